@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cantemist_uima import __version__
-from cantemist_uima.cli import benchmark, check, data, evaluate, reproduce, run, serve, train
+from cantemist_uima.cli import benchmark, check, data, evaluate, export, reproduce, run, serve, train
 
 # A traceback's local variables would show patient text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -29,6 +29,7 @@ def main(
 for command in (
     run.run,
     train.train,
+    export.export,
     evaluate.evaluate,
     run.convert,
     check.check,

@@ -15,6 +15,9 @@ def train(
     corpus: Annotated[list[Path] | None, Argument(metavar="[CORPUS]...", help="Annotated files or folders.")] = None,
     dev: Annotated[list[Path] | None, Option(metavar="CORPUS", help="Documents to score, never to learn from.")] = None,
     model: opt.Model = None,
+    earlier: Annotated[
+        Path | None, Option("--from", metavar="DIR", help="Go on from this model's tagger. Other steps start afresh.")
+    ] = None,
     settings: opt.Settings = None,
     encoding: opt.Encoding = "utf-8",
     typesystems: opt.Typesystems = None,
@@ -44,7 +47,7 @@ def train(
         )
         documents = read_corpus(corpus or spec.corpus, read)
         held_out = read_corpus(dev or ([] if corpus else spec.dev), read)
-        folder = train_pipeline(spec, documents, held_out, model or spec.model).folder
+        folder = train_pipeline(spec, documents, held_out, model or spec.model, earlier=earlier).folder
         log.info("Saved the model in %s", folder)
         if held_out:
             annotated = tracked(Pipeline(Plan(spec, folder)).pipe(held_out), "Scoring dev", len(held_out))

@@ -61,6 +61,8 @@ class Training:
     dev: Sequence[Cas]
     #: A folder that outlasts an interruption. Another corpus or other settings get another folder.
     checkpoints: Path
+    #: What `fit` wrote for the model that training goes on from,, if there is one and the step `can_go_on`.
+    earlier: Path | None = None
 
     @staticmethod
     def gold(cas: Cas) -> list[Span]:
@@ -73,6 +75,10 @@ class Training:
 class Trainable(Annotator[P]):
     #: False for a step whose parameters make training needless.
     needs_training: bool = True
+    #: Whether `fit` can start from `Training.earlier`. Other steps start afresh.
+    can_go_on: ClassVar[bool] = False
+    #: The types among `reads` that `fit` does not look at. Training then saves the time to make them.
+    ignored_in_training: Collection[str] = ()
 
     def training_seconds(self) -> float | None:
         """Rough time to train on the CANTEMIST corpus with two CPU cores, if known."""
@@ -81,3 +87,7 @@ class Trainable(Annotator[P]):
     @abstractmethod
     def fit(self, training: Training, folder: Path) -> None:
         """Write what `load` needs into the empty `folder`. No pickle."""
+
+    def export(self, folder: Path, target: Path, words: Collection[str]) -> bool:
+        """Write into the empty `target` a lighter form of `folder` that `load` also reads, if the step has one."""
+        return False

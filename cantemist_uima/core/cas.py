@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from cassis import Cas
@@ -115,14 +115,30 @@ def replace_token_scores(cas: Cas, source: str, tags: Sequence[str], scores: Ite
     replace_matrices(cas, TOKEN_SCORES, source, scores, tags="\t".join(tags))
 
 
+class TokenScores(NamedTuple):
+    tags: list[str]
+    #: By the sentence's beginning: a row for each token and a column for each tag.
+    matrices: dict[int, Floats]
+
+
+def token_scores(cas: Cas, source: str, own: Sequence[Sentence]) -> TokenScores:
+    """What the step `source` wrote. A step behind a gate leaves sentences out."""
+    sizes = {(sentence.begin, sentence.end): len(sentence.tokens) for sentence in own}
+    tags, matrices = [], {}
+    for scores in written_by(cas, TOKEN_SCORES, source):
+        tags, values = scores.tags.split("\t"), scores.values.elements
+        if len(values) != len(tags) * sizes.get((scores.begin, scores.end), -1):
+            raise DocumentError(f"its tokens have changed since the step '{source}' ran. Run that step again.")
+        matrices[scores.begin] = np.array(values, np.float64).reshape(-1, len(tags))
+    return TokenScores(tags, matrices)
+
+
 def outside_probabilities(cas: Cas, source: str) -> dict[Offsets, float]:
     """For each token that the step `source` scored, its probability of being in no mention."""
-    tokens = offsets_of(cas, TOKEN)
-    result: dict[Offsets, float] = {}
-    for scores in written_by(cas, TOKEN_SCORES, source):
-        inside = touched(tokens, scores.begin, scores.end)
-        column = scores.values.elements[:: len(scores.tags.split("\t"))]
-        if len(column) != len(inside):
-            raise DocumentError(f"its tokens have changed since the step '{source}' ran. Run that step again.")
-        result.update(zip(tokens[inside.start : inside.stop], column, strict=True))
-    return result
+    matrices = token_scores(cas, source, own := sentences(cas)).matrices
+    return {
+        token: chance
+        for sentence in own
+        if sentence.begin in matrices
+        for token, chance in zip(sentence.tokens, matrices[sentence.begin][:, 0].tolist(), strict=True)
+    }

@@ -10,15 +10,27 @@ from cantemist_uima.core.tags import split_tag
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-IMPOSSIBLE = -1e4
+# Small enough to never win, and large enough that a sentence's probabilities never all underflow.
+_IMPOSSIBLE = -200.0
 
 
-def iob_constraints(tags: Sequence[str]) -> tuple[Floats, Floats]:
-    """Scores for transitions and for first tags that rule out an inside tag without its beginning."""
+def rule_out_ill_formed(emissions: Floats, lengths: Sequence[int], tags: Sequence[str]) -> Floats:
+    """Penalise the tags that cannot open or close a sentence, in place, and give the scores for transitions.
+
+    A mention needs its beginning, and in BIOES also its end.
+    """
     parts = [split_tag(tag) for tag in tags]
-    allowed = [[prefix != "I" or label == before for prefix, label in parts] for _, before in parts]
-    transitions = np.where(allowed, 0.0, IMPOSSIBLE)
-    return transitions, transitions[0]
+    needs_end = any(prefix == "E" for prefix, _ in parts)
+
+    def may_follow(before: tuple[str, str], tag: tuple[str, str]) -> bool:
+        is_open = before[0] in "BI"
+        return is_open and before[1] == tag[1] if tag[0] in "IE" else not (is_open and needs_end)
+
+    transitions = np.where([[may_follow(before, tag) for tag in parts] for before in parts], 0.0, _IMPOSSIBLE)
+    stops = np.cumsum(lengths, dtype=np.int64)
+    emissions[stops - np.array(lengths, np.int64)] += transitions[0]
+    emissions[stops - 1] += transitions[:, 0]
+    return transitions
 
 
 class Lattice:

@@ -1,6 +1,6 @@
 """An encoder's subwords, split the same way for the tagger and for the dictionary features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -52,14 +52,15 @@ class Pieces(NamedTuple):
 class Subwords:
     """Splits each word by itself, so that no subword straddles two tokens and every token has one."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        backend = tokenizer.backend_tokenizer
-        self._backend = type(backend).from_str(backend.to_str())
+    def __init__(self, description: str, unknown_id: int, pad_id: int) -> None:
+        """`description` is the content of a tokenizer.json."""
+        from tokenizers import Tokenizer
+
+        self.description, self.unknown_id, self.pad_id = description, unknown_id, pad_id
+        self._backend = Tokenizer.from_str(description)
         self._backend.no_truncation()
         self._backend.no_padding()
-        self._unknown = tokenizer.unk_token_id or 0
-        self.size: int = len(tokenizer)
-        self.pad_id: int = tokenizer.pad_token_id or 0
+        self.size: int = self._backend.get_vocab_size()
         framed = self._backend.encode("a")
         own = [index for index, sequence in enumerate(framed.sequence_ids) if sequence is not None]
         #: The special subwords before and after the words of a window.
@@ -67,13 +68,17 @@ class Subwords:
         self.closing: list[int] = framed.ids[own[-1] + 1 :]
         self.split = lru_cache(maxsize=100_000)(self._split)
 
+    @classmethod
+    def of(cls, tokenizer: Any) -> "Subwords":
+        return cls(tokenizer.backend_tokenizer.to_str(), tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0)
+
     def _split(self, word: str) -> Pieces:
         encoding = self._backend.encode([word], is_pretokenized=True, add_special_tokens=False)
         if not encoding.ids:
-            return Pieces((self._unknown,), ((0, len(word)),))
+            return Pieces((self.unknown_id,), ((0, len(word)),))
         # A bare word-start mark says nothing about the word, whose label its first subword must carry.
         skip = int(len(encoding.ids) > 1 and encoding.tokens[0] in _BARE_WORD_STARTS)
         return Pieces(tuple(encoding.ids[skip:]), tuple(encoding.offsets[skip:]))
 
-    def ids(self, words: Sequence[str]) -> list[tuple[int, ...]]:
+    def ids(self, words: Iterable[str]) -> list[tuple[int, ...]]:
         return [self.split(word).ids for word in words]

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from cassis import Cas
 
+from cantemist_uima.core.cas import text_of
 from cantemist_uima.core.errors import CantemistError, DocumentError, fault_line
 from cantemist_uima.core.locations import corpus_folder
 from cantemist_uima.core.progress import log, tracked
-from cantemist_uima.formats.documents import Document, read_annotated
+from cantemist_uima.core.words import words_of
+from cantemist_uima.formats.documents import Document, read_annotated, read_for_prediction
 from cantemist_uima.formats.inputs import Inputs
 from cantemist_uima.formats.options import ReadOptions
 
@@ -36,3 +38,14 @@ def annotated_documents(paths: Sequence[Path], options: ReadOptions) -> Iterator
 
 def read_corpus(paths: Sequence[Path], options: ReadOptions) -> list[Cas]:
     return [cas for _, cas in annotated_documents(paths, options)] if paths else []
+
+
+def read_words(paths: Sequence[Path], options: ReadOptions) -> set[str]:
+    """The distinct words of any documents, annotated or not."""
+    words: set[str] = set()
+    for document in tracked(inputs := Inputs(paths, options), "Reading", inputs.total) if paths else ():
+        try:
+            words.update(words_of(text_of(read_for_prediction(document, options))))
+        except DocumentError as error:
+            raise CantemistError(fault_line(document.origin, str(error))) from None
+    return words

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.onnx_session import cores
 from cantemist_uima.core.progress import log, log_to_stderr
 from cantemist_uima.execution.worker import Job, Result, Worker
 from cantemist_uima.formats.documents import Document
@@ -41,10 +42,6 @@ class InProcess(Engine):
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         for batch in batches:
             yield from self._worker.process(batch)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool(Engine):

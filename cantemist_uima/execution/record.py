@@ -14,7 +14,7 @@ from cantemist_uima.execution.worker import Job
 from cantemist_uima.pipeline.store import Model, file_digest
 
 FORMAT_VERSION = 1
-_PACKAGES = ("dkpro-cassis", "nltk", "numpy", "torch", "transformers", "ray")
+_PACKAGES = ("dkpro-cassis", "nltk", "numpy", "onnxruntime", "torch", "transformers", "ray")
 
 
 def identity(job: Job) -> dict[str, Any]:

@@ -40,9 +40,17 @@ def check_trainable(spec: PipelineSpec, folder: Path) -> None:
 
 
 def train_pipeline(
-    spec: PipelineSpec, documents: Sequence[Cas], dev: Sequence[Cas], folder: Path, keep_current: bool = False
+    spec: PipelineSpec,
+    documents: Sequence[Cas],
+    dev: Sequence[Cas],
+    folder: Path,
+    keep_current: bool = False,
+    earlier: Path | None = None,
 ) -> store.Model:
-    """With `keep_current`, a step in `folder` that this corpus and these settings made is not trained again."""
+    """With `keep_current`, a step in `folder` that this corpus and these settings made is not trained again.
+
+    Steps that can do so go on from the model in `earlier`, whose settings they keep.
+    """
     folder = folder.resolve()
     check_trainable(spec, folder)
     if not any(gold_spans(cas) for cas in documents):
@@ -52,7 +60,9 @@ def train_pipeline(
     for cas in (*documents, *dev):
         move_to_gold(cas)
     donors = [path for path in (folder if keep_current else None, spec.reuse) if path and store.is_model(path)]
-    return _Run(spec, documents, dev, folder, [store.Model.open(path) for path in donors]).train()
+    start = store.find_model(spec, earlier) if earlier else None
+    spec = start.adopted(spec) if start else spec
+    return _Run(spec, documents, dev, folder, [store.Model.open(path) for path in donors], start).train()
 
 
 class _Run:
@@ -63,7 +73,9 @@ class _Run:
         dev: Sequence[Cas],
         folder: Path,
         donors: list[store.Model],
+        earlier: store.Model | None,
     ) -> None:
+        self.earlier = earlier
         self.spec, self.documents, self.dev, self.folder, self.donors = spec, documents, dev, folder, donors
         self.steps = assemble(spec)
         self.entries = {entry.name: entry for entry in spec.steps}
@@ -90,17 +102,22 @@ class _Run:
         shutil.rmtree(self.work)
         return model
 
-    def _providers(self, step: Annotator[Any]) -> list[Annotator[Any]]:
+    def _providers(self, step: Trainable[Any]) -> list[Annotator[Any]]:
         # A step that reads final mentions learns from the gold ones.
-        return providers(self.steps, step, apart_from=[MENTION])
+        return providers(self.steps, step, apart_from=[MENTION, *step.ignored_in_training])
 
-    def _recipe(self, step: Annotator[Any]) -> str:
+    def _recipe(self, step: Trainable[Any]) -> str:
         ingredients: list[object] = [self.corpus]
         for used in (*self._providers(step), step):
             entry = self.entries[used.name]
             files = [store.file_digest(v) for _, v in entry.params if isinstance(v, Path) and v.is_file()]
             ingredients.append([entry.annotator, entry.trained_settings(), files])
+        if earlier := self._earlier(step):
+            ingredients += [store.folder_digests(earlier), step.params.model_dump(mode="json")]
         return _digest(ingredients)
+
+    def _earlier(self, step: Trainable[Any]) -> Path | None:
+        return self.earlier.step_folder(self.entries[step.name]) if self.earlier and step.can_go_on else None
 
     def _reuse(self, entry: StepSpec, recipe: str) -> store.StoredStep | None:
         for donor in self.donors:
@@ -135,7 +152,7 @@ class _Run:
         checkpoints.mkdir(parents=True, exist_ok=True)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        step.fit(Training(documents, dev, checkpoints), folder)
+        step.fit(Training(documents, dev, checkpoints, self._earlier(step)), folder)
 
     def _apply(self, step: Annotator[Any]) -> None:
         """Give the corpus a step's output. A trained step never annotates a document that it learnt from."""

@@ -7,13 +7,13 @@ from pathlib import Path
 from cassis import Cas
 from pydantic import Field
 
-from cantemist_uima.annotators.crf.decoding import likely_runs
 from cantemist_uima.annotators.crf.features import sentence_features
 from cantemist_uima.annotators.crf.lexicon import Example, Lexicon
 from cantemist_uima.annotators.crf.model import CrfModel, save_model
 from cantemist_uima.core.annotator import Params, Trainable, Training
 from cantemist_uima.core.cas import replace_candidates, replace_token_scores, sentences
 from cantemist_uima.core.crfsuite import train_weights
+from cantemist_uima.core.decoding import likely_runs
 from cantemist_uima.core.progress import tracked
 from cantemist_uima.core.spans import Span, without_overlaps
 from cantemist_uima.core.tagging import gold_tags, with_rows

@@ -61,7 +61,7 @@ class DictionaryAnnotator(Annotator[DictionaryParams]):
                 from cantemist_uima.annotators.dictionary.features import FeatureExtractor
 
             size = params.window_size or _USUAL_WINDOW_SIZE[params.window]
-            self._features = FeatureExtractor(table, Subwords(load_tokenizer(params.encoder)), params.window, size)
+            self._features = FeatureExtractor(table, Subwords.of(load_tokenizer(params.encoder)), params.window, size)
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:

@@ -78,6 +78,10 @@ class BiLstmCrfHead(Head):
         in_turn = torch.cat([row[:length] for row, length in zip(padded, lengths, strict=True)])
         return torch.as_tensor(self.output(self._drop_locked(in_turn, lengths)))
 
+    def one_sentence(self, words: Tensor) -> Tensor:
+        """As `forward` without dropout, in a form that ONNX can hold."""
+        return torch.as_tensor(self.output(self.lstm(self.projection(words)[:, None])[0][:, 0]))
+
     def loss(self, scores: Tensor, tags: Tensor, lengths: list[int]) -> Tensor:
         """Negative log-likelihood of the tag sequences."""
         gold = scores.gather(1, tags[:, None]).sum()

@@ -1,7 +1,7 @@
 """An encoder with a head: building, saving, loading and scoring."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +9,12 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoModelForTokenClassification
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification
 
 from cantemist_uima.annotators.transformer.heads import BiLstmCrfHead, DictionaryHead, Head, LinearHead
 from cantemist_uima.annotators.transformer.params import TaggerParams
-from cantemist_uima.annotators.transformer.windows import (
-    Encoded,
-    Window,
-    make_windows,
-    window_size,
-    word_limit,
-)
+from cantemist_uima.annotators.transformer.scorer import Scorer, decided_features
+from cantemist_uima.annotators.transformer.windows import Encoded, Window
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.lattice import Floats
 from cantemist_uima.core.subwords import Subwords, from_pretrained, load_tokenizer
@@ -28,14 +22,13 @@ from cantemist_uima.core.tags import OUTSIDE
 from cantemist_uima.core.typesystem import DICTIONARY_FEATURE_COUNT
 
 _FLAIR_LAYERS = 4
-_SUBWORDS_A_PASS = 1024
 
 
-class Network(nn.Module):
+class Network(nn.Module, Scorer):
     def __init__(self, params: TaggerParams, encoder: Any, tokenizer: Any, tags: list[str]) -> None:
         super().__init__()
         self.encoder, self.tokenizer, self.tags = encoder, tokenizer, tags
-        self.subwords = Subwords(tokenizer)
+        self.subwords = Subwords.of(tokenizer)
         self.fine_tuned = params.fine_tuned
         self.frozen = params.head == "bilstm_crf"
         self.pack = params.pack and not self.frozen
@@ -60,7 +53,13 @@ class Network(nn.Module):
     def untrained(cls, params: TaggerParams, tags: list[str]) -> "Network":
         tokenizer = load_tokenizer(params.encoder)
         torch.manual_seed(params.seed)
-        return cls(params, _pretrained(AutoModel, params.encoder), tokenizer, tags)
+        depth = {}
+        if params.layers:
+            most = from_pretrained(AutoConfig.from_pretrained, params.encoder).num_hidden_layers
+            if params.layers > most:
+                raise CantemistError(f"layers is {params.layers}, and '{params.encoder}' has only {most}.")
+            depth["num_hidden_layers"] = params.layers
+        return cls(params, _pretrained(AutoModel, params.encoder, **depth), tokenizer, tags)
 
     @classmethod
     def from_classifier(cls, params: TaggerParams) -> "Network":
@@ -95,51 +94,28 @@ class Network(nn.Module):
 
     def word_vectors(self, sentences: Sequence[Encoded], windows: Sequence[Window]) -> Tensor:
         """The encoder's output at the first subword of each word that the windows decide."""
-        rows, at_row, at_column = [], [], []
-        limit = word_limit(self.room)
-        for row, window in enumerate(windows):
-            ids = list(self.subwords.opening)
-            for part in window:
-                for index in part.shown:
-                    if index in part.decided:
-                        at_row.append(row)
-                        at_column.append(len(ids))
-                    ids += sentences[part.sentence].words[index][:limit]
-            rows.append(torch.tensor(ids + self.subwords.closing))
-        output = self.encoder(
-            input_ids=pad_sequence(rows, True, self.subwords.pad_id).to(self.device),
-            attention_mask=pad_sequence([torch.ones_like(row) for row in rows], True).to(self.device),
-            output_hidden_states=self.frozen,
-        )
+        return self.encode(*(torch.from_numpy(array).to(self.device) for array in self.arrays(sentences, windows)))
+
+    def encode(self, ids: Tensor, mask: Tensor, places: Tensor) -> Tensor:
+        output = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=self.frozen)
         vectors: Tensor = torch.cat(output.hidden_states[1:][-_FLAIR_LAYERS:], 2) if self.frozen else output[0]
-        return vectors[at_row, at_column]
+        return vectors.flatten(0, 1)[places]
 
     def forward(self, sentences: Sequence[Encoded], windows: Sequence[Window], vectors: Tensor) -> Tensor:
         """A score for each tag of each decided word."""
         if self.fine_tuned:
             order = {tag: index for index, tag in self.encoder.config.id2label.items()}
             return vectors[:, [order[tag] for tag in self.tags]].float()
-        features = [
-            own[part.decided.start : part.decided.stop]
-            for window in windows
-            for part in window
-            if (own := sentences[part.sentence].features) is not None
-        ]
-        stacked = torch.tensor(np.concatenate(features), dtype=torch.float32).to(self.device) if features else None
+        features = decided_features(sentences, windows)
+        stacked = None if features is None else torch.tensor(features, dtype=torch.float32).to(self.device)
         scores: Tensor = self.head(vectors, stacked, decided_lengths(windows))
         return scores.float()
 
     @torch.no_grad()
-    def score(self, sentences: Sequence[Encoded]) -> Floats:
-        """Tag scores for every word of one document. Documents never share a pass, so batching changes nothing."""
-        starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
-        result = np.zeros((starts[-1], len(self.tags)))
-        for windows in _passes(make_windows(sentences, range(len(sentences)), self.room, self.pack)):
-            with self.mixed_precision():
-                scores = self(sentences, windows, self.word_vectors(sentences, windows))
-            rows = [starts[part.sentence] + i for window in windows for part in window for i in part.decided]
-            result[rows] = scores.cpu().numpy()
-        return result
+    def score_pass(self, sentences: Sequence[Encoded], windows: Sequence[Window]) -> Floats:
+        with self.mixed_precision():
+            scores = self(sentences, windows, self.word_vectors(sentences, windows))
+        return np.asarray(scores.cpu().numpy(), np.float64)
 
     def transitions(self) -> Floats | None:
         if isinstance(self.head, BiLstmCrfHead):
@@ -149,20 +125,6 @@ class Network(nn.Module):
 
 def decided_lengths(windows: Sequence[Window]) -> list[int]:
     return [sum(len(part.decided) for part in window) for window in windows]
-
-
-def _passes(windows: list[Window]) -> Iterator[list[Window]]:
-    """Groups of windows of like size, so that little of a pass is padding."""
-    group: list[Window] = []
-    for window in sorted(windows, key=window_size, reverse=True):
-        if group:
-            widest = window_size(group[0])
-            if (len(group) + 1) * widest > _SUBWORDS_A_PASS or window_size(window) < 0.75 * widest - 4:
-                yield group
-                group = []
-        group.append(window)
-    if group:
-        yield group
 
 
 def _pretrained(kind: Any, encoder: str, **options: Any) -> Any:

@@ -14,6 +14,12 @@ class TaggerParams(Params):
     """`dictionary` also reads dictionary features. `bilstm_crf` freezes the encoder and reads single sentences."""
     fine_tuned: bool = False
     """The encoder is already a token classifier: use it as it is, with no training."""
+    scheme: Literal["iob", "bioes"] = "iob"
+    """The tags. `bioes` also marks where a mention ends, as the CRF does."""
+    layers: int | None = Field(None, ge=1)
+    """Keep only this many of the encoder's lowest layers, for speed."""
+    respell: bool = False
+    """Show the encoder each word as the corpus usually writes it, so that case and accents make no difference."""
     epochs: int = Field(4, ge=1)
     """Passes over the corpus."""
     batch_size: int = Field(8, ge=1)
@@ -29,8 +35,17 @@ class TaggerParams(Params):
     empty_share: float = Field(1.0, ge=0, le=1)
     """Share of the sentences without a mention that an epoch sees, drawn afresh each time. Prediction
     corrects for it."""
+    hard_share: float | None = Field(None, ge=0, le=1)
+    """That share for the empty sentences with a word that is often in a mention. With it, prediction makes no
+    correction: it is for use behind a gate, which passes few other empty sentences."""
     seed: int = Field(13, ge=0)
     """Seeds the head's weights, dropout and the order of batches."""
+    later_epochs: int = Field(1, ge=1)
+    """Passes when training goes on from an earlier model (`train --from`), at a third of the learning rate."""
+    gate: str | None = None
+    """An earlier step that writes token scores. Only the sentences that it cannot rule out are tagged."""
+    gate_threshold: float = Field(0.02, ge=0, le=1)
+    """A sentence passes the gate if one of its tokens has this probability of being in a mention."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes CUDA if there is one. CUDA uses mixed precision."""
     checkpoint_minutes: float = Field(5, ge=0)

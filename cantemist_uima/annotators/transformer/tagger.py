@@ -1,23 +1,26 @@
 """The transformer tagger as an annotator. It imports torch only when it loads or trains."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from cassis import Cas
 
+from cantemist_uima.annotators.transformer.exported import ExportedNetwork, is_exported
 from cantemist_uima.annotators.transformer.params import TaggerParams
+from cantemist_uima.annotators.transformer.scorer import Scorer
+from cantemist_uima.annotators.transformer.spellings import Spellings
 from cantemist_uima.annotators.transformer.windows import Encoded
 from cantemist_uima.core.annotator import Annotator, Trainable, Training
-from cantemist_uima.core.cas import Sentence, replace_candidates, replace_token_scores, sentences
-from cantemist_uima.core.errors import CantemistError, DocumentError, needs_extra
-from cantemist_uima.core.lattice import Floats, Lattice, iob_constraints
+from cantemist_uima.core.cas import Sentence, replace_candidates, replace_token_scores, rounded, sentences, token_scores
+from cantemist_uima.core.errors import CantemistError, DocumentError, needs_extra, suggest
+from cantemist_uima.core.lattice import Floats, Lattice, rule_out_ill_formed
 from cantemist_uima.core.progress import log, tracked
 from cantemist_uima.core.scores import score_spans
 from cantemist_uima.core.spans import Span
 from cantemist_uima.core.tagging import gold_tags, with_rows
-from cantemist_uima.core.tags import IOB, tag_set, tagged_runs
+from cantemist_uima.core.tags import BIOES, IOB, tag_set, tagged_runs
 from cantemist_uima.core.typesystem import (
     CANDIDATE,
     DICTIONARY_FEATURE_COUNT,
@@ -30,25 +33,32 @@ from cantemist_uima.core.typesystem import (
 # A base-size encoder on two CPU cores, and the subwords of train-set and dev-set1.
 _SUBWORDS_A_SECOND = 200
 _SUBWORDS_WITH_MENTIONS, _SUBWORDS_WITHOUT = 380_000, 680_000
+_FREE_AFTER_TRAINING = ("later_epochs", "gate", "gate_threshold", "device", "checkpoint_minutes")
 
 
 class TransformerTagger(Trainable[TaggerParams]):
-    """Tags each word in IOB with a Hugging Face encoder and a head. Needs the `transformers` extra."""
+    """Tags each word with a Hugging Face encoder and a head. Unless exported, it needs the `transformers` extra."""
 
     params_class = TaggerParams
-    fixed_by_training = tuple(
-        name for name in TaggerParams.model_fields if name not in ("device", "checkpoint_minutes")
-    )
+    fixed_by_training = tuple(name for name in TaggerParams.model_fields if name not in _FREE_AFTER_TRAINING)
+    can_go_on = True
+    ignored_in_training = (TOKEN_SCORES,)
     writes = (CANDIDATE, TOKEN_SCORES)
 
     def __init__(self, name: str, params: TaggerParams) -> None:
         super().__init__(name, params)
-        self.reads = (SENTENCE, TOKEN, DICTIONARY_FEATURES) if params.head == "dictionary" else (SENTENCE, TOKEN)
+        self.reads = [SENTENCE, TOKEN]
+        self.reads += [DICTIONARY_FEATURES] * (params.head == "dictionary") + [TOKEN_SCORES] * bool(params.gate)
         self.needs_training = not params.fine_tuned
 
     def check(self, earlier: Mapping[str, Annotator[Any]]) -> None:
         if self.params.fine_tuned and self.params.head != "linear":
             raise CantemistError("a fine_tuned encoder brings its own head, so head must be 'linear'.")
+        if self.params.fine_tuned and (self.params.respell or self.params.layers):
+            raise CantemistError("a fine_tuned encoder is used as it is, so respell and layers do not apply.")
+        scorers = [name for name, step in earlier.items() if TOKEN_SCORES in step.writes]
+        if (gate := self.params.gate) and gate not in scorers:
+            raise CantemistError(f"'gate': no earlier step '{gate}' writes token scores. {suggest(gate, scorers)}")
 
     def training_seconds(self) -> float:
         epoch = _SUBWORDS_WITH_MENTIONS + self.params.empty_share * _SUBWORDS_WITHOUT
@@ -57,41 +67,87 @@ class TransformerTagger(Trainable[TaggerParams]):
         return epochs * epoch / _SUBWORDS_A_SECOND
 
     def load(self, folder: Path | None) -> None:
+        if folder and self.params.respell:
+            self._spellings = Spellings.load(folder)
+        if folder and is_exported(folder):
+            self._network: Scorer = ExportedNetwork(folder)
+            return
         with needs_extra("transformers"):
             from cantemist_uima.annotators.transformer.network import Network
 
         self._network = Network.load(self.params, folder) if folder else Network.from_classifier(self.params)
 
+    def export(self, folder: Path, target: Path, words: Collection[str]) -> bool:
+        if is_exported(folder):
+            return False
+        with needs_extra("transformers"):
+            from cantemist_uima.annotators.transformer.export import export_network
+            from cantemist_uima.annotators.transformer.network import Network
+
+        if self.params.respell:
+            (spellings := Spellings.load(folder)).save(target)
+            words = spellings.respelt(words)
+        if words and self.params.head == "dictionary":
+            log.warning("The dictionary's features follow the encoder's own subwords, so all of them are kept")
+            words = ()
+        export_network(Network.load(self.params.model_copy(update={"device": "cpu"}), folder), words, target)
+        return True
+
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            spans, scores = self._tag(cas)
+            spans, scores = self._tag(cas, self._past_the_gate(cas))
             replace_candidates(cas, self.name, spans)
             replace_token_scores(cas, self.name, self._network.tags, scores)
+
+    def _past_the_gate(self, cas: Cas) -> list[Sentence]:
+        own = sentences(cas)
+        if not self.params.gate:
+            return own
+        scores, most = token_scores(cas, self.params.gate, own).matrices, rounded(1 - self.params.gate_threshold)
+        return [
+            sentence for sentence in own if sentence.begin not in scores or scores[sentence.begin][:, 0].min() <= most
+        ]
 
     def fit(self, training: Training, folder: Path) -> None:
         with needs_extra("transformers"):
             from cantemist_uima.annotators.transformer.network import Network
             from cantemist_uima.annotators.transformer.training import train
 
-        tags = tag_set(training.labels(), IOB)
-        self._network = Network.untrained(self.params, tags)
+        params, scheme = self.params, BIOES if self.params.scheme == "bioes" else IOB
+        if training.earlier is None:
+            network = Network.untrained(params, tag_set(training.labels(), scheme))
+        elif is_exported(training.earlier):
+            raise CantemistError(f"{training.earlier} is an export. Go on from the model that it was made from.")
+        else:
+            network = Network.load(params, training.earlier)
+            params = params.model_copy(
+                update={"epochs": params.later_epochs, "learning_rate": params.learning_rate / 3}
+            )
+        self._network, tags = network, network.tags
+        if not set(tag_set(training.labels(), scheme)) <= set(tags):
+            raise CantemistError(f"The corpus has labels that {training.earlier} never learnt. Train without --from.")
+        if params.respell:
+            words = (word for cas in training.documents for sentence in sentences(cas) for word in sentence.words)
+            self._spellings = Spellings.load(training.earlier) if training.earlier else Spellings.learn(words)
+            self._spellings.save(folder)
         examples = []
         for cas in training.documents:
             own = sentences(cas)
-            for encoded, gold in zip(self._encode(cas, own), gold_tags(cas, own, IOB), strict=True):
+            for encoded, gold in zip(self._encode(cas, own), gold_tags(cas, own, scheme), strict=True):
                 examples.append(Encoded(encoded.words, encoded.features, [tags.index(tag) for tag in gold]))
 
         def report(epoch: int) -> None:
             dev = tracked(training.dev, "Scoring dev", len(training.dev))
-            score = score_spans((training.gold(cas), self._tag(cas)[0]) for cas in dev)
+            score = score_spans((training.gold(cas), self._tag(cas, sentences(cas))[0]) for cas in dev)
             on_dev = f"; dev precision / recall / F1 {score}" if training.dev else ""
-            log.info("Epoch %d of %d done%s", epoch, self.params.epochs, on_dev)
+            log.info("Epoch %d of %d done%s", epoch, params.epochs, on_dev)
 
-        train(self._network, examples, self.params, training.checkpoints, report)
-        self._network.save(folder)
+        train(network, examples, params, training.checkpoints, report)
+        network.save(folder)
 
     def _encode(self, cas: Cas, own: Sequence[Sentence]) -> list[Encoded]:
-        words = [self._network.subwords.ids(sentence.words) for sentence in own]
+        spelt = self._spellings.respelt if self.params.respell else list
+        words = [self._network.subwords.ids(spelt(sentence.words)) for sentence in own]
         if self.params.head != "dictionary":
             return [Encoded(ids) for ids in words]
         stored = {item.begin: item.values.elements for item in cas.select(DICTIONARY_FEATURES)}
@@ -99,38 +155,37 @@ class TransformerTagger(Trainable[TaggerParams]):
             Encoded(ids, _of_first_subwords(stored.get(s.begin, []), ids)) for s, ids in zip(own, words, strict=True)
         ]
 
-    def _tag(self, cas: Cas) -> tuple[list[Span], list[tuple[Sentence, Floats]]]:
-        network, own = self._network, sentences(cas)
+    def _tag(self, cas: Cas, own: Sequence[Sentence]) -> tuple[list[Span], list[tuple[Sentence, Floats]]]:
+        network = self._network
         scores = network.score(self._encode(cas, own))
         lengths = [len(sentence.words) for sentence in own]
         softmax = np.exp(scores - scores.max(axis=1, keepdims=True))
         softmax /= softmax.sum(axis=1, keepdims=True)
         learnt = network.transitions()
-        transitions, first_tags = iob_constraints(network.tags)
-        if self.params.fine_tuned:
-            # Its scheme may be IOB1 or BIOES, so no sequence is ruled out.
-            transitions, first_tags = transitions * 0, first_tags * 0
-        scores[np.cumsum([0, *lengths])[:-1]] += first_tags
+        # A fine-tuned classifier's scheme may be IOB1 or any other, so there no sequence is ruled out.
+        transitions = np.zeros((len(network.tags),) * 2)
+        if not self.params.fine_tuned:
+            transitions = rule_out_ill_formed(scores, lengths, network.tags)
         lattice = Lattice(scores, lengths, transitions if learnt is None else transitions + learnt)
-        path, spans, token_scores = lattice.best_path(), [], []
+        path, spans, by_sentence = lattice.best_path(), [], []
         for sentence, rows in with_rows(own):
             tags = path[rows].tolist()
             extra = self._undersampled_mass(lattice, rows)
             own_scores = (softmax if learnt is None else lattice.marginals)[rows].copy()
             own_scores[:, 0] += extra
-            token_scores.append((sentence, own_scores / (1 + extra)))
+            by_sentence.append((sentence, own_scores / (1 + extra)))
             if extra and extra / (1 - self.params.empty_share) > lattice.probability(rows.start, tags):
                 continue
             for first, stop, label in tagged_runs([network.tags[tag] for tag in tags]):
                 # In IOB, only the next token's tag says that the mention has ended.
                 chance = lattice.probability(rows.start + first, tags[first : stop + 1]) / (1 + extra)
                 spans.append(Span(sentence.tokens[first][0], sentence.tokens[stop - 1][1], label, chance))
-        return spans, token_scores
+        return spans, by_sentence
 
     def _undersampled_mass(self, lattice: Lattice, rows: slice) -> float:
         """What to add to the probability that a sentence is empty, since training saw only a share of those."""
         share = self.params.empty_share
-        if self.params.fine_tuned or share in (0, 1):
+        if self.params.fine_tuned or self.params.hard_share is not None or share in (0, 1):
             return 0
         return lattice.probability(rows.start, [0] * (rows.stop - rows.start)) * (1 / share - 1)
 

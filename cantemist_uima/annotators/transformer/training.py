@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -19,14 +20,26 @@ from cantemist_uima.core.progress import duration, log, progress
 Batch = list[Window]
 Update = list[Batch]
 _WARM_UP = 0.1
+#: A word that lies in a mention this share of the time makes an empty sentence a hard one.
+_OFTEN = 0.3
 _BATCHES_SORTED_TOGETHER = 50
 _SECONDS_BEFORE_ESTIMATE = 20
+
+
+def shares_seen(sentences: Sequence[Encoded], params: TaggerParams) -> list[float]:
+    """For each sentence, the chance that an epoch sees it."""
+    seen = Counter(word for sentence in sentences for word in sentence.words)
+    inside = Counter(word for s in sentences for word, tag in zip(s.words, s.tags or (), strict=True) if tag)
+    telling = {word for word, count in inside.items() if count >= _OFTEN * seen[word]}
+    hard = params.empty_share if params.hard_share is None else params.hard_share
+    return [1 if any(s.tags or ()) else params.empty_share if telling.isdisjoint(s.words) else hard for s in sentences]
 
 
 def plan_epoch(network: Network, sentences: Sequence[Encoded], params: TaggerParams, epoch: int) -> list[Update]:
     """An epoch's updates. They depend on the seed alone, so a resumed run makes the same ones."""
     chance = random.Random(f"{params.seed}/{epoch}")
-    chosen = [i for i, s in enumerate(sentences) if any(s.tags or ()) or chance.random() < params.empty_share]
+    shares = zip(sentences, shares_seen(sentences, params), strict=True)
+    chosen = [index for index, (s, share) in enumerate(shares) if any(s.tags or ()) or chance.random() < share]
     windows = make_windows(sentences, chosen, network.room, network.pack)
     chance.shuffle(windows)
     size, pool = params.batch_size, params.batch_size * _BATCHES_SORTED_TOGETHER
