@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from cantemist_uima.cli import options as opt
 from cantemist_uima.core.progress import log
@@ -32,13 +32,10 @@ def fetch(
 
 @app.command()
 def rebuild_models(
-    corpus: Annotated[
-        list[Path] | None, Argument(metavar="[CORPUS]...", help="By default, train-set and dev-set1.")
-    ] = None,
+    work: Annotated[Path, Option(metavar="DIR", help="Folder for the models on the way.")] = Path("models/rebuild"),
 ) -> None:
-    """Train the bundled models again, inside the installed package."""
+    """Train the bundled models again, inside the installed package. If interrupted, the same command resumes."""
     with opt.reported():
         from cantemist_uima.execution.bundle import rebuild_bundle
-        from cantemist_uima.pipeline.spec import read_spec
 
-        log.info("Rebuilt the models in %s", rebuild_bundle(corpus or read_spec("fast").corpus))
+        log.info("Rebuilt the models in %s", rebuild_bundle(work))

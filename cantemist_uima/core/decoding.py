@@ -1,11 +1,25 @@
 """Spans by their own probability. The single best path misses a mention whose two readings split the odds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.lattice import Lattice
+from cantemist_uima.core.spans import Span, without_overlaps
 from cantemist_uima.core.tags import split_tag
+
+
+def likely_spans(
+    lattice: Lattice, tags: Sequence[str], placed: Iterable[tuple[Sentence, slice]], least: float
+) -> list[Span]:
+    """From BIOES tags. The likelier of two overlapping spans wins."""
+    likely = [
+        Span(sentence.tokens[first][0], sentence.tokens[stop - 1][1], label, chance)
+        for sentence, rows in placed
+        for first, stop, label, chance in likely_runs(lattice, tags, rows, least)
+    ]
+    return without_overlaps(sorted(likely, key=lambda span: -(span.score or 0)))
 
 
 def likely_runs(

@@ -84,5 +84,9 @@ class Lattice:
         return np.asarray(weights / weights.sum())
 
 
+def softmax(scores: Floats) -> Floats:
+    return _normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
+
+
 def _normalised(rows: Floats) -> Floats:
     return np.asarray(rows / rows.sum(axis=1, keepdims=True))

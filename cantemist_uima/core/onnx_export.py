@@ -35,6 +35,6 @@ def write_int8(
         logging.root.addHandler(silent := logging.NullHandler())
         try:
             # Seven bits, or the sums overflow on a CPU without VNNI.
-            quantize_dynamic(onnx.load(full), file, ["MatMul", "Gather"], per_channel=True, reduce_range=True)
+            quantize_dynamic(onnx.load(full), file, ["MatMul", "Gather", "LSTM"], per_channel=True, reduce_range=True)
         finally:
             logging.root.removeHandler(silent)

@@ -19,9 +19,7 @@ _FAULTS_LISTED = 10
 
 def annotated_documents(paths: Sequence[Path], options: ReadOptions) -> Iterator[tuple[Document, Cas]]:
     """Every document must be readable: training on or scoring a part of a corpus would mislead."""
-    if missing := [path for path in paths if corpus_folder() in path.parents and not path.exists()]:
-        raise CantemistError(f"The corpus is not at {missing[0]}. Run: cantemist-uima data fetch")
-    inputs, faults, bare = Inputs(paths, options), [], 0
+    inputs, faults, bare = _inputs(paths, options), [], 0
     for document in tracked(inputs, "Reading", inputs.total):
         if document.kind in ("text", "cell") and not document.error:
             bare += 1
@@ -40,12 +38,21 @@ def read_corpus(paths: Sequence[Path], options: ReadOptions) -> list[Cas]:
     return [cas for _, cas in annotated_documents(paths, options)] if paths else []
 
 
+def read_texts(paths: Sequence[Path], options: ReadOptions) -> Iterator[str]:
+    """The text of each document, annotated or not."""
+    for inputs in [_inputs([path], options) for path in paths]:
+        for document in tracked(inputs, "Reading", inputs.total):
+            try:
+                yield text_of(read_for_prediction(document, options))
+            except DocumentError as error:
+                raise CantemistError(fault_line(document.origin, str(error))) from None
+
+
 def read_words(paths: Sequence[Path], options: ReadOptions) -> set[str]:
-    """The distinct words of any documents, annotated or not."""
-    words: set[str] = set()
-    for document in tracked(inputs := Inputs(paths, options), "Reading", inputs.total) if paths else ():
-        try:
-            words.update(words_of(text_of(read_for_prediction(document, options))))
-        except DocumentError as error:
-            raise CantemistError(fault_line(document.origin, str(error))) from None
-    return words
+    return {word for text in read_texts(paths, options) for word in words_of(text)}
+
+
+def _inputs(paths: Sequence[Path], options: ReadOptions) -> Inputs:
+    if missing := [path for path in paths if corpus_folder() in path.parents and not path.exists()]:
+        raise CantemistError(f"The corpus is not at {missing[0]}. Run: cantemist-uima data fetch")
+    return Inputs(paths, options)

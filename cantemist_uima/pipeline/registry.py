@@ -13,6 +13,7 @@ BUILT_IN = {
     "regex": "cantemist_uima.annotators.regex.annotator:RegexAnnotator",
     "dictionary": "cantemist_uima.annotators.dictionary.annotator:DictionaryAnnotator",
     "crf": "cantemist_uima.annotators.crf.annotator:CrfAnnotator",
+    "bilstm": "cantemist_uima.annotators.bilstm.annotator:BiLstmTagger",
     "transformer": "cantemist_uima.annotators.transformer.tagger:TransformerTagger",
     "ctakes": "cantemist_uima.annotators.ctakes:CtakesAnnotator",
     "coder": "cantemist_uima.annotators.coder.annotator:Coder",

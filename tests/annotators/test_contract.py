@@ -70,6 +70,7 @@ def test_the_contract(name, upstream, terms, tmp_path, request):
     params = {
         "dictionary": {"path": terms},
         "fusion": {"sources": ["crf"]},
+        "bilstm": {"gate": "crf", "width": 16, "batch_words": 20, "learning_rate": 0.02},
         "ctakes": {"label": "TUMOR"},
     }.get(name, {})
     if name == "transformer":

@@ -2,29 +2,25 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from cassis import Cas
 from pydantic import Field
 
-from cantemist_uima.annotators.crf.features import sentence_features
-from cantemist_uima.annotators.crf.lexicon import Example, Lexicon
+from cantemist_uima.annotators.crf.features import Classes, sentence_features, word_features
 from cantemist_uima.annotators.crf.model import CrfModel, save_model
 from cantemist_uima.core.annotator import Params, Trainable, Training
 from cantemist_uima.core.cas import replace_candidates, replace_token_scores, sentences
 from cantemist_uima.core.crfsuite import train_weights
-from cantemist_uima.core.decoding import likely_runs
-from cantemist_uima.core.progress import tracked
-from cantemist_uima.core.spans import Span, without_overlaps
-from cantemist_uima.core.tagging import gold_tags, with_rows
+from cantemist_uima.core.decoding import likely_spans
+from cantemist_uima.core.lexicon import Lexicon, Tagged, out_of_fold, tagged_folds
+from cantemist_uima.core.tagging import with_rows
 from cantemist_uima.core.tags import BIOES, OUTSIDE, tag_set
-from cantemist_uima.core.text import folded
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
+from cantemist_uima.core.vectors import WordVectors
 
 _SECONDS_AN_ITERATION = 2.5
-_FOLDS = 10
-#: A sentence's words as written, and as the lexicon sees them with their tags.
-Tagged = tuple[list[str], Example]
 
 
 class CrfParams(Params):
@@ -54,26 +50,21 @@ class CrfAnnotator(Trainable[CrfParams]):
         return self.params.iterations * _SECONDS_AN_ITERATION
 
     def fit(self, training: Training, folder: Path) -> None:
-        folds: list[list[Tagged]] = [[] for _ in range(_FOLDS)]
-        for number, cas in enumerate(training.documents):
-            own = sentences(cas)
-            for sentence, tags in zip(own, gold_tags(cas, own, BIOES), strict=True):
-                folds[number % _FOLDS].append((sentence.words, (tuple(map(folded, sentence.words)), tags)))
+        folds, classes = tagged_folds(training.documents), WordVectors.bundled().classes()
         settings = {"c1": self.params.c1, "c2": self.params.c2, "max_iterations": self.params.iterations}
         settings["feature.possible_transitions"] = True
-        weights = train_weights(self._examples(folds), settings, training.checkpoints)
-        lexicon = Lexicon.learn([example for fold in folds for _, example in fold])
-        save_model(weights, lexicon, tag_set(training.labels(), BIOES), folder)
+        weights = train_weights(self._examples(folds, classes), settings, training.checkpoints)
+        lexicon = Lexicon.learn([sentence for fold in folds for sentence in fold])
+        save_model(weights, lexicon, classes, tag_set(training.labels(), BIOES), folder)
 
-    def _examples(self, folds: Sequence[list[Tagged]]) -> Iterator[tuple[list[list[str]], Sequence[str]]]:
-        chance = random.Random(self.params.seed)
-        for fold in tracked(folds, "Features", len(folds)):
-            # Out of fold, or the CRF would learn to trust a lexicon that has seen the answers.
-            lexicon = Lexicon.learn([example for other in folds if other is not fold for _, example in other])
-            for words, (plain, tags) in fold:
-                is_telling = set(tags) != {OUTSIDE} or any(lexicon.words.get(word) for word in plain)
-                if is_telling or not lexicon.words or chance.random() < self.params.empty_share:
-                    yield sentence_features(words, lexicon), tags
+    def _examples(
+        self, folds: Sequence[list[Tagged]], classes: Classes
+    ) -> Iterator[tuple[list[list[str]], Sequence[str]]]:
+        chance, of_word = random.Random(self.params.seed), cache(partial(word_features, classes=classes))
+        for (words, plain, tags), lexicon in out_of_fold(folds):
+            is_telling = set(tags) != {OUTSIDE} or any(lexicon.words.get(word) for word in plain)
+            if is_telling or not lexicon.words or chance.random() < self.params.empty_share:
+                yield sentence_features(words, lexicon, of_word), tags
 
     def load(self, folder: Path | None) -> None:
         assert folder is not None
@@ -86,12 +77,7 @@ class CrfAnnotator(Trainable[CrfParams]):
         for cas, own in zip(batch, documents, strict=True):
             placed = with_rows(own, first_row)
             first_row += sum(len(sentence.words) for sentence in own)
-            likely = [
-                Span(sentence.tokens[first][0], sentence.tokens[stop - 1][1], label, chance)
-                for sentence, rows in placed
-                for first, stop, label, chance in likely_runs(lattice, tags, rows, self.params.min_confidence)
-            ]
-            replace_candidates(cas, self.name, without_overlaps(sorted(likely, key=lambda span: -(span.score or 0))))
+            replace_candidates(cas, self.name, likely_spans(lattice, tags, placed, self.params.min_confidence))
             replace_token_scores(
                 cas, self.name, tags, [(sentence, lattice.marginals[rows]) for sentence, rows in placed]
             )

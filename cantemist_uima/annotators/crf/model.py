@@ -14,13 +14,14 @@ from cantemist_uima.annotators.crf.features import (
     OFFSETS,
     PAIRS,
     REACH,
+    Classes,
     padded,
     pair_prefix,
-    word_traits,
+    traits_with_classes,
 )
-from cantemist_uima.annotators.crf.lexicon import Lexicon
 from cantemist_uima.core.crfsuite import Weights
 from cantemist_uima.core.lattice import Floats, Lattice
+from cantemist_uima.core.lexicon import Lexicon
 from cantemist_uima.core.text import folded
 
 _FILE = "crf.json"
@@ -28,7 +29,7 @@ _FILE = "crf.json"
 _UNSEEN_TAG = -50.0
 
 
-def save_model(weights: Weights, lexicon: Lexicon, tags: Sequence[str], folder: Path) -> None:
+def save_model(weights: Weights, lexicon: Lexicon, classes: Classes, tags: Sequence[str], folder: Path) -> None:
     def row(by_tag: Mapping[str, float]) -> list[float]:
         return [by_tag.get(tag, 0) for tag in tags]
 
@@ -38,6 +39,7 @@ def save_model(weights: Weights, lexicon: Lexicon, tags: Sequence[str], folder: 
         "transitions": [row(weights["transitions"].get(tag, {})) for tag in tags],
         "features": {name: row(by_tag) for name, by_tag in weights["features"].items()},
         "lexicon": asdict(lexicon),
+        "classes": classes,
     }
     (folder / _FILE).write_text(json.dumps(stored, ensure_ascii=False, separators=(",", ":")), "utf-8")
 
@@ -49,6 +51,7 @@ class CrfModel:
         stored = json.loads((folder / _FILE).read_text("utf-8"))
         self.tags: list[str] = stored["tags"]
         self.lexicon = Lexicon(**stored["lexicon"])
+        self.classes: Classes = stored.get("classes", {})
         self._unseen = np.array([_UNSEEN_TAG * (tag in stored["unseen"]) for tag in self.tags])
         self._transitions = np.array(stored["transitions"], float)
         # Row 0 is for the features that the model does not know.
@@ -69,7 +72,7 @@ class CrfModel:
         self._word_scores = lru_cache(maxsize=50_000)(self._sum_word)
 
     def _sum_word(self, word: str) -> Floats:
-        known = list(map(self._traits.get, word_traits(word)[0], repeat(0)))
+        known = list(map(self._traits.get, traits_with_classes(word, self.classes).own, repeat(0)))
         return np.asarray(np.add.reduce(self._trait_weights.take(known, axis=0)))
 
     def lattice(self, sentences: Sequence[Sequence[str]]) -> Lattice:

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from cantemist_uima.core.annotator import Params
+from cantemist_uima.core.gate import GatedParams
 
 
-class TaggerParams(Params):
+class TaggerParams(GatedParams):
     encoder: str
     """A Hugging Face model's name, or a folder that holds one."""
     head: Literal["linear", "dictionary", "bilstm_crf"] = "linear"
@@ -42,10 +42,6 @@ class TaggerParams(Params):
     """Seeds the head's weights, dropout and the order of batches."""
     later_epochs: int = Field(1, ge=1)
     """Passes when training goes on from an earlier model (`train --from`), at a third of the learning rate."""
-    gate: str | None = None
-    """An earlier step that writes token scores. Only the sentences that it cannot rule out are tagged."""
-    gate_threshold: float = Field(0.02, ge=0, le=1)
-    """A sentence passes the gate if one of its tokens has this probability of being in a mention."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes CUDA if there is one. CUDA uses mixed precision."""
     checkpoint_minutes: float = Field(5, ge=0)

@@ -13,9 +13,10 @@ from cantemist_uima.annotators.transformer.scorer import Scorer
 from cantemist_uima.annotators.transformer.spellings import Spellings
 from cantemist_uima.annotators.transformer.windows import Encoded
 from cantemist_uima.core.annotator import Annotator, Trainable, Training
-from cantemist_uima.core.cas import Sentence, replace_candidates, replace_token_scores, rounded, sentences, token_scores
-from cantemist_uima.core.errors import CantemistError, DocumentError, needs_extra, suggest
-from cantemist_uima.core.lattice import Floats, Lattice, rule_out_ill_formed
+from cantemist_uima.core.cas import Sentence, replace_candidates, replace_token_scores, sentences
+from cantemist_uima.core.errors import CantemistError, DocumentError, needs_extra
+from cantemist_uima.core.gate import GatedParams, check_gate, past_the_gate
+from cantemist_uima.core.lattice import Floats, Lattice, rule_out_ill_formed, softmax
 from cantemist_uima.core.progress import log, tracked
 from cantemist_uima.core.scores import score_spans
 from cantemist_uima.core.spans import Span
@@ -33,7 +34,7 @@ from cantemist_uima.core.typesystem import (
 # A base-size encoder on two CPU cores, and the subwords of train-set and dev-set1.
 _SUBWORDS_A_SECOND = 200
 _SUBWORDS_WITH_MENTIONS, _SUBWORDS_WITHOUT = 380_000, 680_000
-_FREE_AFTER_TRAINING = ("later_epochs", "gate", "gate_threshold", "device", "checkpoint_minutes")
+_FREE_AFTER_TRAINING = (*GatedParams.model_fields, "later_epochs", "device", "checkpoint_minutes")
 
 
 class TransformerTagger(Trainable[TaggerParams]):
@@ -56,9 +57,7 @@ class TransformerTagger(Trainable[TaggerParams]):
             raise CantemistError("a fine_tuned encoder brings its own head, so head must be 'linear'.")
         if self.params.fine_tuned and (self.params.respell or self.params.layers):
             raise CantemistError("a fine_tuned encoder is used as it is, so respell and layers do not apply.")
-        scorers = [name for name, step in earlier.items() if TOKEN_SCORES in step.writes]
-        if (gate := self.params.gate) and gate not in scorers:
-            raise CantemistError(f"'gate': no earlier step '{gate}' writes token scores. {suggest(gate, scorers)}")
+        check_gate(self.params, earlier)
 
     def training_seconds(self) -> float:
         epoch = _SUBWORDS_WITH_MENTIONS + self.params.empty_share * _SUBWORDS_WITHOUT
@@ -95,18 +94,9 @@ class TransformerTagger(Trainable[TaggerParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            spans, scores = self._tag(cas, self._past_the_gate(cas))
+            spans, scores = self._tag(cas, past_the_gate(cas, self.params))
             replace_candidates(cas, self.name, spans)
             replace_token_scores(cas, self.name, self._network.tags, scores)
-
-    def _past_the_gate(self, cas: Cas) -> list[Sentence]:
-        own = sentences(cas)
-        if not self.params.gate:
-            return own
-        scores, most = token_scores(cas, self.params.gate, own).matrices, rounded(1 - self.params.gate_threshold)
-        return [
-            sentence for sentence in own if sentence.begin not in scores or scores[sentence.begin][:, 0].min() <= most
-        ]
 
     def fit(self, training: Training, folder: Path) -> None:
         with needs_extra("transformers"):
@@ -159,8 +149,7 @@ class TransformerTagger(Trainable[TaggerParams]):
         network = self._network
         scores = network.score(self._encode(cas, own))
         lengths = [len(sentence.words) for sentence in own]
-        softmax = np.exp(scores - scores.max(axis=1, keepdims=True))
-        softmax /= softmax.sum(axis=1, keepdims=True)
+        chances = softmax(scores)
         learnt = network.transitions()
         # A fine-tuned classifier's scheme may be IOB1 or any other, so there no sequence is ruled out.
         transitions = np.zeros((len(network.tags),) * 2)
@@ -171,7 +160,7 @@ class TransformerTagger(Trainable[TaggerParams]):
         for sentence, rows in with_rows(own):
             tags = path[rows].tolist()
             extra = self._undersampled_mass(lattice, rows)
-            own_scores = (softmax if learnt is None else lattice.marginals)[rows].copy()
+            own_scores = (chances if learnt is None else lattice.marginals)[rows].copy()
             own_scores[:, 0] += extra
             by_sentence.append((sentence, own_scores / (1 + extra)))
             if extra and extra / (1 - self.params.empty_share) > lattice.probability(rows.start, tags):

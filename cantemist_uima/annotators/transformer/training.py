@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -15,30 +14,22 @@ from cantemist_uima.annotators.transformer.heads import DictionaryHead
 from cantemist_uima.annotators.transformer.network import Network, decided_lengths
 from cantemist_uima.annotators.transformer.params import TaggerParams
 from cantemist_uima.annotators.transformer.windows import Encoded, Window, make_windows, window_size
+from cantemist_uima.core.gate import shares_seen
 from cantemist_uima.core.progress import duration, log, progress
 
 Batch = list[Window]
 Update = list[Batch]
 _WARM_UP = 0.1
-#: A word that lies in a mention this share of the time makes an empty sentence a hard one.
-_OFTEN = 0.3
 _BATCHES_SORTED_TOGETHER = 50
 _SECONDS_BEFORE_ESTIMATE = 20
-
-
-def shares_seen(sentences: Sequence[Encoded], params: TaggerParams) -> list[float]:
-    """For each sentence, the chance that an epoch sees it."""
-    seen = Counter(word for sentence in sentences for word in sentence.words)
-    inside = Counter(word for s in sentences for word, tag in zip(s.words, s.tags or (), strict=True) if tag)
-    telling = {word for word, count in inside.items() if count >= _OFTEN * seen[word]}
-    hard = params.empty_share if params.hard_share is None else params.hard_share
-    return [1 if any(s.tags or ()) else params.empty_share if telling.isdisjoint(s.words) else hard for s in sentences]
 
 
 def plan_epoch(network: Network, sentences: Sequence[Encoded], params: TaggerParams, epoch: int) -> list[Update]:
     """An epoch's updates. They depend on the seed alone, so a resumed run makes the same ones."""
     chance = random.Random(f"{params.seed}/{epoch}")
-    shares = zip(sentences, shares_seen(sentences, params), strict=True)
+    hard = params.empty_share if params.hard_share is None else params.hard_share
+    tagged = [(sentence.words, sentence.tags or ()) for sentence in sentences]
+    shares = zip(sentences, shares_seen(tagged, hard, params.empty_share), strict=True)
     chosen = [index for index, (s, share) in enumerate(shares) if any(s.tags or ()) or chance.random() < share]
     windows = make_windows(sentences, chosen, network.room, network.pack)
     chance.shuffle(windows)

@@ -1,19 +1,34 @@
-"""What the training mentions say of words and phrases, as features that reach past the CRF's window."""
+"""What the training mentions say of words and phrases, as features for a tagger."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from cantemist_uima.core.tags import tagged_runs
+from cassis import Cas
 
-#: A sentence's folded words, and their tags.
-Example = tuple[tuple[str, ...], Sequence[str]]
+from cantemist_uima.core.cas import sentences
+from cantemist_uima.core.progress import tracked
+from cantemist_uima.core.tagging import gold_tags
+from cantemist_uima.core.tags import BIOES, tagged_runs
+from cantemist_uima.core.text import folded
+
+#: Grades of reliability, and a word's places in a phrase.
+BANDS, PLACES = 5, "SBEI"
 _REACH_BACK, _REACH_AHEAD = 14, 8
 _LEAST_COUNT = 2
+_FOLDS = 10
+
+
+class Tagged(NamedTuple):
+    words: list[str]
+    #: The words folded, as the lexicon sees them.
+    plain: tuple[str, ...]
+    tags: Sequence[str]
 
 
 def _band(hits: int, total: int) -> int:
-    return round(4 * hits / (total + 0.5))
+    return round((BANDS - 1) * hits / (total + 0.5))
 
 
 @dataclass
@@ -31,9 +46,9 @@ class Lexicon:
         self._openers, self._closers = set(self.openers), set(self.closers)
 
     @classmethod
-    def learn(cls, examples: Sequence[Example]) -> "Lexicon":
-        found = Counter(words[first:stop] for words, tags in examples for first, stop, _ in tagged_runs(tags))
-        seen = Counter(word for words, _ in examples for word in words)
+    def learn(cls, examples: Sequence[Tagged]) -> "Lexicon":
+        found = Counter(words[first:stop] for _, words, tags in examples for first, stop, _ in tagged_runs(tags))
+        seen = Counter(word for _, words, _ in examples for word in words)
         inside = Counter(word for phrase in found.elements() for word in phrase)
 
         def frequent(words: Iterable[str]) -> list[str]:
@@ -45,7 +60,7 @@ class Lexicon:
             frequent(phrase[0] for phrase in found.elements() if len(phrase) > 1),
             frequent(phrase[-1] for phrase in found.elements() if len(phrase) > 1),
         )
-        matched = Counter(words[first:stop] for words, _ in examples for first, stop in lexicon._matches(words))
+        matched = Counter(words[first:stop] for _, words, _ in examples for first, stop in lexicon._matches(words))
         phrases = {"\t".join(p): _band(min(found[p], matched[p]), matched[p]) for p in sorted(found)}
         return cls(phrases, lexicon.words, lexicon.openers, lexicon.closers)
 
@@ -61,13 +76,18 @@ class Lexicon:
                 resume = longest
                 yield first, longest
 
-    def features(self, words: tuple[str, ...]) -> Iterator[tuple[int, str]]:
-        """Positions with a feature each."""
+    def phrase_places(self, words: tuple[str, ...]) -> Iterator[tuple[int, str, int]]:
+        """Each position in a known phrase, with its place there and the phrase's reliability."""
         for first, stop in self._matches(words):
             band = self._phrases[words[first:stop]]
             for index in range(first, stop):
                 place = "S" if stop - first == 1 else "B" if index == first else "E" if index == stop - 1 else "I"
-                yield index, f"phrase={place}{band}"
+                yield index, place, band
+
+    def features(self, words: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+        """Positions with a feature each. Some reach further than the CRF's window."""
+        for index, place, band in self.phrase_places(words):
+            yield index, f"phrase={place}{band}"
         for index in [index for index, word in enumerate(words) if word in self.words]:
             for near in range(max(index - 1, 0), min(index + 2, len(words))):
                 yield near, f"inside{index - near}={self.words[words[index]]}"
@@ -87,3 +107,20 @@ class Lexicon:
                     yield index, f"{role}:closer at={ahead - index}"
                     yield index, f"{role}:closer={words[ahead][:7]}"
                     yield index, f"{role}:both={words[opener][-5:]}\t{words[ahead][:5]}"
+
+
+def tagged_folds(documents: Sequence[Cas]) -> list[list[Tagged]]:
+    """The documents' sentences with their gold BIOES tags. A document lies in one fold."""
+    folds: list[list[Tagged]] = [[] for _ in range(_FOLDS)]
+    for number, cas in enumerate(documents):
+        own = sentences(cas)
+        for sentence, tags in zip(own, gold_tags(cas, own, BIOES), strict=True):
+            folds[number % _FOLDS].append(Tagged(sentence.words, tuple(map(folded, sentence.words)), tags))
+    return folds
+
+
+def out_of_fold(folds: Sequence[list[Tagged]]) -> Iterator[tuple[Tagged, Lexicon]]:
+    """Each sentence with the other folds' lexicon, or a tagger would learn to trust one that has seen the answers."""
+    for fold in tracked(folds, "Features", len(folds)):
+        lexicon = Lexicon.learn([sentence for other in folds if other is not fold for sentence in other])
+        yield from ((sentence, lexicon) for sentence in fold)

@@ -1,0 +1,1 @@
+"""A small BiLSTM over word vectors: trained in torch, run on ONNX Runtime."""

@@ -1,0 +1,20 @@
+"""Parameters of the BiLSTM tagger."""
+
+from pydantic import Field
+
+from cantemist_uima.core.gate import GatedParams
+
+
+class BiLstmParams(GatedParams):
+    epochs: int = Field(8, ge=1)
+    """Passes over the corpus."""
+    width: int = Field(128, ge=4, le=1024)
+    """Size of each direction's state, in each of two layers."""
+    batch_words: int = Field(800, ge=1)
+    """Words in one update."""
+    learning_rate: float = Field(3e-3, gt=0)
+    """AdamW's highest rate. It falls to zero over the last three fifths of training."""
+    empty_share: float = Field(0.05, ge=0, le=1)
+    """Share of the plainly empty sentences that an epoch sees: those with no mention and no likely word of one."""
+    seed: int = Field(13, ge=0)
+    """Seeds the weights, dropout and the order of batches."""
