@@ -7,7 +7,7 @@ corpus:
   - ${data}/cantemist/dev-set1
 dev: ${data}/cantemist/dev-set2
 model: ${cwd}/models/crf
-bundled: fast
+bundled: default
 steps:
   - name: tokenizer
     annotator: tokenizer

@@ -24,6 +24,11 @@ def parse(arguments):
     command.make_context("example", arguments)
 
 
+def steady(output):
+    """Without times, or confidences, whose last digit depends on the processor's int8 arithmetic."""
+    return re.sub(r" in [\d.]+ s| [01]\.\d\d(?=  )", "", output).splitlines()
+
+
 @each_page
 def test_examples(page, monkeypatch, capsys):
     shutil.copytree(ROOT / "docs/examples", "docs/examples")
@@ -38,8 +43,8 @@ def test_examples(page, monkeypatch, capsys):
             assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", block, re.MULTILINE)
         elif language == "console":
             for command, shown in re.findall(r"^\$ cantemist-uima (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
-                printed = re.sub(r" in [\d.]+ s", "", cli(*shlex.split(command)).output).splitlines()
-                assert set(re.sub(r" in [\d.]+ s", "", shown).splitlines()) <= set(printed), "\n".join(printed)
+                printed = steady(cli(*shlex.split(command)).output)
+                assert set(steady(shown)) <= set(printed), "\n".join(printed)
         elif language == "sh":
             for command in re.findall(r"cantemist-uima (.*)", block.replace("\\\n", "")):
                 parse(shlex.split(command, comments=True))

@@ -6,6 +6,7 @@ import typer
 
 from cantemist_uima import __version__
 from cantemist_uima.cli import benchmark, check, data, evaluate, export, reproduce, run, serve, train
+from cantemist_uima.execution.start_up import calm_the_collector
 
 # A traceback's local variables would show patient text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -24,6 +25,7 @@ def main(
     ] = False,
 ) -> None:
     """Find tumour morphology in Spanish clinical text, and code it in ICD-O."""
+    calm_the_collector()
 
 
 for command in (

@@ -36,6 +36,8 @@ def rebuild_models(
 ) -> None:
     """Train the bundled models again, inside the installed package. If interrupted, the same command resumes."""
     with opt.reported():
-        from cantemist_uima.execution.bundle import rebuild_bundle
+        from cantemist_uima.core.locations import BUNDLED_MODELS
+        from cantemist_uima.execution.bundle import Rebuild
 
-        log.info("Rebuilt the models in %s", rebuild_bundle(work))
+        Rebuild(work, {}).run()
+        log.info("Rebuilt the models in %s", BUNDLED_MODELS)

@@ -23,8 +23,9 @@ def _split_at_commas(value: object) -> object:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
 
-#: A list parameter that may also be written "a, b".
-Names = Annotated[tuple[str, ...], BeforeValidator(_split_at_commas)]
+#: Marks a list parameter that may also be written "a, b".
+COMMA_SEPARATED = BeforeValidator(_split_at_commas)
+Names = Annotated[tuple[str, ...], COMMA_SEPARATED]
 P = TypeVar("P", bound=Params)
 
 

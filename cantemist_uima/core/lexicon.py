@@ -15,7 +15,7 @@ from cantemist_uima.core.text import folded
 
 #: Grades of reliability, and a word's places in a phrase.
 BANDS, PLACES = 5, "SBEI"
-_REACH_BACK, _REACH_AHEAD = 14, 8
+_REACH_BACK, _REACH_AHEAD, _REACH_AROUND = 14, 8, 40
 _LEAST_COUNT = 2
 _FOLDS = 10
 
@@ -92,6 +92,10 @@ class Lexicon:
             for near in range(max(index - 1, 0), min(index + 2, len(words))):
                 yield near, f"inside{index - near}={self.words[words[index]]}"
         openers = [index for index, word in enumerate(words) if word in self._openers]
+        # Whether "lesión" or "nódulo" names a tumour depends on the rest of the sentence.
+        for opener in [index for index in openers if self.words.get(words[index], 0) < BANDS - 1]:
+            around = words[max(opener - _REACH_AROUND, 0) : opener + _REACH_AROUND]
+            yield from ((opener, f"with={stem}") for stem in sorted({word[:6] for word in around if len(word) > 4}))
         for opener, following in zip(openers, [*openers[1:], len(words) - 1], strict=False):
             stop = min(opener + _REACH_BACK, following) + 1
             closers = [i for i in range(opener + 1, min(stop + _REACH_AHEAD, len(words))) if words[i] in self._closers]

@@ -24,7 +24,6 @@ _CONTEXT_WORDS = 8000
 #: Four kinds of context, each a weight by distance. Keeping the sides apart tells a noun from its adjective.
 _CONTEXTS = ({-1: 1.0}, {1: 1.0}, {-2: 1.0, -3: 0.6, -4: 0.4}, {2: 1.0, 3: 0.6, 4: 0.4})
 _CLASS_COUNTS = (50, 200, 800)
-_STORED_SCALE = 250
 
 
 def vector_key(word: str) -> str:
@@ -40,12 +39,12 @@ class WordVectors:
     @classmethod
     def bundled(cls) -> "WordVectors":
         words = json.loads((FOLDER / "words.json").read_text("utf-8"))
-        return cls(words, np.load(FOLDER / "vectors.npy", allow_pickle=False).astype(np.float32) / _STORED_SCALE)
+        return cls(words, _unit(np.load(FOLDER / "vectors.npy", allow_pickle=False).astype(np.float32)))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         (folder / "words.json").write_text(json.dumps(self.words, ensure_ascii=False, separators=(",", ":")), "utf-8")
-        np.save(folder / "vectors.npy", np.clip(np.round(self.vectors * _STORED_SCALE), -127, 127).astype(np.int8))
+        np.save(folder / "vectors.npy", np.round(self.vectors * (127 / np.abs(self.vectors).max())).astype(np.int8))
 
     @classmethod
     def learn(cls, sentences: Iterable[Sequence[str]]) -> "WordVectors":

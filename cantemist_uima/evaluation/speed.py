@@ -18,13 +18,17 @@ from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.mentions import replace_mentions
-from cantemist_uima.execution.worker import calm_the_collector
+from cantemist_uima.core.onnx_session import cores
+from cantemist_uima.core.subwords import from_pretrained, load_tokenizer
+from cantemist_uima.core.tags import IOB, tag_set
+from cantemist_uima.execution.start_up import calm_the_collector
 from cantemist_uima.formats.xmi_writer import write_xmi
 from cantemist_uima.pipeline.assembly import sole_recogniser
 from cantemist_uima.pipeline.runtime import BATCH_SIZE, Plan
 from cantemist_uima.pipeline.spec import read_spec
 
 _SAMPLE = 250
+_BERT = "google-bert/bert-base-multilingual-cased"
 
 
 class Usage(NamedTuple):
@@ -80,7 +84,12 @@ def _regex(reports: Path, scratch: Path) -> Iterator[str]:
 
 
 def _steps(reports: Path, scratch: Path) -> Iterator[str]:
-    plan, texts = Plan(read_spec("fast")), _sample(reports)
+    for pipeline in ("fast", "default"):
+        yield from _steps_of(pipeline, _sample(reports))
+
+
+def _steps_of(pipeline: str, texts: Sequence[str]) -> Iterator[str]:
+    plan = Plan(read_spec(pipeline))
     for step in plan.steps:
         step.load(plan.folders.get(step.name))
     calm_the_collector()
@@ -104,7 +113,7 @@ def _steps(reports: Path, scratch: Path) -> Iterator[str]:
             write_xmi(cas, "benchmark")
         lap("XMI")
     total = sum(seconds.values())
-    yield f"steps of fast, {1000 * total / len(texts):.1f} ms a report: " + ", ".join(
+    yield f"steps of {pipeline}, {1000 * total / len(texts):.1f} ms a report: " + ", ".join(
         f"{n} {s / total:.1%}" for n, s in seconds.items()
     )
     for cas in batch:
@@ -113,7 +122,7 @@ def _steps(reports: Path, scratch: Path) -> Iterator[str]:
     for cas in batch:
         cas.to_xmi()
     lap("cassis")
-    yield f"XMI: written {_faster(seconds['ours'], seconds['cassis'])} as by cassis"
+    yield f"XMI of {pipeline}: written {_faster(seconds['ours'], seconds['cassis'])} as by cassis"
 
 
 def _length(reports: Path, scratch: Path) -> Iterator[str]:
@@ -138,6 +147,35 @@ def _workers(reports: Path, scratch: Path) -> Iterator[str]:
     yield f"workers: two are {_faster(two.seconds, one.seconds)} as one"
 
 
+def _bert(reports: Path, scratch: Path) -> Iterator[str]:
+    """Whole processes on the same reports. torch takes every core by itself, and ours do with as many workers."""
+    source = _folder_of(texts := _sample(reports), scratch / "reports")
+    ours = {
+        (pipeline, workers): _run(source, scratch, "--workers", workers, pipeline=pipeline)
+        for pipeline in ("default", "fast")
+        for workers in sorted({1, cores()})
+    }
+    one = _run(_folder_of(texts[:1], scratch / "one"), scratch, pipeline="default")
+    _save_classifier(scratch / "bert")
+    settings = ("fine_tuned=true", "device=cpu", f"encoder={scratch / 'bert'}")
+    bert = _run(source, scratch, *(f"--set=tagger.{setting}" for setting in settings), pipeline="mbert_pytorch")
+    for (pipeline, workers), usage in ours.items():
+        speed = _faster(usage.seconds, bert.seconds)
+        yield f"{pipeline}, --workers {workers}: {speed} as mBERT; largest process {usage.megabytes:.0f} MB"
+    yield f"default on one report: {one.seconds:.2f} s"
+
+
+def _save_classifier(folder: Path) -> None:
+    """mBERT with a head that finds nothing. Its time does not depend on its weights."""
+    load_tokenizer(_BERT).save_pretrained(folder)
+    from transformers import AutoModelForTokenClassification
+
+    tags = dict(enumerate(tag_set(["X"], IOB)))
+    model = from_pretrained(AutoModelForTokenClassification.from_pretrained, _BERT, id2label=tags)
+    model.classifier.bias.data[0] = 100
+    model.save_pretrained(folder)
+
+
 def _memory(reports: Path, scratch: Path) -> Iterator[str]:
     (many := scratch / "many").mkdir()
     for file in reports.glob("*.txt"):
@@ -153,6 +191,7 @@ PARTS: dict[str, Callable[[Path, Path], Iterator[str]]] = {
     "length": _length,
     "workers": _workers,
     "memory": _memory,
+    "bert": _bert,
     "regex": _regex,
     "steps": _steps,
 }

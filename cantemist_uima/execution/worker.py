@@ -1,6 +1,5 @@
 """What happens to a batch of documents, in whichever process: read, annotate, render."""
 
-import gc
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,13 +12,13 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.mentions import mentions, own_mentions
 from cantemist_uima.core.typesystem import TOKEN
+from cantemist_uima.execution.start_up import calm_the_collector, import_nltk_quickly
 from cantemist_uima.formats.documents import Document, read_annotated, read_for_prediction
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.writers import Rendered, writer_for
 from cantemist_uima.pipeline.runtime import Pipeline, Plan
 from cantemist_uima.pipeline.spec import PipelineSpec
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
 
 
@@ -53,15 +52,12 @@ class Result:
     error: str | None = None
 
 
-def calm_the_collector() -> None:
-    """A CAS is thousands of small objects, and the collector would scan the loaded models for every few CASes."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-
-
 class Worker:
     def __init__(self, job: Job) -> None:
         self._job, self._writer = job, writer_for(job.write)
+        calm_the_collector()
+        if job.spec:
+            import_nltk_quickly()
         self._pipeline = job.spec and Pipeline(Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only))
         self._tokenizer: Tokenizer | None = None
         calm_the_collector()

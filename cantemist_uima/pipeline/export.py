@@ -1,7 +1,6 @@
 """A copy of a trained pipeline that runs without torch."""
 
 import shutil
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -18,11 +17,9 @@ def export_pipeline(plan: Plan, words: Collection[str], folder: Path) -> store.M
         raise CantemistError(f"{plan.spec.path} has no trained step to export.")
     if folder == plan.model.folder.resolve():
         raise CantemistError(f"{folder} is the model itself, and an export cannot be undone. Choose another folder.")
-    store.check_replaceable(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
     steps = {step.name: plan.model.manifest.steps.get(step.name) for step in plan.steps}
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}", dir=folder.parent) as scratch:
-        draft, exported = Path(scratch) / "draft", False
+    with store.drafting(folder) as draft:
+        exported = False
         for step in plan.steps:
             if isinstance(step, Trainable) and (source := plan.folders.get(step.name)) and (old := steps[step.name]):
                 (target := draft / step.name).mkdir(parents=True)

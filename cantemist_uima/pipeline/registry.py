@@ -19,7 +19,7 @@ BUILT_IN = {
     "coder": "cantemist_uima.annotators.coder.annotator:Coder",
     "sections": "cantemist_uima.annotators.sections:SectionAnnotator",
     "context": "cantemist_uima.annotators.context.annotator:ContextAnnotator",
-    "fusion": "cantemist_uima.annotators.fusion:Fusion",
+    "fusion": "cantemist_uima.annotators.fusion.annotator:Fusion",
 }
 
 

@@ -34,9 +34,10 @@ class PipelineFile(BaseModel):
     model: str | None = None
     bundled: str | None = None
     reuse: str | None = None
+    retrain: list[str] = []
     steps: list[Any] = Field(min_length=1)
 
-    @field_validator("input", "corpus", "dev", mode="before")
+    @field_validator("input", "corpus", "dev", "retrain", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         return [value] if isinstance(value, str) else value or []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,11 @@ class PipelineSpec:
     model: Path
     bundled: Path | None
     reuse: Path | None
+    retrain: tuple[str, ...] = ()
+
+    def for_retraining(self) -> "PipelineSpec":
+        """The steps that the server trains a copy of."""
+        return replace(self, steps=tuple(step for step in self.steps if step.name in self.retrain or not self.retrain))
 
 
 def find_pipeline(pipeline: str | Path) -> Path:
@@ -75,10 +80,14 @@ def read_spec(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -
     def located(value: str) -> Path:
         return here / Path(_filled(value, places, str(path))).expanduser()
 
+    steps = _steps(path, file.steps, settings or {}, places)
+    names = [step.name for step in steps]
+    if unknown := [name for name in file.retrain if name not in names]:
+        raise CantemistError(f"{path}: 'retrain': there is no step '{unknown[0]}'. {suggest(unknown[0], names)}")
     return PipelineSpec(
         path=path,
         description=file.description,
-        steps=_steps(path, file.steps, settings or {}, places),
+        steps=steps,
         input=[located(value) for value in file.input],
         output=located(file.output) if file.output else None,
         corpus=[located(value) for value in file.corpus],
@@ -86,6 +95,7 @@ def read_spec(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -
         model=located(file.model) if file.model else Path.cwd() / "models" / path.stem,
         bundled=BUNDLED_MODELS / file.bundled if file.bundled else None,
         reuse=located(file.reuse) if file.reuse else None,
+        retrain=tuple(file.retrain),
     )
 
 

@@ -3,6 +3,9 @@
 import hashlib
 import json
 import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -136,3 +139,26 @@ def publish(draft: Path, folder: Path, spec: PipelineSpec, manifest: Manifest) -
         folder.rename(previous)
     draft.rename(folder)
     return Model(folder, manifest)
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """A draft on the same disk as `folder`, which goes if it is not published."""
+    check_replaceable(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}", dir=folder.parent) as scratch:
+        yield Path(scratch) / "draft"
+
+
+def combined(models: Sequence[Model], spec: PipelineSpec, folder: Path) -> Model:
+    """Each trained step from the last model that has it. The first model's corpus is the one recorded."""
+    steps = {}
+    with drafting(folder) as draft:
+        for step in spec.steps:
+            steps[step.name] = StoredStep(annotator=step.annotator, settings=step.trained_settings())
+            for model in reversed(models):
+                if (stored := model.manifest.steps.get(step.name)) and stored.recipe:
+                    shutil.copytree(model.step_folder(step), draft / step.name)
+                    steps[step.name] = stored
+                    break
+        return publish(draft, folder, spec, models[0].manifest.model_copy(update={"steps": steps}))

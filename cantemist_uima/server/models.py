@@ -20,6 +20,7 @@ from cantemist_uima.core.progress import log, log_to_stderr
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.execution.engines import exit_with_parent
 from cantemist_uima.execution.worker import describe
+from cantemist_uima.pipeline.assembly import assemble
 from cantemist_uima.pipeline.runtime import Pipeline, Plan
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.store import RESOLVED_YAML, Model, is_model
@@ -38,9 +39,11 @@ class Models:
 
     def __init__(self, spec: PipelineSpec, model: Path | None, folder: Path | None) -> None:
         plan = Plan(spec, model)
-        self._spec, self._base = plan.spec, Pipeline(plan)
+        self._spec, self._base = plan.spec.for_retraining(), Pipeline(plan)
         seconds = [
-            step.training_seconds() for step in plan.steps if isinstance(step, Trainable) and step.needs_training
+            step.training_seconds()
+            for step in assemble(self._spec)
+            if isinstance(step, Trainable) and step.needs_training
         ]
         self.can_retrain = (
             bool(seconds) and None not in seconds and sum(filter(None, seconds)) < _QUICK_TRAINING_SECONDS

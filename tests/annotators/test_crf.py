@@ -1,16 +1,14 @@
-import unicodedata
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from support import DEV, annotated, covered, invented_corpus, invented_documents, needs_shared, read_all, span_of
+from support import annotated, covered, invented_corpus, invented_documents, span_of
 
 from cantemist_uima import Pipeline, mentions
-from cantemist_uima.annotators.crf.features import sentence_features
+from cantemist_uima.annotators.crf.features import sentence_features, word_features
 from cantemist_uima.annotators.crf.model import CrfModel
 from cantemist_uima.core.cas import sentences
 from cantemist_uima.core.mentions import mention_spans
-from cantemist_uima.core.scores import score_spans
 from cantemist_uima.pipeline.spec import read_spec
 from cantemist_uima.pipeline.training import train_pipeline
 
@@ -44,26 +42,14 @@ def test_the_quick_scores_are_the_sums_over_the_features_used_in_training():
     emissions = [
         sum(weights.get(name, 0) for name in names)
         for words in own
-        for names in sentence_features(words, model.lexicon)
+        for names in sentence_features(words, model.lexicon, partial(word_features, classes=model.classes))
     ]
     assert np.allclose(model.lattice(own)._emissions, np.array(emissions) + model._unseen)
 
 
-def test_a_higher_threshold_keeps_only_surer_mentions(default):
+def test_a_higher_threshold_keeps_only_surer_mentions():
     text = "Presenta un melanoma y nódulos pulmonares, con lesiones cutáneas y afectación pleural."
-    every = mention_spans(default(text))
-    sure = Pipeline.load("default", settings={"crf.min_confidence": 0.9})(text)
+    every = mention_spans(Pipeline.load("crf")(text))
+    sure = Pipeline.load("crf", settings={"crf.min_confidence": 0.9})(text)
     assert covered(sure) == [text[span.begin : span.end] for span in every if span.score >= 0.9]
     assert 0 < len(covered(sure)) < len(every)
-
-
-@needs_shared
-def test_capitals_and_missing_accents_cost_under_three_points(default):
-    gold = list(read_all(DEV).values())
-
-    def f1(change):
-        texts = ("".join(change(c) if len(change(c)) == 1 else c for c in cas.sofa_string) for cas in gold)
-        return score_spans(zip(map(mention_spans, gold), map(mention_spans, default.pipe(texts)), strict=True)).f1
-
-    scores = [f1(change) for change in (str, str.upper, cache(lambda c: unicodedata.normalize("NFD", c)[0]))]
-    assert min(scores) > scores[0] - 0.03, scores

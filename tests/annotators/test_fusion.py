@@ -1,10 +1,18 @@
+import re
+from collections import defaultdict
+from itertools import product
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import covered, span_of
 
-from cantemist_uima import Pipeline, mentions, replace_candidates
-from cantemist_uima.annotators.fusion import Fusion, FusionParams
+from cantemist_uima import CantemistError, Pipeline, mentions, replace_candidates
+from cantemist_uima.annotators.fusion.annotator import Fusion, FusionParams
 from cantemist_uima.core.cas import replace_token_scores, sentences
+from cantemist_uima.core.spans import Span, without_overlaps
+from cantemist_uima.core.tags import tagged_runs
 
 TEXT = "carcinoma ductal y melanoma o tumor raro"
 tokenize = Pipeline.load("crf", only=["tokenizer"])
@@ -51,3 +59,53 @@ def test_the_other_strategies(strategy, expected):
     assert covered(cas) == expected
     both = mentions(cas)[expected.index("melanoma")]
     assert (both.source, both.confidence, both.code) == ("tagger+regex", 0.9, "8000/1")
+
+
+BIOES_TAGS = ["O", "B-X", "I-X", "E-X", "S-X"]
+
+
+def by_product(text, *sources, tags=BIOES_TAGS, **params):
+    """Each source gives a matrix for each sentence, or None where a gate kept it from that one."""
+    cas, names = tokenize(text), [f"s{number}" for number in range(len(sources))]
+    for name, matrices in zip(names, sources, strict=True):
+        scored = [(s, np.array(m)) for s, m in zip(sentences(cas), matrices, strict=True) if m is not None]
+        replace_token_scores(cas, name, tags, scored)
+    Fusion("fusion", FusionParams(sources=names, strategy="product", **params)).process([cas])
+    return cas
+
+
+@given(st.integers(0, 10_000), st.integers(1, 4), st.sampled_from([0.1, 0.3, 0.5]))
+def test_a_products_confidence_is_the_spans_share_of_all_well_formed_readings(seed, length, threshold):
+    matrices = np.random.default_rng(seed).dirichlet([1] * 5, (2, length)).round(4).clip(1e-4)
+    mixed, chances, total = matrices[0] ** 0.7 * matrices[1] ** 0.2, defaultdict(float), 0
+    for path in product(range(5), repeat=length):
+        if re.fullmatch("(O|S|BI*E)*", "".join(BIOES_TAGS[tag][0] for tag in path)):
+            total += (weight := mixed[range(length), path].prod())
+            for first, stop, _ in tagged_runs([BIOES_TAGS[tag] for tag in path]):
+                chances[2 * first, 2 * stop - 1] += weight
+    likely = [Span(*offsets, "X", weight / total) for offsets, weight in chances.items() if weight / total >= threshold]
+    expected = without_overlaps(sorted(likely, key=lambda span: -span.score))
+    found = mentions(
+        by_product(
+            " ".join("abcd"[:length]), *([matrix] for matrix in matrices), threshold=threshold, weights="0.7, 0.2"
+        )
+    )
+    assert [(m.begin, m.end) for m in found] == [(span.begin, span.end) for span in expected]
+    assert [m.confidence for m in found] == pytest.approx([span.score for span in expected], abs=1e-4)
+
+
+def test_a_sentence_that_a_source_skipped_is_decided_by_the_others():
+    likely, ruled_out = [[0.2, 0, 0, 0, 0.8]], [[1, 0, 0, 0, 0]]
+    cas = by_product("Melanoma\n\nSarcoma", [likely, likely], [None, ruled_out], [None, None])
+    assert [(m.get_covered_text(), m.source) for m in mentions(cas)] == [("Melanoma", "s0+s1+s2")]
+    assert mentions(cas)[0].confidence == pytest.approx(0.8)
+
+
+def test_a_product_refuses_iob_scores():
+    with pytest.raises(CantemistError, match="same BIOES tags"):
+        by_product("melanoma", [[[0.2, 0.8, 0]]], tags=["O", "B-X", "I-X"])
+
+
+def test_weights_must_match_the_sources():
+    with pytest.raises(CantemistError, match="one for each of the 3 sources"):
+        Pipeline.load("default", settings={"fusion.weights": "1, 2"})

@@ -95,14 +95,18 @@ def independent(*arguments):
 
 
 @needs_shared
-def test_the_bundled_models_on_dev_set2_agree_with_the_independent_scorer():
-    texts, codes = DEV / "cantemist-coding/txt", SHARED / "icdo/valid-codes.tsv"
-    cli("run", "regex", texts, "-o", "regex", "--to", "brat")
+def test_the_regex_scores_what_the_paper_reports():
+    cli("train", "regex", DEV.with_name("train-set"), DEV.with_name("dev-set1"))
+    cli("run", "regex", DEV / "cantemist-coding/txt", "-o", "regex", "--to", "brat")
     assert [scores(DEV, "regex")["ner"][rate] for rate in ("precision", "recall", "f1")] == pytest.approx(
         [0.67, 0.74, 0.70], abs=0.01
     )
 
-    cli("run", "default", texts)
+
+@needs_shared
+def test_scores_on_dev_set2_agree_with_the_independent_scorer():
+    texts, codes = DEV / "cantemist-coding/txt", SHARED / "icdo/valid-codes.tsv"
+    cli("run", "fast", texts)
     assert len(list(Path("out").glob("*.xmi"))) == 250
     cli("convert", "out", "-o", "brat", "--to", "brat")
     cli("convert", "out", "-o", "codes.tsv", "--to", "coding")
@@ -111,4 +115,5 @@ def test_the_bundled_models_on_dev_set2_agree_with_the_independent_scorer():
         assert report[name].items() >= expected.items()
     table = DEV / "cantemist-coding/dev2-coding.tsv"
     assert scores(table, "codes.tsv", "--code-list", codes) == independent("coding", table, "codes.tsv", codes)
-    assert report["ner"]["f1"] >= 0.835
+    # The bundled model has seen these reports. This shows that it is read rightly, not how good it is.
+    assert 0.9 < report["ner"]["f1"] < 1

@@ -23,7 +23,7 @@ from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCO
 from cantemist_uima.core.vectors import WordVectors
 
 _GRAPH_FILE = "bilstm.onnx"
-_SECONDS_AN_EPOCH = 50
+_SECONDS_AN_EPOCH = 45
 _LEAST_CONFIDENCE = 0.5
 
 

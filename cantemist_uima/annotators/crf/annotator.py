@@ -20,7 +20,7 @@ from cantemist_uima.core.tags import BIOES, OUTSIDE, tag_set
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
 from cantemist_uima.core.vectors import WordVectors
 
-_SECONDS_AN_ITERATION = 2.5
+_SECONDS_AN_ITERATION = 5
 
 
 class CrfParams(Params):

@@ -2,43 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-import numpy as np
 from cassis import Cas
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 
-from cantemist_uima.core.annotator import Annotator, Names, Params
+from cantemist_uima.annotators.fusion.product import by_product
+from cantemist_uima.core.annotator import COMMA_SEPARATED, Annotator, Names, Params
 from cantemist_uima.core.cas import (
-    DECIMALS,
     candidates,
     offsets_of,
     outside_probabilities,
     rounded,
-    sentences,
-    token_scores,
 )
-from cantemist_uima.core.decoding import likely_spans
-from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
-from cantemist_uima.core.lattice import Lattice, rule_out_ill_formed
+from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.mentions import replace_mentions
 from cantemist_uima.core.spans import Span, SpanIndex, touched
-from cantemist_uima.core.tagging import with_rows
-from cantemist_uima.core.tags import BIOES, split_tag, tag_set
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
-
-_LEAST_CONFIDENCE = 0.02
-#: Stands for a probability that the CAS holds as 0.
-_ROUNDED_AWAY = 0.5 * 10**-DECIMALS
 
 
 class FusionParams(Params):
     sources: Names = Field(min_length=1)
     """The steps to combine, most trusted first. For `boost`, the first is the tagger."""
     strategy: Literal["boost", "product", "union", "intersection", "priority"] = "boost"
-    """`boost`: the paper's rule. `product`: the likely spans under the geometric mean of the sources' BIOES token
+    """`boost`: the paper's rule. `product`: the likely spans under the weighted product of the sources' BIOES token
     scores. `union`: every span. `intersection`: spans that all propose. `priority`: an earlier source wins an
     overlap."""
+    weights: Annotated[tuple[PositiveFloat, ...], COMMA_SEPARATED] = ()
+    """For `product`: the power of each source's scores. Unset, they are equal and sum to 1. A lower sum makes
+    confidences more modest."""
     boost: float = Field(0.15, ge=0, le=1)
     """Added to the mention probability of a token that the tagger left out and another source matched."""
     threshold: float = Field(0.5, ge=0, le=1)
@@ -68,6 +60,8 @@ class Fusion(Annotator[FusionParams]):
         first = self.params.sources[0]
         if self.params.strategy == "boost" and TOKEN_SCORES not in earlier[first].writes:
             raise CantemistError(f"'sources': boost needs a tagger first, and '{first}' writes no token scores.")
+        if len(self.params.weights) not in (0, len(self.params.sources)):
+            raise CantemistError(f"'weights': give one for each of the {len(self.params.sources)} sources, or none.")
         for source in self.params.sources if self.params.strategy == "product" else ():
             if TOKEN_SCORES not in earlier[source].writes:
                 raise CantemistError(f"'sources': product needs taggers, and '{source}' writes no token scores.")
@@ -75,7 +69,7 @@ class Fusion(Annotator[FusionParams]):
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             if self.params.strategy == "product":
-                replace_mentions(cas, self._by_product(cas))
+                replace_mentions(cas, by_product(cas, self.params.sources, self.params.weights, self.params.threshold))
                 continue
             proposed = [candidates(cas, source) for source in self.params.sources]
             match self.params.strategy:
@@ -89,29 +83,6 @@ class Fusion(Annotator[FusionParams]):
                 case "boost":
                     chosen = _by_priority([*self._boosted(cas, proposed), proposed[0]])
             replace_mentions(cas, _credited(chosen, proposed))
-
-    def _by_product(self, cas: Cas) -> list[Span]:
-        """A sentence that a gate kept from some sources is decided by the others."""
-        sources, own = self.params.sources, sentences(cas)
-        scored = {source: scores for source in sources if (scores := token_scores(cas, source, own)).matrices}
-        if not scored:
-            return []
-        tags = next(iter(scored.values())).tags
-        for source, scores in scored.items():
-            if scores.tags != tags or tags != tag_set((split_tag(tag)[1] for tag in tags[1:]), BIOES):
-                raise DocumentError(f"product needs the same BIOES tags from every source, and '{source}' has others.")
-        given = [
-            [s.matrices[sentence.begin] for s in scored.values() if sentence.begin in s.matrices] for sentence in own
-        ]
-        # Most sentences are plainly empty to all, and need no decoding.
-        in_doubt = [i for i, each in enumerate(given) if any(m[:, 0].min() < 1 - _LEAST_CONFIDENCE / 2 for m in each)]
-        if not in_doubt:
-            return []
-        mixed = np.concatenate([np.log(np.maximum(given[i], _ROUNDED_AWAY)).mean(axis=0) for i in in_doubt])
-        lengths = [len(own[i].words) for i in in_doubt]
-        lattice = Lattice(mixed, lengths, rule_out_ill_formed(mixed, lengths, tags))
-        placed, least = with_rows([own[i] for i in in_doubt]), max(self.params.threshold, _LEAST_CONFIDENCE)
-        return [replace(span, source="+".join(sources)) for span in likely_spans(lattice, tags, placed, least)]
 
     def _boosted(self, cas: Cas, proposed: Sequence[list[Span]]) -> list[list[Span]]:
         """The matches that lift a token, which the tagger left out, past the threshold."""

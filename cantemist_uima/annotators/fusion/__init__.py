@@ -1,0 +1,1 @@
+"""Combining several steps into final mentions."""
