@@ -7,7 +7,7 @@ corpus:
   - ${data}/cantemist/dev-set1
 dev: ${data}/cantemist/dev-set2
 model: ${cwd}/models/crf
-bundled: default
+bundled: fast
 steps:
   - name: tokenizer
     annotator: tokenizer

@@ -8,7 +8,7 @@ corpus:
 dev: ${data}/cantemist/dev-set2
 model: ${cwd}/models/fast
 reuse: ${cwd}/models/crf
-bundled: default
+bundled: fast
 steps:
   - name: tokenizer
     annotator: tokenizer

@@ -6,6 +6,7 @@ import pytest
 from support import ROOT, cli, covered, read_one
 
 from cantemist_uima import Pipeline, mentions
+from cantemist_uima.core.cas import candidates
 from cantemist_uima.core.mentions import is_own
 
 VERSION_1 = ROOT / "tests/stored/1"
@@ -26,3 +27,10 @@ def test_a_pipeline_and_its_model():
     assert [(m.get_covered_text(), m.code, m.source) for m in mentions(cas)] == [
         ("sarcoma sinovial", "9040/3", "crf+regex")
     ]
+
+
+def test_a_model_with_word_classes_a_bilstm_and_an_exported_tagger():
+    cas = Pipeline.load(VERSION_1 / "neural/pipeline.yaml")("No tiene fiebre. Se confirma sarcoma sinovial.")
+    assert covered(cas) == ["sarcoma sinovial"]
+    for step in ("crf", "bilstm", "tagger"):
+        assert [(span.begin, span.end) for span in candidates(cas, step)] == [(29, 45)]

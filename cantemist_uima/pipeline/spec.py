@@ -13,6 +13,8 @@ from cantemist_uima.pipeline.registry import annotator_class
 from cantemist_uima.pipeline.schema import StepEntry, parse_yaml, read_pipeline_file, validated
 
 _PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
+#: The model of `default` holds every step of `fast`.
+_SHARED_BUNDLES = {"fast": "default"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def read_spec(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -
         corpus=[located(value) for value in file.corpus],
         dev=[located(value) for value in file.dev],
         model=located(file.model) if file.model else Path.cwd() / "models" / path.stem,
-        bundled=BUNDLED_MODELS / file.bundled if file.bundled else None,
+        bundled=BUNDLED_MODELS / _SHARED_BUNDLES.get(file.bundled, file.bundled) if file.bundled else None,
         reuse=located(file.reuse) if file.reuse else None,
         retrain=tuple(file.retrain),
     )
