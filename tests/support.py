@@ -2,8 +2,10 @@
 
 import os
 import random
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -107,6 +109,8 @@ def cli(*arguments, status=0, input=None):
 def start(*arguments, **options):
     """The command as a real process."""
     command = [sys.executable, "-m", "cantemist_uima", *map(str, arguments)]
+    # Tests that a shell started in the background would otherwise pass on its deafness to Ctrl-C.
+    options["preexec_fn"] = options.get("preexec_fn") or partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     return subprocess.Popen(command, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options)
 
 
