@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import new_cas, sentences, text_of, token_scores
+from cantemist_uima.core.cas import new_cas, text_of
+from cantemist_uima.core.gate import GatedParams, past_the_gate
 from cantemist_uima.core.mentions import add_mention, mention_spans
 from cantemist_uima.core.spans import Span
 from cantemist_uima.pipeline.runtime import Pipeline
@@ -21,11 +22,11 @@ def model_labelled(
 
     The `known` sentences are left out, for they have people's labels.
     """
+    gate = GatedParams(gate=pupil, gate_threshold=_IN_DOUBT)
     for cas in teacher.pipe(texts):
-        own, found = sentences(cas), mention_spans(cas)
-        scores, text, spans = token_scores(cas, pupil, own).matrices, "", []
-        for sentence in own:
-            if scores[sentence.begin][:, 0].min() <= 1 - _IN_DOUBT and tuple(sentence.words) not in known:
+        found, text, spans = mention_spans(cas), "", []
+        for sentence in past_the_gate(cas, gate):
+            if tuple(sentence.words) not in known:
                 shift = len(text) - sentence.begin
                 inside = (span for span in found if sentence.begin <= span.begin < sentence.end)
                 spans += [Span(span.begin + shift, span.end + shift, span.label) for span in inside]
