@@ -1,3 +1,5 @@
+import re
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -6,6 +8,8 @@ from hypothesis import strategies as st
 from support import annotated, write
 
 from cantemist_uima import CantemistError, Pipeline, Span, mentions
+from cantemist_uima.annotators.coder.features import mention_words
+from cantemist_uima.annotators.coder.stated import stated_features, stated_grade
 from cantemist_uima.core.codes import parse_code
 from cantemist_uima.pipeline.spec import read_spec
 from cantemist_uima.pipeline.training import train_pipeline
@@ -15,6 +19,11 @@ bundled = Pipeline.load("fast", only=["coder"])
 
 def whole(text, code=None):
     return annotated(text, [Span(0, len(text), "TUMOR", code=code)])
+
+
+def trained(known):
+    train_pipeline(read_spec("fast"), [whole(*item) for item in known.items()], [], Path("model"))
+    return Pipeline.load("fast", model="model", only=["coder"])
 
 
 def coded(text, pipeline=bundled):
@@ -47,8 +56,69 @@ def test_parts_combine_into_a_code_that_the_corpus_lacks():
         "linfoma": "9590/3",
         "linfoma metastásico": "9590/6",
     }
-    train_pipeline(read_spec("fast"), [whole(*item) for item in known.items()], [], Path("model"))
-    assert coded("sarcoma metastásico", Pipeline.load("fast", model="model", only=["coder"])).code == "8800/6"
+    assert coded("sarcoma metastásico", trained(known)).code == "8800/6"
+
+
+def test_one_document_is_enough_to_learn_from():
+    assert coded("melanomas", trained({"melanoma": "8720/3"})).code == "8720/3"
+
+
+def test_the_rare_word_of_a_single_precedent_outweighs_common_ones():
+    kinds = {"neoplasia": "8000/34", "sarcoma": "8800/34", "carcinoma": "8010/34"}
+    known = {f"{kind} {site} grado IV": code for kind, code in kinds.items() for site in ("renal", "nasal", "oral")}
+    known["zzblastoma clásico de localización vermiana grado IV de la OMS"] = "9470/34"
+    assert coded("zzblastoma renal grado IV", trained(known)).code == "9470/34"
+
+
+@pytest.mark.parametrize(
+    ("text", "grade"),
+    [
+        ("carcinoma GIII", "3"),
+        ("carcinoma urotelial pTaG2", "2"),
+        ("carcinoma de bajo grado histológico (grado II)", "2"),
+        ("carcinoma, grado nuclear de Fuhrman III-IV", "4"),
+        ("carcinoma de 5,5 mm, grado histológico 1", "1"),
+        ("carcinoma de alto grado, estadio II", "4"),
+        ("adenocarcinoma moderadamente diferenciado", "2"),
+        ("adenocarcinoma Gleason 3+3", "1"),
+        ("adenocarcinoma Gleason 7 (4+3)", "2"),
+        ("adenocarcinoma Gleason 4+5=9", "3"),
+        ("carcinoma estadio IV", ""),
+    ],
+)
+def test_stated_grades(text, grade):
+    assert stated_grade(mention_words(text))[1] == grade
+
+
+@pytest.mark.parametrize(("stage", "metastasis"), [("pT2N1M1a", True), ("pT3 pM1", True), ("cT1N0M0", False)])
+def test_a_stage_states_a_metastasis(stage, metastasis):
+    assert f"metastasis={metastasis}" in stated_features(mention_words(f"carcinoma {stage}"))
+
+
+def codes_in(marked, pipeline):
+    """The codes of the mentions that stand in square brackets."""
+    spans = [Span(*found.span(1), "TUMOR") for found in re.finditer(r"\[(.*?)\]", marked)]
+    return [m.code for m in mentions(pipeline(annotated(re.sub(r"[][]", " ", marked), spans)))]
+
+
+@pytest.mark.parametrize("spelt", [str, str.upper, str.lower, lambda text: unicodedata.normalize("NFD", text)])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Carcinoma de células de Merkel] ([CCM]). Recae el [CCM].",
+        "[Carcinoma de células de Merkel (MCCA)]. Recae el [MCCA].",
+        "Tiene un [CCM]. Es un [carcinoma de células de Merkel].",
+    ],
+)
+def test_an_abbreviation_gets_the_code_of_what_it_stands_for(marked, spelt):
+    pipeline = trained({"carcinoma de células de Merkel": "8247/3", "tumor": "8000/1", "masa": "8000/1"})
+    assert set(codes_in(spelt(marked), pipeline)) == {"8247/3"}
+    assert codes_in("Recae el [CCM].", pipeline) == ["8000/1"]
+
+
+def test_a_word_is_not_taken_for_an_abbreviation_by_chance():
+    pipeline = trained({"melanoma de origen incierto": "8720/3", "lesión": "8000/6", "masa": "8000/6"})
+    assert codes_in("[Melanoma de origen incierto] y [lesión en tercio medio]", pipeline) == ["8720/3", "8000/6"]
 
 
 def test_a_code_list_checks_names_and_helps():

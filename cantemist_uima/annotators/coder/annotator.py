@@ -7,6 +7,7 @@ from pathlib import Path
 from cassis import Cas
 from pydantic import Field
 
+from cantemist_uima.annotators.coder.abbreviations import Abbreviations
 from cantemist_uima.annotators.coder.features import Words, mention_words
 from cantemist_uima.annotators.coder.model import CoderModel, train_coder
 from cantemist_uima.annotators.coder.synonyms import Synonyms
@@ -43,17 +44,18 @@ class Coder(Trainable[CoderParams]):
         return 120
 
     def fit(self, training: Training, folder: Path) -> None:
-        coded = [
-            (text_of(cas)[s.begin : s.end], s.code) for cas in training.documents for s in training.gold(cas) if s.code
+        coded = [[(text_of(cas), span) for span in training.gold(cas) if span.code] for cas in training.documents]
+        examples = [
+            [(mention_words(text[s.begin : s.end]), code) for text, s in own if (code := parse_code(s.code))]
+            for own in coded
         ]
-        examples = [(mention_words(text), code) for text, written in coded if (code := parse_code(written))]
-        if not examples:
+        if not any(examples):
             raise CantemistError(
                 f"The step '{self.name}' needs mentions with ICD-O codes such as 8500/3, and the corpus has none. "
                 "For spans alone, train the pipeline crf."
             )
-        if len(examples) < len(coded):
-            log.warning("%d codes are not of the form 8500/3, and are not learnt", len(coded) - len(examples))
+        if malformed := sum(map(len, coded)) - sum(map(len, examples)):
+            log.warning("%d codes are not of the form 8500/3, and are not learnt", malformed)
         train_coder(examples, training.checkpoints, folder)
 
     def load(self, folder: Path | None) -> None:
@@ -66,9 +68,12 @@ class Coder(Trainable[CoderParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            for mention in mentions(cas):
+            found = mentions(cas)
+            document = Abbreviations(text_of(cas), [(m.begin, m.end) for m in found], self._model.precedents.knows)
+            for index, (mention, words) in enumerate(zip(found, document.wordings, strict=True)):
                 if is_own(mention) or not mention.code:
-                    ranked = self._ranked(mention_words(mention.get_covered_text()))
+                    is_settled = self._model.knows(words) or self._synonyms.exact(words)
+                    ranked = self._ranked(words if is_settled else document.spelt_out(index))
                     code, confidence = ranked[0] if ranked else (None, None)
                     update_mention(
                         mention,
@@ -85,11 +90,11 @@ class Coder(Trainable[CoderParams]):
     def _rank(self, words: Words) -> list[tuple[str, float]]:
         if local := self._local.exact(words):
             return [(str(local), 1.0)]
-        parts, is_known = self._model.parts(words), self._model.knows(words)
+        histologies, is_known = self._model.histologies(words), self._model.knows(words)
         if not is_known and (inner := self._synonyms.inside(words)):
-            share = _INNER_TERM if inner.histology in self._model.histologies else _INNER_NEW_TERM
-            parts["histology"] = _favouring(parts["histology"], inner.histology, share)
-        chances = self._model.codes(words, parts)
+            share = _INNER_TERM if inner.histology in self._model.precedents.histologies else _INNER_NEW_TERM
+            histologies = _favouring(histologies, inner.histology, share)
+        chances = self._model.codes(words, histologies)
         if not is_known and (exact := self._synonyms.exact(words)):
             chances = _favouring(chances, str(exact), _EXACT_TERM)
         valid = [item for item in chances.items() if item[0] in self._listed or not self._listed]

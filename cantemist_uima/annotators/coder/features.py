@@ -3,19 +3,51 @@
 import re
 from collections.abc import Sequence
 
+from cantemist_uima.annotators.coder.stated import stated_features, stated_grade
 from cantemist_uima.core.text import folded
 from cantemist_uima.core.words import words_of
 
 Words = tuple[str, ...]
+FILLERS = frozenset(
+    {"de", "del", "la", "el", "los", "las", "un", "una", "a", "al", "con", "en", "por", "que", "y", "e", "o", "tipo"}
+)
 _STAGE_PART = re.compile(r"(?:(?<=[\dabcxp])|^)[tnm](?:\d|x|is)")
 _LONG_MENTION = 8
+_NAMED_KIND, _UNNAMED_KIND = re.compile(r"omas?$|^(ca|adc|adk)$"), re.compile(r"^(tumor|neoplas|cancer)")
 
 
 def mention_words(text: str) -> Words:
     return tuple(word for word in map(folded, words_of(text)) if word[0].isalnum())
 
 
+def stem(word: str) -> str:
+    """Without gender or number."""
+    return word.rstrip("s").rstrip("aoe") if len(word) > 3 else word
+
+
+def stems(words: Sequence[str]) -> Words:
+    """Word order and fillers do not tell wordings apart."""
+    return tuple(sorted({stem(word) for word in words if word not in FILLERS}))
+
+
+def stem_features(words: Sequence[str]) -> list[str]:
+    """For behaviour, grade and /H, where pieces of words would only be noise."""
+    own = [stem(word) for word in words]
+    names = ["bias", *stated_features(words), *(f"stem={one}" for one in own), *(f"start={w[:5]}" for w in words)]
+    names += [f"stems={a} {b}" for a, b in zip(["^", *own], [*own, "$"], strict=True)]
+    return list(dict.fromkeys(names))
+
+
+def _kind(words: Sequence[str]) -> str:
+    """The head noun's family. "Papilar" means one histology beside "carcinoma", and another beside "tumor"."""
+    head = next((word for kind in (_NAMED_KIND, _UNNAMED_KIND) for word in words if kind.search(word)), "")
+    if "carcinoma" in head or head in ("ca", "adc", "adk"):
+        return "carcinoma"
+    return "sarcoma" if "sarcoma" in head else stem(head)[:6]
+
+
 def mention_features(words: Sequence[str]) -> list[str]:
+    """For histology. In a model of format 1, for every part."""
     names = ["bias", f"length={min(len(words), _LONG_MENTION)}"]
     names += [f"pair={a} {b}" for a, b in zip(["^", *words], [*words, "$"], strict=True)]
     for word in words:
@@ -23,4 +55,8 @@ def mention_features(words: Sequence[str]) -> list[str]:
         names += [f"stage={part}" for part in _STAGE_PART.findall(word)]
         framed = f"<{word}>"
         names += [f"part={framed[at : at + size]}" for size in (4, 6) for at in range(len(framed) - size + 1)]
+    kind, (_, grade), starts = _kind(words), stated_grade(words), [stem(w)[:7] for w in words if w not in FILLERS]
+    names += [f"kind={kind}", *(f"kind={kind} {start}" for start in starts)]
+    names += [f"graded={grade} {start}" for start in starts if grade]
+    names += [f"not={word[:6]}" for at, word in enumerate(words) if "no" in words[max(at - 2, 0) : at]]
     return list(dict.fromkeys(names))

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from cantemist_uima.annotators.coder.features import Words, mention_words
+from cantemist_uima.annotators.coder.features import Words, mention_words, stem
 from cantemist_uima.core.codes import Code, parse_code
 
+#: Fewer than the classifiers skip: in a list, "timoma tipo A" and "timoma" are two terms.
 _FILLERS = frozenset({"sai", "nos", "de", "del", "la", "el", "los", "las", "con", "y", "e", "tipo"})
 
 
 def _content(words: Words) -> frozenset[str]:
     """Word order, gender and number do not tell terms apart."""
-    return frozenset(
-        word.rstrip("s").rstrip("aoe") if len(word) > 3 else word for word in words if word not in _FILLERS
-    )
+    return frozenset(stem(word) for word in words if word not in _FILLERS)
 
 
 class Synonyms:
