@@ -8,7 +8,7 @@ from cassis import Cas
 from pydantic import Field
 
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import DECIMALS, Sentence, sentences, token_scores
+from cantemist_uima.core.cas import DECIMALS, Sentence, token_scores
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.typesystem import TOKEN_SCORES
 
@@ -31,8 +31,8 @@ def check_gate(params: GatedParams, earlier: Mapping[str, Annotator[Any]]) -> No
         )
 
 
-def past_the_gate(cas: Cas, params: GatedParams) -> list[Sentence]:
-    own = sentences(cas)
+def past_the_gate(cas: Cas, own: list[Sentence], params: GatedParams) -> list[Sentence]:
+    """`own` is all the sentences of the CAS."""
     if not params.gate:
         return own
     scores, most = token_scores(cas, params.gate, own).matrices, round(1 - params.gate_threshold, DECIMALS)

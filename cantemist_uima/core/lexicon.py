@@ -113,18 +113,17 @@ class Lexicon:
                     yield index, f"{role}:both={words[opener][-5:]}\t{words[ahead][:5]}"
 
 
-def tagged_folds(documents: Sequence[Cas]) -> list[list[Tagged]]:
-    """The documents' sentences with their gold BIOES tags. A document lies in one fold."""
-    folds: list[list[Tagged]] = [[] for _ in range(_FOLDS)]
-    for number, cas in enumerate(documents):
-        own = sentences(cas)
-        for sentence, tags in zip(own, gold_tags(cas, own, BIOES), strict=True):
-            folds[number % _FOLDS].append(Tagged(sentence.words, tuple(map(folded, sentence.words)), tags))
-    return folds
+def tagged_sentences(cas: Cas) -> list[Tagged]:
+    """With their gold BIOES tags."""
+    own = sentences(cas)
+    return [
+        Tagged(sentence.words, tuple(map(folded, sentence.words)), tags)
+        for sentence, tags in zip(own, gold_tags(cas, own, BIOES), strict=True)
+    ]
 
 
-def out_of_fold(folds: Sequence[list[Tagged]]) -> Iterator[tuple[Tagged, Lexicon]]:
-    """Each sentence with the other folds' lexicon, or a tagger would learn to trust one that has seen the answers."""
-    for fold in tracked(folds, "Features", len(folds)):
-        lexicon = Lexicon.learn([sentence for other in folds if other is not fold for sentence in other])
-        yield from ((sentence, lexicon) for sentence in fold)
+def out_of_fold(documents: Sequence[list[Tagged]]) -> Iterator[tuple[list[Tagged], Lexicon]]:
+    """Each document with the other folds' lexicon, or a tagger would learn to trust one that has seen the answers."""
+    for fold in tracked(range(_FOLDS), "Features", _FOLDS):
+        lexicon = Lexicon.learn([s for number, own in enumerate(documents) if number % _FOLDS != fold for s in own])
+        yield from ((document, lexicon) for document in documents[fold::_FOLDS])

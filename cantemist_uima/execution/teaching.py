@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import new_cas, text_of
+from cantemist_uima.core.cas import new_cas, sentences, text_of
 from cantemist_uima.core.gate import GatedParams, past_the_gate
 from cantemist_uima.core.mentions import add_mention, mention_spans
 from cantemist_uima.core.spans import Span
@@ -25,7 +25,7 @@ def model_labelled(
     gate = GatedParams(gate=pupil, gate_threshold=_IN_DOUBT)
     for cas in teacher.pipe(texts):
         found, text, spans = mention_spans(cas), "", []
-        for sentence in past_the_gate(cas, gate):
+        for sentence in past_the_gate(cas, sentences(cas), gate):
             if tuple(sentence.words) not in known:
                 shift = len(text) - sentence.begin
                 inside = (span for span in found if sentence.begin <= span.begin < sentence.end)

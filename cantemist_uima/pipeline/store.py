@@ -20,7 +20,7 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.pipeline import schema
 from cantemist_uima.pipeline.spec import PipelineSpec, StepSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 RESOLVED_YAML = "pipeline.yaml"
 
@@ -161,4 +161,5 @@ def combined(models: Sequence[Model], spec: PipelineSpec, folder: Path) -> Model
                     shutil.copytree(model.step_folder(step), draft / step.name)
                     steps[step.name] = stored
                     break
-        return publish(draft, folder, spec, models[0].manifest.model_copy(update={"steps": steps}))
+        current = {"steps": steps, "format_version": FORMAT_VERSION}
+        return publish(draft, folder, spec, models[0].manifest.model_copy(update=current))

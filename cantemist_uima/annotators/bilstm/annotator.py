@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 from cassis import Cas
 
-from cantemist_uima.annotators.bilstm.inputs import Vocabulary, common_traits
+from cantemist_uima.annotators.bilstm.inputs import Inputs, Vocabulary, common_traits
 from cantemist_uima.annotators.bilstm.params import BiLstmParams
+from cantemist_uima.annotators.bilstm.surroundings import Surroundings
 from cantemist_uima.core.annotator import Annotator, Trainable, Training
-from cantemist_uima.core.cas import Sentence, replace_candidates, replace_token_scores
+from cantemist_uima.core.cas import replace_candidates, replace_token_scores, sentences
 from cantemist_uima.core.decoding import likely_spans
 from cantemist_uima.core.errors import needs_extra
 from cantemist_uima.core.gate import GatedParams, check_gate, past_the_gate, shares_seen
 from cantemist_uima.core.lattice import Floats, Lattice, rule_out_ill_formed, softmax
-from cantemist_uima.core.lexicon import Lexicon, out_of_fold, tagged_folds
+from cantemist_uima.core.lexicon import Lexicon, out_of_fold, tagged_sentences
 from cantemist_uima.core.onnx_session import open_session
 from cantemist_uima.core.tagging import with_rows
 from cantemist_uima.core.tags import BIOES, OUTSIDE, tag_set
+from cantemist_uima.core.text import folded
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
 from cantemist_uima.core.vectors import WordVectors
 
@@ -43,18 +45,21 @@ class BiLstmTagger(Trainable[BiLstmParams]):
         check_gate(self.params, earlier)
 
     def training_seconds(self) -> float:
-        return self.params.epochs * _SECONDS_AN_EPOCH
+        return self.params.networks * self.params.epochs * _SECONDS_AN_EPOCH
 
     def fit(self, training: Training, folder: Path) -> None:
         with needs_extra("transformers"):
             from cantemist_uima.annotators.bilstm.network import train
 
-        folds, tags, known = tagged_folds(training.documents), tag_set(training.labels(), BIOES), WordVectors.bundled()
-        every = [sentence for fold in folds for sentence in fold]
+        documents = list(out_of_fold(list(map(tagged_sentences, training.documents))))
+        tags, known = tag_set(training.labels(), BIOES), WordVectors.bundled()
+        every = [sentence for document, _ in documents for sentence in document]
         in_mentions = {word for s in every for word, tag in zip(s.plain, s.tags, strict=True) if tag != OUTSIDE}
         traits = common_traits([sentence.words for sentence in every], in_mentions)
-        vocabulary = Vocabulary(tags, traits, known.words, Lexicon.learn(every))
-        inputs = [vocabulary.inputs(sentence.words, lexicon) for sentence, lexicon in out_of_fold(folds)]
+        vocabulary, inputs = Vocabulary(tags, traits, known.words, Lexicon.learn(every)), []
+        for document, lexicon in documents:
+            around = Surroundings([sentence.plain for sentence in document], lexicon)
+            inputs += [vocabulary.inputs(s.words, lexicon, around.hints(number)) for number, s in enumerate(document)]
         gold = [[tags.index(tag) for tag in sentence.tags] for sentence in every]
         shares = shares_seen([(s.plain, own) for s, own in zip(every, gold, strict=True)], 1, self.params.empty_share)
         train(
@@ -65,21 +70,22 @@ class BiLstmTagger(Trainable[BiLstmParams]):
     def load(self, folder: Path | None) -> None:
         assert folder is not None
         self._vocabulary, self._session = Vocabulary.load(folder), open_session(folder / _GRAPH_FILE)
+        # A model of format 1 reads no surroundings.
+        self._input_names = [node.name for node in self._session.get_inputs()]
 
     def process(self, batch: Sequence[Cas]) -> None:
-        tags = self._vocabulary.tags
+        tags, lexicon = self._vocabulary.tags, self._vocabulary.lexicon
         for cas in batch:
-            own = past_the_gate(cas, self.params)
-            scores, lengths = (
-                np.concatenate([np.zeros((0, len(tags))), *map(self._score, own)]),
-                [len(s.words) for s in own],
-            )
-            chances, placed = softmax(scores), with_rows(own)
+            every = sentences(cas)
+            own, numbers = past_the_gate(cas, every, self.params), {s.begin: n for n, s in enumerate(every)}
+            around = Surroundings([tuple(map(folded, sentence.words)) for sentence in every], lexicon)
+            inputs = (self._vocabulary.inputs(s.words, lexicon, around.hints(numbers[s.begin])) for s in own)
+            scores = np.concatenate([np.zeros((0, len(tags))), *map(self._score, inputs)])
+            chances, placed, lengths = softmax(scores), with_rows(own), [len(s.words) for s in own]
             lattice = Lattice(scores, lengths, rule_out_ill_formed(scores, lengths, tags))
             replace_candidates(cas, self.name, likely_spans(lattice, tags, placed, _LEAST_CONFIDENCE))
             replace_token_scores(cas, self.name, tags, [(sentence, chances[rows]) for sentence, rows in placed])
 
-    def _score(self, sentence: Sentence) -> Floats:
-        inputs = self._vocabulary.inputs(sentence.words, self._vocabulary.lexicon)
-        scores = self._session.run(None, {name: array[:, None] for name, array in inputs._asdict().items()})[0]
+    def _score(self, inputs: Inputs) -> Floats:
+        scores = self._session.run(None, {name: getattr(inputs, name)[:, None] for name in self._input_names})[0]
         return np.asarray(scores[:, 0], np.float64)

@@ -31,6 +31,7 @@ class Inputs(NamedTuple):
     words: Ints
     #: What the lexicon says of the phrase around the word, and of the word.
     hints: Ints
+    surroundings: Ints
 
 
 class Vocabulary:
@@ -53,13 +54,13 @@ class Vocabulary:
         known = [self._trait_rows[trait] for trait in word_traits(word).own if trait in self._trait_rows]
         return [self._word_rows.get(vector_key(word), 0), *(known + [0] * _TRAITS_A_WORD)[:_TRAITS_A_WORD]]
 
-    def inputs(self, words: Sequence[str], lexicon: Lexicon) -> Inputs:
+    def inputs(self, words: Sequence[str], lexicon: Lexicon, surroundings: Ints) -> Inputs:
         rows = np.array([self._rows(word) for word in without_shouting(words)], np.int64)
         plain = tuple(map(folded, words))
         hints = np.array([(_NO_PHRASE, _NO_WORD + 1 + lexicon.words.get(word, -1)) for word in plain], np.int64)
         for index, place, band in lexicon.phrase_places(plain):
             hints[index, 0] = 1 + PLACES.index(place) * BANDS + band
-        return Inputs(rows[:, 1:], rows[:, 0], hints)
+        return Inputs(rows[:, 1:], rows[:, 0], hints, surroundings)
 
 
 def common_traits(sentences: Sequence[Sequence[str]], in_mentions: set[str]) -> list[str]:

@@ -10,6 +10,8 @@ class BiLstmParams(GatedParams):
     """Passes over the corpus."""
     width: int = Field(128, ge=4, le=1024)
     """Size of each direction's state, in each of two layers."""
+    networks: int = Field(1, ge=1, le=8)
+    """How many to train, each from another seed. Their scores are averaged."""
     batch_words: int = Field(800, ge=1)
     """Words in one update."""
     learning_rate: float = Field(3e-3, gt=0)

@@ -14,7 +14,7 @@ from cantemist_uima.core.annotator import Params, Trainable, Training
 from cantemist_uima.core.cas import replace_candidates, replace_token_scores, sentences
 from cantemist_uima.core.crfsuite import train_weights
 from cantemist_uima.core.decoding import likely_spans
-from cantemist_uima.core.lexicon import Lexicon, Tagged, out_of_fold, tagged_folds
+from cantemist_uima.core.lexicon import Lexicon, Tagged, out_of_fold, tagged_sentences
 from cantemist_uima.core.tagging import with_rows
 from cantemist_uima.core.tags import BIOES, OUTSIDE, tag_set
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
@@ -50,21 +50,22 @@ class CrfAnnotator(Trainable[CrfParams]):
         return self.params.iterations * _SECONDS_AN_ITERATION
 
     def fit(self, training: Training, folder: Path) -> None:
-        folds, classes = tagged_folds(training.documents), WordVectors.bundled().classes()
+        documents, classes = list(map(tagged_sentences, training.documents)), WordVectors.bundled().classes()
         settings = {"c1": self.params.c1, "c2": self.params.c2, "max_iterations": self.params.iterations}
         settings["feature.possible_transitions"] = True
-        weights = train_weights(self._examples(folds, classes), settings, training.checkpoints)
-        lexicon = Lexicon.learn([sentence for fold in folds for sentence in fold])
+        weights = train_weights(self._examples(documents, classes), settings, training.checkpoints)
+        lexicon = Lexicon.learn([sentence for document in documents for sentence in document])
         save_model(weights, lexicon, classes, tag_set(training.labels(), BIOES), folder)
 
     def _examples(
-        self, folds: Sequence[list[Tagged]], classes: Classes
+        self, documents: Sequence[list[Tagged]], classes: Classes
     ) -> Iterator[tuple[list[list[str]], Sequence[str]]]:
         chance, of_word = random.Random(self.params.seed), cache(partial(word_features, classes=classes))
-        for (words, plain, tags), lexicon in out_of_fold(folds):
-            is_telling = set(tags) != {OUTSIDE} or any(lexicon.words.get(word) for word in plain)
-            if is_telling or not lexicon.words or chance.random() < self.params.empty_share:
-                yield sentence_features(words, lexicon, of_word), tags
+        for document, lexicon in out_of_fold(documents):
+            for words, plain, tags in document:
+                is_telling = set(tags) != {OUTSIDE} or any(lexicon.words.get(word) for word in plain)
+                if is_telling or not lexicon.words or chance.random() < self.params.empty_share:
+                    yield sentence_features(words, lexicon, of_word), tags
 
     def load(self, folder: Path | None) -> None:
         assert folder is not None

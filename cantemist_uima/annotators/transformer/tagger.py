@@ -94,7 +94,7 @@ class TransformerTagger(Trainable[TaggerParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            spans, scores = self._tag(cas, past_the_gate(cas, self.params))
+            spans, scores = self._tag(cas, past_the_gate(cas, sentences(cas), self.params))
             replace_candidates(cas, self.name, spans)
             replace_token_scores(cas, self.name, self._network.tags, scores)
 
