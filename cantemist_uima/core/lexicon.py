@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cassis import Cas
 
 from cantemist_uima.core.cas import sentences
+from cantemist_uima.core.phrases import PhraseTable
 from cantemist_uima.core.progress import tracked
 from cantemist_uima.core.tagging import gold_tags
 from cantemist_uima.core.tags import BIOES, tagged_runs
@@ -41,8 +42,7 @@ class Lexicon:
     closers: list[str]
 
     def __post_init__(self) -> None:
-        self._phrases = {tuple(phrase.split("\t")): band for phrase, band in self.phrases.items()}
-        self._beginnings = {phrase[:length] for phrase in self._phrases for length in range(1, len(phrase) + 1)}
+        self._table = PhraseTable({tuple(phrase.split("\t")): band for phrase, band in self.phrases.items()})
         self._openers, self._closers = set(self.openers), set(self.closers)
 
     @classmethod
@@ -60,26 +60,13 @@ class Lexicon:
             frequent(phrase[0] for phrase in found.elements() if len(phrase) > 1),
             frequent(phrase[-1] for phrase in found.elements() if len(phrase) > 1),
         )
-        matched = Counter(words[first:stop] for _, words, _ in examples for first, stop in lexicon._matches(words))
+        matched = Counter(s.plain[first:stop] for s in examples for first, stop, _ in lexicon._table.longest(s.plain))
         phrases = {"\t".join(p): _band(min(found[p], matched[p]), matched[p]) for p in sorted(found)}
         return cls(phrases, lexicon.words, lexicon.openers, lexicon.closers)
 
-    def _matches(self, words: tuple[str, ...]) -> Iterator[tuple[int, int]]:
-        """The longest known phrase at each place, from left to right."""
-        resume = 0
-        for first in [index for index, word in enumerate(words) if (word,) in self._beginnings]:
-            stop, longest = first + 1, 0
-            while first >= resume and stop <= len(words) and words[first:stop] in self._beginnings:
-                longest = stop if words[first:stop] in self._phrases else longest
-                stop += 1
-            if longest:
-                resume = longest
-                yield first, longest
-
     def phrase_places(self, words: tuple[str, ...]) -> Iterator[tuple[int, str, int]]:
         """Each position in a known phrase, with its place there and the phrase's reliability."""
-        for first, stop in self._matches(words):
-            band = self._phrases[words[first:stop]]
+        for first, stop, band in self._table.longest(words):
             for index in range(first, stop):
                 place = "S" if stop - first == 1 else "B" if index == first else "E" if index == stop - 1 else "I"
                 yield index, place, band

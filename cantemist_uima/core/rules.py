@@ -7,10 +7,10 @@ from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
+from cantemist_uima.core.phrases import Phrase
 from cantemist_uima.core.text import folded, lines, one_line
 from cantemist_uima.core.words import words_of
 
-Phrase = tuple[str, ...]
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _MOST_FORMS = 2000
 
