@@ -34,3 +34,8 @@ def test_a_model_with_word_classes_a_bilstm_and_an_exported_tagger():
     assert covered(cas) == ["sarcoma sinovial"]
     for step in ("crf", "bilstm", "tagger"):
         assert [(span.begin, span.end) for span in candidates(cas, step)] == [(29, 45)]
+
+
+def test_a_model_with_averaged_bilstms_that_read_surroundings_and_a_coder_with_precedents():
+    cas = Pipeline.load(ROOT / "tests/stored/2/pipeline.yaml")("No tiene fiebre. Se confirma melanoma metastásico.")
+    assert [(m.get_covered_text(), m.code) for m in mentions(cas)] == [("melanoma metastásico", "8720/6")]
