@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from cassis import Cas
 from pydantic import Field
@@ -21,6 +21,9 @@ class GatedParams(Params):
     """An earlier step that writes token scores. Only the sentences that it cannot rule out are tagged."""
     gate_threshold: float = Field(0.02, ge=0, le=1)
     """A sentence passes the gate if one of its tokens has this probability of being in a mention."""
+    gate_on: Literal["mention", "doubt"] = "mention"
+    """With `doubt`, that probability is of any tag but the likeliest, so a sentence whose mentions are sure is left
+    out too. It is for a step whose scores are fused with the gate's."""
 
 
 def check_gate(params: GatedParams, earlier: Mapping[str, Annotator[Any]]) -> None:
@@ -36,7 +39,8 @@ def past_the_gate(cas: Cas, own: list[Sentence], params: GatedParams) -> list[Se
     if not params.gate:
         return own
     scores, most = token_scores(cas, params.gate, own).matrices, round(1 - params.gate_threshold, DECIMALS)
-    return [s for s in own if s.begin not in scores or scores[s.begin][:, 0].min() <= most]
+    settling = slice(None if params.gate_on == "doubt" else 1)
+    return [s for s in own if s.begin not in scores or scores[s.begin][:, settling].max(axis=1).min() <= most]
 
 
 def shares_seen(tagged: Sequence[tuple[Sequence[Hashable], Sequence[int]]], hard: float, easy: float) -> list[float]:

@@ -7,12 +7,13 @@ import sys
 import unicodedata
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import REPORT, cli, covered, invented_documents, write, write_corpus
 
 from cantemist_uima import CantemistError, Pipeline
-from cantemist_uima.core.cas import sentences, token_scores
-from cantemist_uima.core.gate import shares_seen
+from cantemist_uima.core.cas import replace_token_scores, sentences, token_scores
+from cantemist_uima.core.gate import GatedParams, past_the_gate, shares_seen
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.mentions import mention_spans
 from cantemist_uima.core.onnx_session import cores, threads
@@ -27,12 +28,22 @@ def scored_sentences(cas, step):
 
 
 def test_the_slow_taggers_read_only_what_the_crf_cannot_rule_out(default):
-    assert [scored_sentences(default(TEXT), step) for step in ("crf", "bilstm", "tagger")] == [[0, 1, 2], [1], [1]]
+    cas = Pipeline.load("default", settings={"tagger.gate_on": "mention"})(TEXT)
+    assert [scored_sentences(cas, step) for step in ("crf", "bilstm", "tagger")] == [[0, 1, 2], [1], [1]]
     ungated = Pipeline.load("default", settings={"tagger.gate": None, "bilstm.gate_threshold": 0})(TEXT)
     assert scored_sentences(ungated, "tagger") == scored_sentences(ungated, "bilstm") == [0, 1, 2]
     assert covered(ungated) == covered(default(TEXT)) == ["carcinoma ductal infiltrante"]
     with pytest.raises(CantemistError, match="no earlier step 'crff' writes token scores"):
         Pipeline.load("default", settings={"tagger.gate": "crff"})
+
+
+@pytest.mark.parametrize(("gate_on", "passing"), [("mention", ["dos", "tres", "cuatro"]), ("doubt", ["dos", "cuatro"])])
+def test_a_gate_on_doubt_also_leaves_out_sure_mentions(gate_on, passing):
+    cas = Pipeline.load("default", only=["tokenizer"])("uno\n\ndos\n\ntres\n\ncuatro")
+    own, inside = sentences(cas), [0.01, 0.02, 0.99, 0.98]
+    scores = [(sentence, np.array([[1 - chance, chance]])) for sentence, chance in zip(own, inside, strict=True)]
+    replace_token_scores(cas, "crf", ["O", "S-X"], scores)
+    assert [s.words[0] for s in past_the_gate(cas, own, GatedParams(gate="crf", gate_on=gate_on))] == passing
 
 
 def test_an_empty_sentence_is_hard_if_it_has_a_word_that_is_often_in_a_mention():
@@ -43,8 +54,8 @@ def test_an_empty_sentence_is_hard_if_it_has_a_word_that_is_often_in_a_mention()
 def test_a_higher_threshold_keeps_only_surer_mentions(default):
     text = "Presenta un melanoma y nódulos pulmonares, con lesiones cutáneas y afectación pleural."
     every = mention_spans(default(text))
-    sure = Pipeline.load("default", settings={"fusion.threshold": 0.95})(text)
-    assert covered(sure) == [text[span.begin : span.end] for span in every if span.score >= 0.95]
+    sure = Pipeline.load("default", settings={"fusion.threshold": 0.9})(text)
+    assert covered(sure) == [text[span.begin : span.end] for span in every if span.score >= 0.9]
     assert 0 < len(covered(sure)) < len(every)
 
 
