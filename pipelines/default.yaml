@@ -18,6 +18,8 @@ steps:
   - name: bilstm
     annotator: bilstm
     params:
+      networks: 2
+      epochs: 12
       gate: crf
   - name: tagger
     annotator: transformer
@@ -34,12 +36,13 @@ steps:
       empty_share: 0.03
       hard_share: 0.5
       gate: crf
+      gate_on: doubt
   - name: fusion
     annotator: fusion
     params:
       strategy: product
       sources: [crf, bilstm, tagger]
-      weights: [0.27, 0.27, 0.06]
+      weights: [0.12, 0.24, 0.04]
   - name: coder
     annotator: coder
   - name: sections

@@ -62,7 +62,7 @@ class Training:
     dev: Sequence[Cas]
     #: A folder that outlasts an interruption. Another corpus or other settings get another folder.
     checkpoints: Path
-    #: What `fit` wrote for the model that training goes on from,, if there is one and the step `can_go_on`.
+    #: What `fit` wrote for the model that training goes on from, if there is one and the step `can_go_on`.
     earlier: Path | None = None
 
     @staticmethod

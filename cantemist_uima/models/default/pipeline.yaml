@@ -20,8 +20,10 @@ steps:
   params:
     gate: crf
     gate_threshold: 0.02
-    epochs: 8
+    gate_on: mention
+    epochs: 12
     width: 128
+    networks: 2
     batch_words: 800
     learning_rate: 0.003
     empty_share: 0.05
@@ -31,6 +33,7 @@ steps:
   params:
     gate: crf
     gate_threshold: 0.02
+    gate_on: doubt
     encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     head: linear
     fine_tuned: false
@@ -58,9 +61,9 @@ steps:
     - tagger
     strategy: product
     weights:
-    - 0.27
-    - 0.27
-    - 0.06
+    - 0.12
+    - 0.24
+    - 0.04
     boost: 0.15
     threshold: 0.5
 - name: coder
