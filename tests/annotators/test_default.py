@@ -46,6 +46,15 @@ def test_a_gate_on_doubt_also_leaves_out_sure_mentions(gate_on, passing):
     assert [s.words[0] for s in past_the_gate(cas, own, GatedParams(gate="crf", gate_on=gate_on))] == passing
 
 
+@pytest.mark.parametrize("change", [{"fusion.strategy": "intersection"}, {"fusion.sources": "tagger"}])
+def test_a_fusion_that_would_lose_the_sure_mentions_is_refused(change):
+    settings = change | {"fusion.weights": []}
+    with pytest.raises(CantemistError, match=r"Set tagger\.gate_on to mention"):
+        Pipeline.load("default", settings=settings)
+    pipeline = Pipeline.load("default", settings=settings | {"tagger.gate_on": "mention"})
+    assert covered(pipeline(TEXT)) == ["carcinoma ductal infiltrante"]
+
+
 def test_an_empty_sentence_is_hard_if_it_has_a_word_that_is_often_in_a_mention():
     tagged = [(["un", "tumor"], [0, 1]), (["marcador", "tumor"], [0, 0]), (["un", "día"], [0, 0])]
     assert shares_seen(tagged, 0.5, 0.1) == [1, 0.5, 0.1]

@@ -77,9 +77,9 @@ class BiLstmTagger(Trainable[BiLstmParams]):
         tags, lexicon = self._vocabulary.tags, self._vocabulary.lexicon
         for cas in batch:
             every = sentences(cas)
-            own, numbers = past_the_gate(cas, every, self.params), {s.begin: n for n, s in enumerate(every)}
+            own, numbers = past_the_gate(cas, every, self.params), {id(s): n for n, s in enumerate(every)}
             around = Surroundings([tuple(map(folded, sentence.words)) for sentence in every], lexicon)
-            inputs = (self._vocabulary.inputs(s.words, lexicon, around.hints(numbers[s.begin])) for s in own)
+            inputs = (self._vocabulary.inputs(s.words, lexicon, around.hints(numbers[id(s)])) for s in own)
             scores = np.concatenate([np.zeros((0, len(tags))), *map(self._score, inputs)])
             chances, placed, lengths = softmax(scores), with_rows(own), [len(s.words) for s in own]
             lattice = Lattice(scores, lengths, rule_out_ill_formed(scores, lengths, tags))

@@ -16,6 +16,7 @@ from cantemist_uima.core.cas import (
     rounded,
 )
 from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.gate import GatedParams
 from cantemist_uima.core.mentions import replace_mentions
 from cantemist_uima.core.spans import Span, SpanIndex, touched
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
@@ -57,6 +58,7 @@ class Fusion(Annotator[FusionParams]):
                 raise CantemistError(
                     f"'sources': no earlier step '{source}' writes candidates. {suggest(source, recognisers)}"
                 )
+            self._check_sure_mentions_are_kept(source, earlier[source].params)
         first = self.params.sources[0]
         if self.params.strategy == "boost" and TOKEN_SCORES not in earlier[first].writes:
             raise CantemistError(f"'sources': boost needs a tagger first, and '{first}' writes no token scores.")
@@ -65,6 +67,15 @@ class Fusion(Annotator[FusionParams]):
         for source in self.params.sources if self.params.strategy == "product" else ():
             if TOKEN_SCORES not in earlier[source].writes:
                 raise CantemistError(f"'sources': product needs taggers, and '{source}' writes no token scores.")
+
+    def _check_sure_mentions_are_kept(self, source: str, own: Params) -> None:
+        if not (isinstance(own, GatedParams) and own.gate and own.gate_on == "doubt"):
+            return
+        if own.gate not in self.params.sources or self.params.strategy in ("boost", "intersection"):
+            raise CantemistError(
+                f"'{source}' leaves the sure mentions to '{own.gate}', and this fusion would lose them. "
+                f"Set {source}.gate_on to mention."
+            )
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
