@@ -16,10 +16,10 @@ def onnx_runtime() -> ModuleType:
     return module
 
 
-def open_session(file: Path) -> Any:
+def open_session(file: Path, *, one_thread: bool = False) -> Any:
     runtime = onnx_runtime()
     options = runtime.SessionOptions()
-    options.intra_op_num_threads = threads()
+    options.intra_op_num_threads = 1 if one_thread else threads()
     # Python does most of the work between two runs, and a spinning thread would take a core from it.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3

@@ -106,6 +106,18 @@ def test_onnx_runtime_keeps_to_a_workers_share_of_threads(share, expected, monke
     assert threads() == expected
 
 
+def test_the_bilstm_gives_each_sentence_the_same_scores_on_any_number_of_threads(monkeypatch):
+    pipeline = Pipeline.load("default", only=["tokenizer", "crf", "bilstm"], settings={"bilstm.gate_threshold": 0})
+    # A long sentence comes first, so that the threads finish out of order.
+    text, scores = "carcinoma y " * 200 + "fiebre. " + TEXT, []
+    for share in "13":
+        monkeypatch.setenv("OMP_NUM_THREADS", share)
+        cas = pipeline(text)
+        scores.append({at: rows.tolist() for at, rows in token_scores(cas, "bilstm", sentences(cas)).matrices.items()})
+    assert len(scores[0]) == 4
+    assert scores[0] == scores[1]
+
+
 def test_training_goes_on_from_an_earlier_tagger_and_needs_no_gate(tiny_budget):
     steps = (
         "steps: [tokenizer, crf, {name: tagger, annotator: transformer, params: {encoder: none, gate: crf}}, fusion]"

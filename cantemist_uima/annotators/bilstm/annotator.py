@@ -1,6 +1,7 @@
 """The BiLSTM annotator. It imports torch only to train."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from cantemist_uima.core.errors import needs_extra
 from cantemist_uima.core.gate import GatedParams, check_gate, past_the_gate, shares_seen
 from cantemist_uima.core.lattice import Floats, Lattice, rule_out_ill_formed, softmax
 from cantemist_uima.core.lexicon import Lexicon, out_of_fold, tagged_sentences
-from cantemist_uima.core.onnx_session import open_session
+from cantemist_uima.core.onnx_session import open_session, threads
 from cantemist_uima.core.tagging import with_rows
 from cantemist_uima.core.tags import BIOES, OUTSIDE, tag_set
 from cantemist_uima.core.text import folded
@@ -69,7 +70,9 @@ class BiLstmTagger(Trainable[BiLstmParams]):
 
     def load(self, folder: Path | None) -> None:
         assert folder is not None
-        self._vocabulary, self._session = Vocabulary.load(folder), open_session(folder / _GRAPH_FILE)
+        self._vocabulary = Vocabulary.load(folder)
+        # One sentence is too little work to share among threads, so each thread takes whole sentences.
+        self._session = open_session(folder / _GRAPH_FILE, one_thread=True)
         # A model of format 1 reads no surroundings.
         self._input_names = [node.name for node in self._session.get_inputs()]
 
@@ -80,7 +83,8 @@ class BiLstmTagger(Trainable[BiLstmParams]):
             own, numbers = past_the_gate(cas, every, self.params), {id(s): n for n, s in enumerate(every)}
             around = Surroundings([tuple(map(folded, sentence.words)) for sentence in every], lexicon)
             inputs = (self._vocabulary.inputs(s.words, lexicon, around.hints(numbers[id(s)])) for s in own)
-            scores = np.concatenate([np.zeros((0, len(tags))), *map(self._score, inputs)])
+            with ThreadPoolExecutor(threads()) as pool:
+                scores = np.concatenate([np.zeros((0, len(tags))), *pool.map(self._score, inputs)])
             chances, placed, lengths = softmax(scores), with_rows(own), [len(s.words) for s in own]
             lattice = Lattice(scores, lengths, rule_out_ill_formed(scores, lengths, tags))
             replace_candidates(cas, self.name, likely_spans(lattice, tags, placed, _LEAST_CONFIDENCE))
