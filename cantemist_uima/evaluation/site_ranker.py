@@ -15,11 +15,11 @@ from cassis import Cas
 from cantemist_uima.core.files import read_text
 from cantemist_uima.core.locations import corpus_folder
 from cantemist_uima.core.text import lines
-from cantemist_uima.linking.linker import Linker
-from cantemist_uima.linking.names import Kind
-from cantemist_uima.linking.ranking import Features, bundled_weights, score
 from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.pipeline.runtime import Pipeline
+from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.names import Kind
+from cantemist_uima.records.linking.ranking import Features, bundled_weights, score
 
 _LABELS = Path(__file__).with_name("site_labels.tsv")
 _PULL_TO_START, _STEPS, _RATE, _FOLDS = 1.0, 600, 0.5, 5

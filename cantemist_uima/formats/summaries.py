@@ -10,7 +10,7 @@ from cantemist_uima.formats.options import WriteOptions
 from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.rows import Row
 from cantemist_uima.formats.tables.tumours import document_tumours
-from cantemist_uima.linking.structures import has_been_linked
+from cantemist_uima.records.linking.structures import has_been_linked
 
 
 class Summaries(Protocol):

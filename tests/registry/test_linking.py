@@ -16,8 +16,8 @@ from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.tumours import document_tumours, patient_rows
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.lang.review import reason_wording
-from cantemist_uima.linking.structures import LINKING
 from cantemist_uima.oncology.tumour import Reason
+from cantemist_uima.records.linking.structures import LINKING
 
 HERE = Path(__file__).parent
 BREAST = "Diagnóstico: carcinoma ductal infiltrante de mama izquierda, grado 2. Presenta metástasis hepáticas."

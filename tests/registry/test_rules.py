@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cantemist_uima.lang.sites import site_name
-from cantemist_uima.linking.frequencies import site_prior
 from cantemist_uima.oncology import primaries
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis
 from cantemist_uima.oncology.prior import implied_site
-from cantemist_uima.oncology.records import patient_tumours
 from cantemist_uima.oncology.staging import choose_categories, stage_means_spread, tnm_values
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import DocumentTumours, Evidence, Reason, Tumour
+from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.merging import patient_tumours
 
 QUESTION, CLINICAL, PATHOLOGY, FINAL, ADDENDUM, PERSON = Authority
 

@@ -6,7 +6,7 @@ from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.typesystem import MENTION, SENTENCE, TUMOUR
-from cantemist_uima.linking.structures import EVIDENCE, LINKING, store_tumours
+from cantemist_uima.records.linking.structures import EVIDENCE, LINKING, store_tumours
 
 
 class TumourLinker(Annotator[Params]):

@@ -9,9 +9,9 @@ from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.mentions import morphology_mentions
 from cantemist_uima.formats.tables.rows import FACT_COLUMNS, Row, fact_cells, mention_rows
 from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.linking.linker import Linker
-from cantemist_uima.linking.report import Finding
 from cantemist_uima.oncology.tnm import distant_metastasis, is_stage
+from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.report import Finding
 
 DOCUMENT_COLUMNS = {
     "document": str,

@@ -13,12 +13,12 @@ from cantemist_uima.formats.tables.rows import FACT_COLUMNS, Row, fact_cells
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.review import reason_wording
 from cantemist_uima.lang.sites import site_name
-from cantemist_uima.linking.frequencies import site_prior
-from cantemist_uima.linking.linker import Linker
-from cantemist_uima.linking.structures import tumours_of
 from cantemist_uima.oncology.groups import is_haematological
-from cantemist_uima.oncology.records import patient_tumours
 from cantemist_uima.oncology.tumour import MARKERS, DocumentTumours, Evidence, Record, Tumour
+from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.structures import tumours_of
+from cantemist_uima.records.merging import patient_tumours
 
 TUMOUR_COLUMNS: dict[str, type] = {
     "patient": str,

@@ -8,12 +8,12 @@ from enum import Enum, auto
 from cantemist_uima.core.labels import MORPHOLOGY, STAGE, TNM
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.linking.report import REACH, Finding, Report
-from cantemist_uima.linking.wording import Cue
 from cantemist_uima.oncology.codes import Code, parse_code
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, primary_behaviour
 from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.oncology.tnm import is_stage
+from cantemist_uima.records.linking.report import REACH, Finding, Report
+from cantemist_uima.records.linking.wording import Cue
 
 _PATHOLOGY_ROLES = (Role.PATHOLOGY, Role.MICROSCOPIC)
 _QUESTION_ROLES = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)

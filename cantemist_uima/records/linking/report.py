@@ -14,8 +14,8 @@ from cantemist_uima.core.spans import Offsets, Span, SpanIndex
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
 from cantemist_uima.lang.sections import Role, section_role
 from cantemist_uima.lang.sites import PROCEDURE, naming
-from cantemist_uima.linking.wording import Cue, Match, read_words
 from cantemist_uima.oncology.tumour import Evidence
+from cantemist_uima.records.linking.wording import Cue, Match, read_words
 
 #: How far a cue may be from its finding, in characters. It bounds the work on a text with no full stops.
 REACH = 250

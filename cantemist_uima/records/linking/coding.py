@@ -7,13 +7,13 @@ from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.words import words_of
-from cantemist_uima.linking.clusters import Cluster
-from cantemist_uima.linking.location import Location
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.report import Report
-from cantemist_uima.linking.wording import HINTS, Cue, read_words, sites_in
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.histology import depends_on_site, histology_at, refines
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.location import Location
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.wording import HINTS, Cue, read_words, sites_in
 
 #: A prostate's score or grade group is not a grade, though a coder may have read it as one.
 _OTHER_SCORE = re.compile("gleason|isup", re.IGNORECASE)

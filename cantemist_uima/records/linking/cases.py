@@ -6,14 +6,14 @@ from cantemist_uima.core.labels import STAGE, TNM
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import PROCEDURE, naming
-from cantemist_uima.linking.clusters import Cluster, cluster_names
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.places import Link, Place
-from cantemist_uima.linking.ranking import SiteRanker
-from cantemist_uima.linking.report import REACH, Report
-from cantemist_uima.linking.wording import Cue
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.histology import are_compatible
+from cantemist_uima.records.linking.clusters import Cluster, cluster_names
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import Link, Place
+from cantemist_uima.records.linking.ranking import SiteRanker
+from cantemist_uima.records.linking.report import REACH, Report
+from cantemist_uima.records.linking.wording import Cue
 
 #: A lone name with a less sure code than this, and no noun such as "carcinoma", is only a suspicion.
 _LEAST_CONFIDENCE = 0.35

@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 from cantemist_uima.core.labels import LATERALITY, SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, REGION, naming, site_in_tissue
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.report import REACH, Finding, Report
-from cantemist_uima.linking.wording import NAMES, Cue, Match, sites_in
 from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.oncology.histology import tissue_of
 from cantemist_uima.oncology.topography import site_of_origin
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.report import REACH, Finding, Report
+from cantemist_uima.records.linking.wording import NAMES, Cue, Match, sites_in
 
 
 class Link(StrEnum):

@@ -14,11 +14,11 @@ from cantemist_uima.oncology.groups import (
     site_group,
 )
 from cantemist_uima.oncology.histology import histology_at, is_untyped, refines
-from cantemist_uima.oncology.primaries import Account, Primary, group_primaries
 from cantemist_uima.oncology.prior import SitePrior
 from cantemist_uima.oncology.staging import choose_categories, tnm_values
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import MARKERS, VALUES, DocumentTumours, Reason, Record, Tumour
+from cantemist_uima.records.primaries import Account, Primary, group_primaries
 
 #: Two documents that each give a site with this confidence settle it, unless it is a common place of metastases.
 _AGREED_SITE = 0.7

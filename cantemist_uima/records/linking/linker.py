@@ -2,21 +2,21 @@
 
 from cassis import Cas
 
-from cantemist_uima.linking.cases import find_cases, is_biopsy
-from cantemist_uima.linking.clusters import Cluster
-from cantemist_uima.linking.coding import document_code, record_code
-from cantemist_uima.linking.location import locate
-from cantemist_uima.linking.names import Kind, Name, read_names
-from cantemist_uima.linking.places import read_places
-from cantemist_uima.linking.ranking import UNKNOWN, SiteRanker
-from cantemist_uima.linking.report import Finding, Report
-from cantemist_uima.linking.spread import distant_spread
-from cantemist_uima.linking.values import Owners, Value
-from cantemist_uima.linking.wording import Cue
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.oncology.tumour import VALUES, Reason, Tumour
+from cantemist_uima.records.linking.cases import find_cases, is_biopsy
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.coding import document_code, record_code
+from cantemist_uima.records.linking.location import locate
+from cantemist_uima.records.linking.names import Kind, Name, read_names
+from cantemist_uima.records.linking.places import read_places
+from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.spread import distant_spread
+from cantemist_uima.records.linking.values import Owners, Value
+from cantemist_uima.records.linking.wording import Cue
 
 #: Below these, a record is flagged for review.
 SURE_SITE, SURE_CODE = 0.9, 0.7

@@ -11,9 +11,9 @@ from cantemist_uima.core.cas import Annotation, add, remove_all, rounded, text_o
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import TUMOUR
-from cantemist_uima.linking.linker import link
 from cantemist_uima.oncology.groups import groups_agree, histology_group, site_group
 from cantemist_uima.oncology.tumour import VALUES, Evidence, Reason, Tumour
+from cantemist_uima.records.linking.linker import link
 
 EVIDENCE = "cantemist.type.TumourEvidence"
 LINKING = "cantemist.type.TumourLinking"

@@ -4,10 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.linking.frequencies import site_prior
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.places import LOCATING, STATING, Link, Place
-from cantemist_uima.linking.ranking import UNKNOWN, SiteRanker
 from cantemist_uima.oncology.diagnosis import Authority, Choice, choose_diagnosis
 from cantemist_uima.oncology.groups import (
     SYSTEMIC_GROUPS,
@@ -22,6 +18,10 @@ from cantemist_uima.oncology.groups import (
 from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.oncology.prior import fixed_site, implied_site
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
+from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import LOCATING, STATING, Link, Place
+from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 
 #: Organs in which a tumour on each side is two tumours, and not one that has spread.
 _TWO_SIDED = ("C34", "C50", "C62", "C64")

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.linking.clusters import Cluster
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.places import LOCATING, Link, Place
-from cantemist_uima.linking.ranking import NODES, UNKNOWN
-from cantemist_uima.linking.report import Finding, Report
 from cantemist_uima.oncology.groups import is_paired
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import LOCATING, Link, Place
+from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
+from cantemist_uima.records.linking.report import Finding, Report
 
 #: What a mention of the organ counts for, by its link. Other links say nothing of where in it the tumour is.
 _VOTES = {

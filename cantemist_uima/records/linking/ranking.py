@@ -9,11 +9,6 @@ from functools import cache
 from cantemist_uima.core.files import read_text
 from cantemist_uima.core.labels import GLEASON, MARKER
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.linking.frequencies import DATA, site_prior
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.places import Link, Place
-from cantemist_uima.linking.report import REACH, Report
-from cantemist_uima.linking.wording import HINTS, sites_in
 from cantemist_uima.oncology.groups import (
     groups_agree,
     histology_group,
@@ -25,6 +20,11 @@ from cantemist_uima.oncology.groups import (
 from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
+from cantemist_uima.records.linking.frequencies import DATA, site_prior
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import Link, Place
+from cantemist_uima.records.linking.report import REACH, Report
+from cantemist_uima.records.linking.wording import HINTS, sites_in
 
 Features = dict[str, float]
 UNKNOWN, NODES = UNKNOWN_SITE[:3], "C77"

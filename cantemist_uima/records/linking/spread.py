@@ -6,17 +6,17 @@ Only mentions count, never bare words, so that one which a person has deleted sa
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import STAGE, TNM
-from cantemist_uima.linking.clusters import Cluster
-from cantemist_uima.linking.names import Kind, Name
-from cantemist_uima.linking.places import Link, Place
-from cantemist_uima.linking.ranking import NODES, UNKNOWN
-from cantemist_uima.linking.report import Finding, Report
-from cantemist_uima.linking.values import Owners
-from cantemist_uima.linking.wording import Cue
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, site_group
 from cantemist_uima.oncology.staging import is_distant_node, stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import Link, Place
+from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
+from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.values import Owners
+from cantemist_uima.records.linking.wording import Cue
 
 #: A metastasis within these is distant, though it has the primary's code: the other lung, another bone.
 _SPREAD_WITHIN = ("C34", "C40", "C41", "C44", "C48", "C49")
