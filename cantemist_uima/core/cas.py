@@ -20,6 +20,9 @@ Annotation = Any
 T = TypeVar("T")
 # Scores are rounded as they enter the CAS, so that they leave an XMI file as they went in.
 DECIMALS = 4
+#: The language of the bundled models, and of a document that states none.
+DEFAULT_LANGUAGE = "es"
+_DOCUMENT = "uima.tcas.DocumentAnnotation"
 
 # Equal words are then one string, which is hashed once.
 _composed = lru_cache(maxsize=50_000)(composed)
@@ -52,12 +55,24 @@ def new_cas(text: str, name: str | None = None, kind: type[Cas] = Cas) -> Cas:
     else:
         cas.sofa_string = text
     name = name and xml_safe(name)
-    add(cas, METADATA, begin=0, end=len(text), language="es", documentId=name, documentTitle=name)
+    add(cas, METADATA, begin=0, end=len(text), language=DEFAULT_LANGUAGE, documentId=name, documentTitle=name)
     return cas
 
 
 def text_of(cas: Cas) -> str:
     return cas.sofa_string or ""
+
+
+def language_code(cas: Cas) -> str:
+    """Such as "es". A region, as in "en-GB", is left out."""
+    stated = next((document.language for document in cas.select(_DOCUMENT) if document.language), DEFAULT_LANGUAGE)
+    return str(stated).replace("_", "-").partition("-")[0].lower()
+
+
+def set_language(cas: Cas, code: str) -> None:
+    if language_code(cas) != code:
+        for document in cas.select(_DOCUMENT) or [add(cas, _DOCUMENT, begin=0, end=len(text_of(cas)))]:
+            document.language = code
 
 
 def add(cas: Cas, type_name: str, **features: Any) -> Annotation:

@@ -1,7 +1,11 @@
-"""Finding known phrases among a sentence's words."""
+"""The phrase matcher: a trie, walked over a sentence's words or written out as a regular expression."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, Generic, TypeVar
+
+from cantemist_uima.lang.letters import plain
 
 Phrase = tuple[str, ...]
 V = TypeVar("V")
@@ -11,13 +15,27 @@ class PhraseTable(Generic[V]):
     """A match is its first word's place, the place after its last word, and the phrase's value."""
 
     def __init__(self, values: Mapping[Phrase, V]) -> None:
-        # A trie. Each node maps the next word to its node, and None to the value of the phrase that ends there.
+        # Each node maps the next word to its node, and None to the value of the phrase that ends there.
         self._root: dict[str | None, Any] = {}
         for phrase, value in values.items():
-            node = self._root
-            for word in phrase:
-                node = node.setdefault(word, {})
-            node[None] = value
+            self.add(phrase, value)
+
+    def add(self, phrase: Phrase, value: V) -> None:
+        node = self._root
+        for word in phrase:
+            node = node.setdefault(word, {})
+        node[None] = value
+
+    def at(self, words: Sequence[str], first: int) -> tuple[int, V] | None:
+        """The longest phrase that starts at this place: the place after its last word, and its value."""
+        found, node = None, self._root
+        for place in range(first, len(words)):
+            if words[place] not in node:
+                break
+            node = node[words[place]]
+            if None in node:
+                found = place + 1, node[None]
+        return found
 
     def every(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """From left to right, and at each place the shortest first."""
@@ -32,8 +50,25 @@ class PhraseTable(Generic[V]):
 
     def longest(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """The longest phrase at each place, from left to right and without overlaps."""
-        resume = 0
-        for match in {match[0]: match for match in self.every(words)}.values():
-            if match[0] >= resume:
-                resume = match[1]
-                yield match
+        root, resume = self._root, 0
+        for first in [index for index, word in enumerate(words) if word in root]:
+            if first >= resume and (found := self.at(words, first)):
+                resume = found[0]
+                yield first, resume, found[1]
+
+
+def any_of(phrases: Iterable[str], gap: str = r"\s+") -> str:
+    """A regular expression for a plain text that prefers the longest phrase. `gap` matches each of its spaces."""
+    spelt = sorted(set(map(plain, phrases)))
+    return _branches(spelt).replace("\\ ", gap) if spelt else "(?!)"
+
+
+def _branches(endings: list[str]) -> str:
+    """Phrases share their beginnings, which makes the search several times quicker."""
+    branches = []
+    for first, group in groupby(filter(None, endings), key=lambda ending: ending[0]):
+        alike = list(group)
+        shared = alike[0] if len(alike) == 1 else first
+        rest = _branches([ending[len(shared) :] for ending in alike]) if len(alike) > 1 else ""
+        branches.append(re.escape(shared) + rest)
+    return f"(?:{'|'.join(branches)}){'?' if '' in endings else ''}"

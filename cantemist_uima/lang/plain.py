@@ -1,7 +1,6 @@
 """A document in lower case and without accents, with the way back to the offsets of the text as given."""
 
 import re
-import unicodedata
 from abc import abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -15,12 +14,13 @@ from cantemist_uima.core.cas import decoded_once, offsets_of, replace_candidates
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.core.text import COMBINING, LINE_HYPHEN
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE
+from cantemist_uima.lang.language import Language, get_language, language_of
+from cantemist_uima.lang.letters import plain as plain
 
 _WITHOUT_WIDTH = re.compile(f"[{COMBINING}\xad\u200b-\u200f\u2060\ufeff]")
 _LINE_HYPHEN = re.compile(LINE_HYPHEN)
 #: A row of dots or underscores that leads from a label to its value. Three dots before a space are an ellipsis.
 _LEADER = re.compile(r"[._·…](?:(?: ?[._·…]){3,}+|[._·…]{2}(?! [^\W\d])|(?<=…)…{1,2}+) ?:?")
-_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]")
 _VALUE_NEXT = re.compile(r"[ \t]*[\w(<>+-]")
 _ITEM_MARK = re.compile(r"[.)-]+[ \t]*\w")
 #: What may stand between a label and its value: not a comma or a full stop.
@@ -29,25 +29,6 @@ LABEL_GAP = r"[\s:=()/|-]{0,80}+"
 _CELL = re.compile(r"[^\s|;]+(?: [^\s|;]+)*")
 _NEXT_ROW = re.compile(r"(?:\n[-\s|:=+_]*(?=\n))?\n(.*)")
 _LONGEST_CELL, _LONGEST_ROW = 40, 400
-_LOOK_ALIKES = dict.fromkeys("‐‑‒–—−", "-") | {"≥": ">", "≤": "<", "│": "|", "\u2028": "\n", "\u2029": "\n"}
-
-
-def _plain_character(character: str) -> str:
-    if character in _LOOK_ALIKES:
-        return _LOOK_ALIKES[character]
-    if character.isspace() or not character.isprintable():
-        return character if character in "\n\t" else " "
-    base = unicodedata.normalize("NFKD", character)[0].lower()[0]
-    return base if base.isascii() and character not in "ºª" else "~"
-
-
-_LATIN_1 = "".join(_plain_character(chr(code)) for code in range(256)).encode()
-
-
-def plain(text: str) -> str:
-    """ASCII in lower case, a character for each one of the text. Whatever has no such form becomes "~"."""
-    latin_1 = _BEYOND_LATIN_1.sub(lambda match: _plain_character(match[0]), text).encode("latin-1")
-    return latin_1.translate(_LATIN_1).decode()
 
 
 def _as_colon(leader: re.Match[str]) -> str:
@@ -62,7 +43,8 @@ class PlainText:
     In both, a word that is broken over two lines is whole, and a leader after a label is a colon and spaces.
     """
 
-    def __init__(self, original: str, sentences: Iterable[Offsets]) -> None:
+    def __init__(self, original: str, sentences: Iterable[Offsets], language: Language | None = None) -> None:
+        self.language = language or get_language()
         dropped = [match.start() for match in _WITHOUT_WIDTH.finditer(original)]
         if "-\n" in original or "-\r" in original:
             dropped = sorted(
@@ -121,7 +103,7 @@ class PlainTextAnnotator(Annotator[Params]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            content = text_of(cas), offsets_of(cas, SENTENCE)
+            content = text_of(cas), offsets_of(cas, SENTENCE), language_of(cas)
             document = decoded_once(cas, PlainText, content, partial(PlainText, *content))
             spans = [
                 Span(*document.to_original(span.begin, span.end), span.label, code=span.code, value=span.value)

@@ -1,0 +1,93 @@
+"""A language: a folder of word lists, and all that is built from them."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cassis import Cas
+
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code
+from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.text import folded
+from cantemist_uima.lang.lists import WordLists, read_files
+from cantemist_uima.lang.stemmer import Stemmer
+
+T = TypeVar("T")
+_REMEMBERED_STEMS = 50_000
+
+
+class Language:
+    """Nothing is read until it is asked for. The folder's name is the language's code."""
+
+    def __init__(self, folder: Path) -> None:
+        self.code, self.folder = folder.name, folder
+        self._lists: dict[str, WordLists] = {}
+        self._built: dict[Callable[[Language], Any], Any] = {}
+        self._stemmers: dict[str, Callable[[str], str]] = {}
+
+    def __repr__(self) -> str:
+        return f"Language({self.code!r})"
+
+    def lists(self, name: str) -> WordLists:
+        """The groups of NAME.txt, or of all the files in the folder NAME. There are none if neither exists."""
+        if name not in self._lists:
+            file = self.folder / f"{name}.txt"
+            self._lists[name] = read_files([file] if file.exists() else sorted((self.folder / name).glob("*.txt")))
+        return self._lists[name]
+
+    def get(self, build: Callable[["Language"], T]) -> T:
+        """`build(language)`, called on first use and kept. `build` is a class or a function at module level."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        built: T = self._built[build]
+        return built
+
+    def stem(self, word: str) -> str:
+        """One key for all genders and numbers of a word."""
+        return self.stemmer("word")(folded(word))
+
+    def stemmer(self, name: str) -> Callable[[str], str]:
+        """The stemmer for folded words that follows one group of stems.txt."""
+        if name not in self._stemmers:
+            self._stemmers[name] = lru_cache(_REMEMBERED_STEMS)(Stemmer(self.lists("stems")[name]))
+        return self._stemmers[name]
+
+    @cached_property
+    def modifiers_first(self) -> bool:
+        """Whether adjectives stand before their noun, as in "left lower lobe" and "ductal carcinoma"."""
+        return "before" in self.lists("language")["word order"].words("modifiers")
+
+    @cached_property
+    def reads_documents(self) -> bool:
+        """False for a folder that only has the words of tables and labels."""
+        return bool(self.lists("language"))
+
+
+@cache
+def _languages() -> dict[str, Language]:
+    folders = (path for path in sorted(Path(__file__).parent.glob("??")) if path.is_dir())
+    return {folder.name: Language(folder) for folder in folders}
+
+
+def add_language(folder: Path) -> Language:
+    """Let this process read documents whose language code is the folder's name."""
+    language = _languages()[folder.name] = Language(folder)
+    return language
+
+
+def all_languages() -> list[Language]:
+    """The default language comes first."""
+    return sorted(_languages().values(), key=lambda language: language.code != DEFAULT_LANGUAGE)
+
+
+def get_language(code: str = DEFAULT_LANGUAGE) -> Language:
+    if code not in _languages():
+        raise CantemistError(f"There is no language '{code}'. {suggest(code, _languages())}")
+    return _languages()[code]
+
+
+def language_of(cas: Cas) -> Language:
+    """The language in which a document is read: its own if that is supported, and otherwise the default."""
+    language = _languages().get(language_code(cas))
+    return language if language and language.reads_documents else get_language()

@@ -1,0 +1,127 @@
+"""Word lists, in the one format that a language's files and users' own rule files share.
+
+`[group]`, or `[group] title`, starts a list. Below it stands one phrase a line, or lines `field: phrase, phrase`.
+`negativ(o|a)(s|)` stands for four phrases, and `#` starts a comment. Letter case and accents do not matter.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from math import prod
+from pathlib import Path
+
+from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.files import read_text
+from cantemist_uima.core.text import folded, lines, visible
+from cantemist_uima.lang.letters import plain
+from cantemist_uima.lang.phrases import Phrase, any_of
+from cantemist_uima.lang.words import words_of
+
+_CHOICE = re.compile(r"\(([^()|]*\|[^()]*)\)")
+_PLAIN_WORDS = re.compile(r"(?:[a-z ]|\([a-z ]*+\|[a-z |]*+\))++")
+#: In "[ ] no" and "[x] sí" the brackets are a phrase's tick box.
+_HEADING = re.compile(r"\[(.*)\]|\[(\w[^]]+)\] (.*)")
+_MOST_FORMS = 2000
+
+
+def forms(phrase: str) -> list[str]:
+    """The phrase with each of its choices made."""
+    if "|" not in phrase:
+        return [phrase.strip()]
+    pieces = _CHOICE.split(phrase)
+    choices = [piece.split("|") if index % 2 else [piece] for index, piece in enumerate(pieces)]
+    if "|" in "".join(pieces[::2]) or prod(map(len, choices)) > _MOST_FORMS:
+        raise CantemistError(f"write choices as (a|b), not nested, for up to {_MOST_FORMS} phrases.")
+    return [" ".join("".join(chosen).split()) for chosen in product(*choices)]
+
+
+class Group:
+    """The lines below a `[name] title` heading."""
+
+    def __init__(self, name: str, title: str = "") -> None:
+        self.name, self.title = name, title
+        #: As written, without comments.
+        self.lines: list[str] = []
+        self._places: list[tuple[Path, int]] = []
+
+    def add(self, line: str, path: Path, number: int) -> None:
+        self.lines.append(line)
+        self._places.append((path, number))
+
+    @cached_property
+    def fields(self) -> defaultdict[str, list[str]]:
+        """The phrases of each field, as written. A field may take several lines."""
+        fields = defaultdict(list)
+        for index, line in enumerate(self.lines):
+            name, _, phrases = line.partition(": ")
+            fields[name] += [form for phrase in phrases.split(", ") for form in self._forms(phrase, index)]
+        return fields
+
+    def phrases(self) -> Iterator[Phrase]:
+        """The folded words of each phrase, in a group with one phrase a line."""
+        for index, line in enumerate(self.lines):
+            # Most lines are plain words, and splitting those at spaces halves the time to start.
+            is_plain = _PLAIN_WORDS.fullmatch(simple := folded(line))
+            for form in self._forms(simple if is_plain else line, index):
+                if phrase := tuple(form.split() if is_plain else map(folded, words_of(form))):
+                    yield phrase
+
+    def words(self, *fields: str) -> frozenset[str]:
+        """The phrases of these fields, or else of the lines, in plain letters."""
+        return frozenset(map(plain, self._written(fields)))
+
+    def pattern(self, *fields: str) -> str:
+        """A regular expression for the phrases of these fields, or else of the lines, in a plain text."""
+        return any_of(self._written(fields))
+
+    def _written(self, fields: Collection[str]) -> list[str]:
+        if fields:
+            return [phrase for field in fields for phrase in self.fields.get(field, ())]
+        return [form for index, line in enumerate(self.lines) for form in self._forms(line, index)]
+
+    def _forms(self, phrase: str, index: int) -> list[str]:
+        try:
+            return forms(phrase)
+        except CantemistError as error:
+            raise CantemistError("{}, line {}: {}".format(*self._places[index], error)) from None
+
+
+class WordLists(dict[str, Group]):
+    """Groups by name, in the file's order. A group that the file lacks is empty."""
+
+    def __missing__(self, name: str) -> Group:
+        return Group(name)
+
+    def phrases(self) -> Iterator[tuple[str, Phrase]]:
+        """Each phrase with its group's name."""
+        return ((name, phrase) for name, group in self.items() for phrase in group.phrases())
+
+
+def read_lists(path: Path, allowed: Collection[str] | None = None) -> WordLists:
+    """A user's own file. The names of its groups are folded, and may go on after a comma with settings."""
+    lists = read_files([path], allowed, fold_names=True)
+    if not any(lists.phrases()):
+        raise CantemistError(f"{path}: it holds no phrase.")
+    return lists
+
+
+def read_files(paths: Iterable[Path], allowed: Collection[str] | None = None, fold_names: bool = False) -> WordLists:
+    lists = WordLists()
+    for path in paths:
+        group = None
+        for number, raw in enumerate(lines(visible(read_text(path))), 1):
+            if not (line := " ".join(raw.partition("#")[0].split())):
+                continue
+            if line[0] == "[" and (heading := _HEADING.fullmatch(line)):
+                name = (heading[1] or heading[2] or "").strip()
+                name = folded(name) if fold_names else name
+                if allowed is not None and (kind := name.partition(",")[0].strip()) not in allowed:
+                    raise CantemistError(f"{path}, line {number}: there is no group '{kind}'. {suggest(kind, allowed)}")
+                group = lists.setdefault(name, Group(name, heading[3] or "")) if name else None
+            elif group is None:
+                raise CantemistError(f"{path}, line {number}: a phrase needs a [group] line above it.")
+            else:
+                group.add(line, path, number)
+    return lists
