@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 
 from cantemist_uima.core.labels import GLEASON, GRADE, ISUP
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.spans import Span, SpanIndex, keep_longest
-from cantemist_uima.lang.entries import Entry, any_of, read_entries
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.lists import Group
+from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import LABEL_GAP, PlainText, PlainTextAnnotator
 from cantemist_uima.lang.subjects import OTHER, TUMOUR, Subjects
 
@@ -24,19 +24,24 @@ _PATTERNS = r"(?P<first>[1-5])\s?\+\s?(?P<second>[1-5])"
 _NOT_A_GRADE = re.compile(r"gi\b|g ?\d[ ,-]{0,2}[pacv] ?\d")
 
 
-def _between(entry: Entry, *fields: str) -> str:
+def _between(group: Group, *fields: str) -> str:
     """The words, years and marks that may stand between a name and its number."""
-    return rf"(?:{_GAP}{{1,6}}(?:{entry.pattern(*fields)}|{_YEAR})\b){{0,9}}?{LABEL_GAP}"
+    return rf"(?:{_GAP}{{1,6}}(?:{group.pattern(*fields)}|{_YEAR})\b){{0,9}}?{LABEL_GAP}"
 
 
 class GradeAnnotator(PlainTextAnnotator):
     """Finds a tumour's grade (1 to 4, low or high), and Gleason scores and ISUP grades as layers of their own."""
 
-    def load(self, folder: Path | None) -> None:
-        entries = read_entries(SPANISH / "grade.txt")
-        grade, worded = entries["grade"], entries["differentiation"]
-        self._subjects = Subjects(entries["other"])
-        self._gleason, self._isup = entries["gleason"], entries["isup"]
+    def find(self, document: PlainText) -> list[Span]:
+        return document.language.get(GradeRules).find(document)
+
+
+class GradeRules:
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("grade")
+        grade, worded = lists["grade"], lists["differentiation"]
+        self._subjects = Subjects(language, lists["other"])
+        self._gleason, self._isup = lists["gleason"], lists["isup"]
         self._scored = (*self._gleason.words("words"), *self._isup.words("prostate"), "isup")
         spelt = enumerate(("one", "two", "three", "four"), 1)
         self._numbers = _NUMERALS | {word: str(value) for value, name in spelt for word in grade.words(name)}
@@ -113,7 +118,7 @@ class GradeAnnotator(PlainTextAnnotator):
 
 
 class _ProstateGrades:
-    def __init__(self, gleason: Entry, isup: Entry) -> None:
+    def __init__(self, gleason: Group, isup: Group) -> None:
         word, total = gleason.pattern("words"), r"(?:10|[2-9])(?!\d|[.,]\d|\s?%)(?:/10)?"
         score = rf"(?:(?:{total}[\s(\[=:,]{{1,4}})?{_PATTERNS}(?:[)\]]?\s?=\s?{total}|[)\]])?|(?P<total>{total}))"
         self._gleason = re.compile(rf"{word}{_between(gleason, 'between')}{score}")

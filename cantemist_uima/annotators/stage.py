@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from cantemist_uima.core.labels import STAGE
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.spans import Span, keep_longest
-from cantemist_uima.lang.entries import any_of, read_entries
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import LABEL_GAP, PlainText, PlainTextAnnotator
 from cantemist_uima.lang.subjects import OTHER, TUMOUR, Subjects
 from cantemist_uima.oncology.tnm import parse_tnm
@@ -35,10 +34,15 @@ _NOT_GLUED = frozenset({"I", "II", "IA", "ID", "IS", "IE", "IC"})
 class StageAnnotator(PlainTextAnnotator):
     """Finds stage groups as they are stated. `value` is such as IIIB, and `code` is the system, if one is named."""
 
-    def load(self, folder: Path | None) -> None:
-        entries = read_entries(SPANISH / "stage.txt")
-        stage, systems = entries["stage"], entries["systems"]
-        self._subjects = Subjects(entries["other"])
+    def find(self, document: PlainText) -> list[Span]:
+        return document.language.get(StageRules).find(document)
+
+
+class StageRules:
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("stage")
+        stage, systems = lists["stage"], lists["systems"]
+        self._subjects = Subjects(language, lists["other"])
         self._systems = {name: code for code in systems.fields for name in systems.words(code)}
         system = any_of(self._systems)
         self._system = re.compile(rf"\b{system}\b")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from cantemist_uima.core.labels import TNM
 from cantemist_uima.core.spans import Span
@@ -18,11 +17,8 @@ _HEADINGS = re.compile(r"T(?: ?[\t|;]|  )[ \t|;]{0,40}(?:y?[pc])?N\b")
 class TnmAnnotator(PlainTextAnnotator):
     """Finds TNM classifications as they are stated. `value` is the normal form, such as "pT2 pN1mi M0"."""
 
-    def load(self, folder: Path | None) -> None:
-        self._cues = tnm_cues()
-
     def find(self, document: PlainText) -> Iterator[Span]:
-        for tnm in find_tnm(document.written, self._cues):
+        for tnm in find_tnm(document.written, document.language.get(tnm_cues)):
             yield Span(tnm.begin, tnm.end, TNM, value=str(tnm))
         for headings in _HEADINGS.finditer(document.written):
             yield from _of_table(document, headings.start())

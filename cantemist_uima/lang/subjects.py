@@ -2,8 +2,8 @@
 
 import re
 
-from cantemist_uima.core.locations import SPANISH
-from cantemist_uima.lang.entries import Entry, read_entries
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.lists import Group
 from cantemist_uima.lang.plain import PlainText
 from cantemist_uima.oncology.tnm import parse_tnm
 
@@ -16,8 +16,8 @@ _ENDING_LENGTHS = range(3, 9)
 class Subjects:
     """`other` lists the words of other subjects that come `before` or `after`."""
 
-    def __init__(self, other: Entry) -> None:
-        words = read_entries(SPANISH / "tumour_words.txt")["words"]
+    def __init__(self, language: Language, other: Group) -> None:
+        words = language.lists("tumour_words")["words"]
         self._kinds = dict.fromkeys(words.words("neither"), "")
         self._kinds |= dict.fromkeys(words.words("tumour"), TUMOUR) | dict.fromkeys(other.words("before"), OTHER)
         self._phrase_end = re.compile(rf"[,;.]|\b{words.pattern('phrase ends')}\b")

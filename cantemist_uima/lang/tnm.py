@@ -3,11 +3,9 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
 
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.text import COMBINING, folded
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import Language
 from cantemist_uima.oncology.tnm import Category, Tnm, has_usual_prefix, parse_tnm
 
 _LEVEL_AFTER = re.compile(r"\W{1,3}(?:\w{1,5} )?[CDTLS]\d")
@@ -33,10 +31,9 @@ class TnmCues:
     pathological: frozenset[str]
 
 
-@cache
-def tnm_cues() -> TnmCues:
+def tnm_cues(language: Language) -> TnmCues:
     groups = defaultdict(set)
-    for group, phrase in read_rules(SPANISH / "tnm.txt"):
+    for group, phrase in language.lists("tnm").phrases():
         groups[group].add("".join(phrase))
     other = {axis: frozenset(groups[f"other {axis.lower()}"]) for axis in "TNM"}
     return TnmCues(frozenset(groups["staging"]), other, frozenset(groups["places"]), frozenset(groups["pathological"]))

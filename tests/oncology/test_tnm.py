@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.tnm import find_tnm, tnm_cues
 from cantemist_uima.oncology.tnm import distant_metastasis, is_stage, parse_tnm
 
 
 def read(text):
-    return [str(tnm) for tnm in find_tnm(text, tnm_cues())]
+    return [str(tnm) for tnm in find_tnm(text, get_language().get(tnm_cues))]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def read(text):
 )
 def test_forms(written, normal):
     text = f"Resultado: {written}."
-    [tnm] = find_tnm(text, tnm_cues())
+    [tnm] = find_tnm(text, get_language().get(tnm_cues))
     assert (str(tnm), text[tnm.begin : tnm.end]) == (normal, written)
 
 

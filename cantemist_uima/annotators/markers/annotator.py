@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import takewhile
-from pathlib import Path
 
 from cantemist_uima.annotators.markers.clues import clues_of
 from cantemist_uima.annotators.markers.hybridisation import apply_hybridisations
@@ -39,14 +38,14 @@ _NEAR = 200
 class MarkerAnnotator(PlainTextAnnotator):
     """Finds the results of ER, PR, HER2, Ki-67, ALK, PD-L1, EGFR, KRAS, NRAS and BRAF. `code` names the marker."""
 
-    def load(self, folder: Path | None) -> None:
-        self._lexicon = MarkerLexicon()
-
     def find(self, document: PlainText) -> Iterator[Span]:
-        names = self._lexicon.names(document)
-        in_tables = {column[0].begin: _of_column(column) for column in columns(document, self._lexicon, names)}
-        results = [result for passage in self._passages(document, names) for result in _results(passage, in_tables)]
-        apply_hybridisations(document, self._lexicon, results)
+        lexicon = document.language.get(MarkerLexicon)
+        names = lexicon.names(document)
+        in_tables = {column[0].begin: _of_column(column) for column in columns(document, lexicon, names)}
+        results = [
+            result for passage in self._passages(document, lexicon, names) for result in _results(passage, in_tables)
+        ]
+        apply_hybridisations(document, lexicon, results)
         stated = [result for result in results if result.value and result.code != HYBRIDISATION]
         for index, result in enumerate(stated):
             if code := _own_markers(result, stated[index + 1 : index + 4]):
@@ -54,7 +53,7 @@ class MarkerAnnotator(PlainTextAnnotator):
                 closes_bracket = document.text.startswith(")", result.end) and covered.count("(") == covered.count(")")
                 yield Span(result.begin, result.end + closes_bracket, MARKER, code=code, value=result.value)
 
-    def _passages(self, document: PlainText, names: list[Token]) -> Iterator[Passage]:
+    def _passages(self, document: PlainText, lexicon: MarkerLexicon, names: list[Token]) -> Iterator[Passage]:
         """Each run of sentences that name a marker, with the short lines around them."""
         sentences = document.sentences
         named = {bisect_right(sentences, name.begin, key=lambda sentence: sentence[0]) - 1 for name in names} - {-1}
@@ -67,7 +66,7 @@ class MarkerAnnotator(PlainTextAnnotator):
         tokens: list[Token] = []
         for index in sorted(wanted):
             begin, end = sentences[index]
-            tokens += self._lexicon.tokens(document, begin, end, names)
+            tokens += lexicon.tokens(document, begin, end, names)
             tokens.append(Token(SENTENCE_END, document.text[end - 1 : end], end, end))
             if index + 1 not in wanted:
                 yield Passage(tokens)

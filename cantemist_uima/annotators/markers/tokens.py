@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from cantemist_uima.core.locations import SPANISH
-from cantemist_uima.lang.entries import any_of, read_entries
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import PlainText, plain
 
 #: Kinds of token. The fields of `[words]` in markers.txt are kinds too.
@@ -44,19 +44,19 @@ class Token(NamedTuple):
 
 
 class MarkerLexicon:
-    def __init__(self) -> None:
-        entries = read_entries(SPANISH / "markers.txt")
-        self._words = words = entries["words"]
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("markers")
+        self._words = words = lists["words"]
         listed = [
             (phrase, kind, code)
-            for kind, entry in ((NAME, entries["names"]), (PHENOTYPE, entries["phenotypes"]))
-            for code, phrases in entry.fields.items()
+            for kind, group in ((NAME, lists["names"]), (PHENOTYPE, lists["phenotypes"]))
+            for code, phrases in group.fields.items()
             for phrase in phrases
         ]
         self._names = {form: (kind, code) for phrase, kind, code in listed for form in _spellings(plain(phrase))}
         self._abbreviations = {plain(phrase) for phrase, _, _ in listed if phrase[:2].isupper()}
         self._kinds = {word: kind for kind in words.fields if kind not in _NOT_KINDS for word in words.words(kind)}
-        scores = entries["scores"]
+        scores = lists["scores"]
         self._scores = {phrase: score for score in scores.fields for phrase in scores.words(score)}
         self._plurals = {
             word + ending: kind for kind in _RESULTS for word in words.words(kind) for ending in words.fields["plurals"]
@@ -65,11 +65,11 @@ class MarkerLexicon:
         glued = rf"\d{{1,3}} ?%|{_VARIANT}|{words.pattern('glued')}"
         self._name = re.compile(rf"\b(?!{_PROBE_RATIO}){any_of(self._names)}(?=(?![a-z\d])|{glued})")
         self._high = re.compile(rf"[\s:|]{{1,80}}({words.pattern('high')})\b")
-        near = entries["abbreviations"]
+        near = lists["abbreviations"]
         self._never_alone, self._alone_with_result = near.words("never alone"), near.words("alone with a result")
         self._result = rf"[ :(<>]{{0,4}}(?:\d{{1,3}} ?%|{near.pattern('results')})"
         self._near, self._not_near = (rf"\b{near.pattern(field)}\b" for field in ("near", "not near"))
-        self._specimens = entries["specimens"]
+        self._specimens = lists["specimens"]
 
     @cached_property
     def specimen(self) -> re.Pattern[str]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cantemist_uima import Pipeline
 from cantemist_uima.core.text import folded
-from cantemist_uima.lang.entries import any_of
+from cantemist_uima.lang.phrases import any_of
 
 STEPS = ("site", "laterality", "tnm", "stage", "grade", "markers")
 REPORT = (
