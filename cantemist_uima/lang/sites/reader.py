@@ -30,9 +30,7 @@ def _sites(document: PlainText, phrases: Phrases) -> list[Site]:
     phrases.resolve()
     site_of: dict[Hit, Site] = {}
     for hit in phrases.hits:
-        whole = hit
-        while whole.merged_into:
-            whole = whole.merged_into
+        whole = hit.whole
         if whole.reading:
             site = site_of[hit] = site_of.setdefault(whole, Site(hit.begin, hit.end, whole.reading))
             site.end = hit.end

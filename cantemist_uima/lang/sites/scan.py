@@ -29,6 +29,19 @@ class Hit:
     #: The hit whose mention takes this one in.
     merged_into: "Hit | None" = None
 
+    @property
+    def whole(self) -> "Hit":
+        """The hit that gives the mention its code: this one, or the last that it was merged into."""
+        hit = self
+        while hit.merged_into:
+            hit = hit.merged_into
+        return hit
+
+    def merge_into(self, other: "Hit") -> None:
+        """Two hits may each be a part of the other. The first merge then stands, so that merges never form a cycle."""
+        if not self.merged_into and other.whole is not self:
+            self.merged_into = other
+
 
 @dataclass(slots=True, eq=False)
 class Site:

@@ -94,8 +94,8 @@ class Phrases:
             return
         value = ORGAN if organ.reading.value == ADJECTIVE else organ.reading.value
         part.reading, part.family, part.is_part = Reading(code, value), organ.family, True
-        if gap == ATTACHED and (is_whole_organ or code == organ.reading.code) and not organ.merged_into:
-            organ.merged_into = part
+        if gap == ATTACHED and (is_whole_organ or code == organ.reading.code):
+            organ.merge_into(part)
 
     def _belongs(self, organ: Hit, part: Hit, gap: str, is_whole_organ: bool) -> bool:
         is_named_part = organ.family in part.meanings.part_of
@@ -143,7 +143,8 @@ class Phrases:
             if last and last.reading and (code := _overlap(last.reading.code, hit.reading.code)):
                 is_hyphenated = self._text[last.end : hit.begin] == "-"
                 if is_hyphenated or (follows_junction and hit.first - last.stop <= _JUNCTION_GAP):
-                    last.merged_into, hit.reading = hit, Reading(code, ORGAN)
+                    last.merge_into(hit)
+                    hit.reading = Reading(code, ORGAN)
             follows_junction, last = follows_junction and last is None, hit
 
     def _find_distant_organ(self, hit: Hit) -> None:
