@@ -2,17 +2,22 @@
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.groups import with_option_groups
+from cantemist_uima.cli.reading import CorpusReading
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
 
 
+@with_option_groups
 def adapt(
+    *,
     pipeline: opt.PipelineName,
     corrected: Annotated[list[Path], Argument(metavar="CORRECTED...", help="Files or folders that a person reviewed.")],
     model: Annotated[Path, Option(metavar="DIR", help="The folder for the adapted model. It may hold one already.")],
@@ -20,14 +25,7 @@ def adapt(
         Path | None, Option("--from", metavar="DIR", help="Adapt a copy of this model, not the pipeline's own.")
     ] = None,
     settings: opt.Settings = None,
-    encoding: opt.Encoding = "utf-8",
-    typesystems: opt.Typesystems = None,
-    drop_undeclared: opt.DropUndeclared = False,
-    view: opt.View = None,
-    user: opt.User = None,
-    layer: opt.LayerName = None,
-    label_feature: opt.LabelFeature = None,
-    code_feature: opt.CodeFeature = None,
+    reading: CorpusReading,
 ) -> None:
     """Learn local terms, abbreviations, codes and unwanted wordings from a few corrected notes."""
     with opt.reported():
@@ -39,9 +37,7 @@ def adapt(
         spec = read_spec(pipeline, parse_settings(settings or ()))
         if base and store.is_model(model) and base.resolve() != model.resolve():
             raise CantemistError(f"{model} already holds a model. Leave out --from to add to it, or name a new folder.")
-        layers = (layer, label_feature, code_feature)
-        read = opt.read_options(encoding, typesystems, drop_undeclared, view, user, layers, reviewed=True)
-        documents = read_corpus(corrected, read)
+        documents = read_corpus(corrected, replace(reading.options(), reviewed=True))
         adaptation.adapt(spec, documents, model, base)
         counts = Counter(rule.action for rule in read_rules(model / store.RULES))
         log.info("Documents read: %d", len(documents))

@@ -1,13 +1,15 @@
 """`evaluate`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.groups import with_option_groups
+from cantemist_uima.cli.reading import CorpusReading, PatientColumn, Sheet
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
 from cantemist_uima.formats.options import ReadOptions
@@ -15,7 +17,9 @@ from cantemist_uima.formats.options import ReadOptions
 _RATES = ("precision", "recall", "f1")
 
 
+@with_option_groups
 def evaluate(
+    *,
     gold: Annotated[Path, Argument(metavar="GOLD", help="Annotated files, ranked codes, or a registry's table.")],
     predicted: Annotated[
         Path, Argument(metavar="PREDICTED", help="The same in any readable format, or tumour records.")
@@ -26,22 +30,15 @@ def evaluate(
     code_list: Annotated[
         Path | None, Option(metavar="FILE", help="For MAP, ignore codes that this list lacks.")
     ] = None,
-    encoding: opt.Encoding = "utf-8",
-    typesystems: opt.Typesystems = None,
-    drop_undeclared: opt.DropUndeclared = False,
-    view: opt.View = None,
-    user: opt.User = None,
-    layer: opt.LayerName = None,
-    label_feature: opt.LabelFeature = None,
-    code_feature: opt.CodeFeature = None,
+    reading: CorpusReading,
     columns: Annotated[
         list[str] | None,
         Option(
             "--column", metavar="NAME=HEADING", help="Name a column of a registry's table, as in site=TOPO. Repeatable."
         ),
     ] = None,
-    patient_column: opt.PatientColumn = None,
-    sheet: opt.Sheet = None,
+    patient_column: PatientColumn = None,
+    sheet: Sheet = None,
 ) -> None:
     """Score mentions as the shared task does, or tumour records against a registry's. The options describe GOLD."""
     with opt.reported():
@@ -52,9 +49,7 @@ def evaluate(
         from cantemist_uima.evaluation.record_tables import is_record_table
         from cantemist_uima.lang.terms import read_terms
 
-        read = opt.read_options(
-            encoding, typesystems, drop_undeclared, view, user, (layer, label_feature, code_feature), sheet=sheet
-        )
+        read = replace(reading.options(), sheet=sheet)
         valid = read_terms(code_list) if code_list else None
         report: dict[str, Any]
         if is_record_table(predicted) or is_record_table(gold):

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.reading import CorpusReading, Encoding
 from cantemist_uima.core.progress import log
 
 _TEXTS_HELP = "Documents like yours. The copy keeps only their subwords and single characters, and is far smaller."
@@ -17,7 +18,7 @@ def export(
     texts: Annotated[list[Path] | None, Argument(metavar="[TEXT]...", help=_TEXTS_HELP)] = None,
     model: opt.Model = None,
     settings: opt.Settings = None,
-    encoding: opt.Encoding = "utf-8",
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Copy a trained pipeline with its tagger as int8 ONNX, which is faster and runs without torch."""
     with opt.reported():
@@ -27,5 +28,5 @@ def export(
         from cantemist_uima.pipeline.spec import parse_settings, read_spec
 
         plan = Plan(read_spec(pipeline, parse_settings(settings or ())), model, adapted=False)
-        words = read_words(texts or (), opt.read_options(encoding, None, False, None, None))
+        words = read_words(texts or (), CorpusReading(encoding).options())
         log.info("Saved the copy in %s. Run it with --model", export_pipeline(plan, words, output).folder)

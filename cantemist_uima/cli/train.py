@@ -7,13 +7,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.groups import with_option_groups
+from cantemist_uima.cli.reading import CorpusReading
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
 
 _FEW_DOCUMENTS = 100
 
 
+@with_option_groups
 def train(
+    *,
     pipeline: opt.PipelineName,
     corpus: Annotated[list[Path] | None, Argument(metavar="[CORPUS]...", help="Annotated files or folders.")] = None,
     dev: Annotated[list[Path] | None, Option(metavar="CORPUS", help="Documents to score, never to learn from.")] = None,
@@ -22,14 +26,7 @@ def train(
         Path | None, Option("--from", metavar="DIR", help="Go on from this model's networks. Other steps start afresh.")
     ] = None,
     settings: opt.Settings = None,
-    encoding: opt.Encoding = "utf-8",
-    typesystems: opt.Typesystems = None,
-    drop_undeclared: opt.DropUndeclared = False,
-    view: opt.View = None,
-    user: opt.User = None,
-    layer: opt.LayerName = None,
-    label_feature: opt.LabelFeature = None,
-    code_feature: opt.CodeFeature = None,
+    reading: CorpusReading,
 ) -> None:
     """Train a pipeline. If interrupted, the same command resumes it."""
     with opt.reported():
@@ -45,9 +42,7 @@ def train(
         check_trainable(spec, model or spec.model, earlier)
         if not (corpus or spec.corpus):
             raise CantemistError(f"Name the corpus to train on: {spec.path} has none.")
-        read = opt.read_options(
-            encoding, typesystems, drop_undeclared, view, user, (layer, label_feature, code_feature)
-        )
+        read = reading.options()
         documents = read_corpus(corpus or spec.corpus, read)
         if 0 < len(documents) < _FEW_DOCUMENTS:
             _warn_of_few(len(documents), pipeline, corpus or spec.corpus, spec.bundled is not None and not model)

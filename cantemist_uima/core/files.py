@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.privacy import keep_mode
 
 
 def read_text(path: Path) -> str:
@@ -21,11 +22,12 @@ def read_text(path: Path) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary file name that becomes `path` if the block ends well."""
+    """Give a temporary file name that becomes `path` if the block ends well. A mode that was set stays."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name[:40]}.{os.getpid()}.partial")
     try:
         yield temporary
+        keep_mode(path, temporary)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

@@ -19,6 +19,7 @@ from cantemist_uima.core.progress import log, log_to_stderr
 from cantemist_uima.execution import machine
 from cantemist_uima.execution.worker import Job, Result, Worker
 from cantemist_uima.formats.inputs.documents import Document
+from cantemist_uima.pipeline.runtime import BATCH_SIZE
 
 Batch = Sequence[Document]
 WORKER_DIED = "the worker died on it, perhaps for lack of memory."
@@ -30,6 +31,17 @@ _LARGE_MODEL_BYTES = 100 * MEGABYTE
 
 def size_of(document: Document) -> int:
     return len(document.content) + len(document.companion or b"")
+
+
+def batches(documents: Iterable[Document]) -> Iterator[Batch]:
+    batch: list[Document] = []
+    for document in documents:
+        batch.append(document)
+        if len(batch) == BATCH_SIZE or sum(map(size_of, batch)) > MEGABYTE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def has_large_model(job: Job) -> bool:
@@ -62,6 +74,12 @@ class Engine(ABC):
     @abstractmethod
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         """One for each document, in any order. Only a few batches are read ahead."""
+
+    def process(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Result]]:
+        """Each document with its result, in any order. No two documents may share a stem."""
+        in_hand: dict[str, Document] = {}
+        for result in self.results(batches(in_hand.setdefault(document.stem, document) for document in documents)):
+            yield in_hand.pop(result.stem), result
 
     def close(self) -> None:  # noqa: B027
         """Stop the workers."""

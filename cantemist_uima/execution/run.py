@@ -6,7 +6,7 @@ import json
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, DocumentError, fault_line
 from cantemist_uima.core.files import write_text
-from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log, progress
 from cantemist_uima.execution import record
 from cantemist_uima.execution.destination import FAILURES_FILE, JOURNAL_FILE, RECORD_FILE, Destination
-from cantemist_uima.execution.engines import Batch, Engine, InProcess, size_of
+from cantemist_uima.execution.engines import Engine, InProcess, batches
 from cantemist_uima.execution.journal import Journal
 from cantemist_uima.execution.publisher import Coverage, Publisher
 from cantemist_uima.execution.worker import DOCUMENTS_WITH_TUMOURS_SHOWN, Job, Result
@@ -27,7 +26,6 @@ from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.tables.writing import csv_cell
 from cantemist_uima.formats.writers import writer_for
-from cantemist_uima.pipeline.runtime import BATCH_SIZE
 
 FEW_DOCUMENTS = 10
 #: What follows the file's path in the origin of a row or of a zip's member.
@@ -110,17 +108,6 @@ def _cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[Batch]:
-    batch: list[Document] = []
-    for document in documents:
-        batch.append(document)
-        if len(batch) == BATCH_SIZE or sum(map(size_of, batch)) > MEGABYTE:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
-
-
 class _InHand(NamedTuple):
     position: int
     digest: str
@@ -150,7 +137,7 @@ class _Run:
         (self._destination.records / FAILURES_FILE).unlink(missing_ok=True)
         self.write_record("running")
         with progress("Documents", inputs.total) as advance:
-            for result in engine.results(_batches(self._unfinished(inputs, advance))):
+            for result in engine.results(batches(self._unfinished(inputs, advance))):
                 self._take(result)
                 advance(1)
         self._journal.commit()

@@ -1,10 +1,12 @@
 """What happens to a batch of documents, in whichever process: read, annotate, render."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from cassis import Cas
 
 from cantemist_uima.annotators.tokenizer import Tokenizer
 from cantemist_uima.core.annotator import Params
@@ -18,7 +20,7 @@ from cantemist_uima.execution.start_up import loading
 from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction, with_original_name
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.tables.tumours import document_tumours
-from cantemist_uima.formats.writers import Rendered, writer_for
+from cantemist_uima.formats.writers import Rendered, Writer, writer_for
 from cantemist_uima.pipeline.runtime import Pipeline, Plan
 from cantemist_uima.pipeline.spec import PipelineSpec
 
@@ -38,6 +40,8 @@ class Job:
     only: tuple[str, ...] = ()
     links_tumours: bool = False
     finds_mentions: bool = False
+    #: In place of `write.format`'s. It reaches other processes by name, so it is a module's own function.
+    render: Callable[[Cas, Document, WriteOptions], Rendered] | None = None
 
     @classmethod
     def of(cls, plan: Plan, read: ReadOptions, write: WriteOptions) -> "Job":
@@ -65,7 +69,7 @@ class Result:
 
 class Worker:
     def __init__(self, job: Job) -> None:
-        self._job, self._writer = job, writer_for(job.write)
+        self._job, self._writer = job, Writer(job.render) if job.render else writer_for(job.write)
         with loading():
             self._pipeline = job.spec and Pipeline(Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only))
         self._tokenizer: Tokenizer | None = None
@@ -98,7 +102,7 @@ class Worker:
                 results[document.stem] = _failure(document, error)
         return [results[document.stem] for document in documents]
 
-    def _render(self, document: Document, cas: Any) -> Result:
+    def _render(self, document: Document, cas: Cas) -> Result:
         if self._writer.needs_tokens and not (self._pipeline and offsets_of(cas, TOKEN)):
             if self._tokenizer is None:
                 self._tokenizer = Tokenizer("tokenizer", Params())
