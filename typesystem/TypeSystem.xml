@@ -204,6 +204,36 @@
           <description>Date of the document, as YYYY-MM-DD.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
+        <featureDescription>
+          <name>sex</name>
+          <description>female or male, where a column, a message or a header states it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>birth_date</name>
+          <description>The patient's date of birth, as YYYY-MM-DD.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>unidentified</name>
+          <description>The place for the patient's id was empty, or held a placeholder.</description>
+          <rangeTypeName>uima.cas.Boolean</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>report</name>
+          <description>The laboratory's number for the report, which its versions share.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>status</name>
+          <description>Of this version: preliminary, final, corrected or cancelled.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>issued</name>
+          <description>When this version was issued, as YYYYMMDDhhmmss.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
       </features>
     </typeDescription>
     <typeDescription>

@@ -1,33 +1,64 @@
 """What is known of a document apart from its text: its patient, its date and the columns kept from its table."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 from cassis import Cas
 
 from cantemist_uima.core.cas import add, remove_all
 from cantemist_uima.core.typesystem import DOCUMENT_FACTS, KEPT_COLUMN
 
+#: Of a report's versions. Each replaces those before it.
+STATUSES = ("preliminary", "final", "corrected", "cancelled")
+
 
 @dataclass(frozen=True)
 class Facts:
+    #: The id as it was written.
     patient: str | None = None
     #: As YYYY-MM-DD.
     date: str | None = None
     #: The heading and the cell of each kept column.
     columns: tuple[tuple[str, str | None], ...] = ()
+    #: "female" or "male".
+    sex: str | None = None
+    #: As YYYY-MM-DD.
+    birth_date: str | None = None
+    #: The place for the patient's id was empty, or held a placeholder.
+    unidentified: bool = False
+    #: The laboratory's number for the report, which its versions share.
+    report: str | None = None
+    #: One of `STATUSES`.
+    status: str | None = None
+    #: When this version was issued, as YYYYMMDDhhmmss.
+    issued: str | None = None
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Facts":
+        """Undoes `dataclasses.asdict`, after a trip through JSON."""
+        return cls(**{**data, "columns": tuple(map(tuple, data.get("columns", ())))})
+
+
+#: Those that are features of `DocumentFacts`.
+FEATURES = tuple(field.name for field in fields(Facts) if field.name != "columns")
 
 
 def facts_of(cas: Cas) -> Facts:
     if not cas.typesystem.contains_type(DOCUMENT_FACTS, True):
         return Facts()
     kept = sorted(cas.select(KEPT_COLUMN), key=lambda column: column.position or 0)
-    patient, date = next(((item.patient, item.date) for item in cas.select(DOCUMENT_FACTS)), (None, None))
-    return Facts(patient, date, tuple((column.name, column.value) for column in kept))
+    stated = next(map(_stated, cas.select(DOCUMENT_FACTS)), {})
+    return Facts(columns=tuple((column.name, column.value) for column in kept), **stated)
 
 
 def set_facts(cas: Cas, facts: Facts) -> None:
     remove_all(cas, [*cas.select(DOCUMENT_FACTS), *cas.select(KEPT_COLUMN)])
-    if facts.patient or facts.date:
-        add(cas, DOCUMENT_FACTS, patient=facts.patient, date=facts.date)
+    if stated := _stated(facts):
+        add(cas, DOCUMENT_FACTS, **stated)
     for position, (name, value) in enumerate(facts.columns):
         add(cas, KEPT_COLUMN, name=name, value=value, position=position)
+
+
+def _stated(holder: object) -> dict[str, Any]:
+    return {name: value for name in FEATURES if (value := getattr(holder, name, None))}

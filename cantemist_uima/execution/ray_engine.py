@@ -38,8 +38,7 @@ def _unpacked(packed: str) -> list[Document]:
     documents = []
     for fields in json.loads(packed):
         fields |= {name: fields[name].encode("latin-1") for name in _BYTES if fields[name] is not None}
-        facts = fields["facts"] | {"columns": tuple(map(tuple, fields["facts"]["columns"]))}
-        documents.append(Document(**fields | {"facts": Facts(**facts)}))
+        documents.append(Document(**fields | {"facts": Facts.from_json(fields["facts"])}))
     return documents
 
 

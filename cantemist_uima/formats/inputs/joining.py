@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import astuple, replace
+from dataclasses import asdict, replace
 from itertools import groupby
 
 from cantemist_uima.core.facts import Facts
@@ -24,7 +24,7 @@ def joined(rows: Iterable[Document]) -> Iterator[Document]:
     with closing(sqlite3.connect("", check_same_thread=False)) as store:
         store.executescript(_SCHEMA)
         for row in rows:
-            part = (_note_of(store, row), row.name, row.origin, row.content, json.dumps(astuple(row.facts)), row.error)
+            part = (_note_of(store, row), row.name, row.origin, row.content, json.dumps(asdict(row.facts)), row.error)
             store.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)", part)
         for _, parts in groupby(store.execute("SELECT * FROM parts ORDER BY note, rowid"), lambda part: part[0]):
             yield _whole([_document(*part[1:]) for part in parts])
@@ -42,8 +42,7 @@ def _note_of(store: sqlite3.Connection, row: Document) -> int:
 
 
 def _document(name: str, origin: str, content: bytes, facts: str, error: str | None) -> Document:
-    patient, date, columns = json.loads(facts)
-    return Document(name, origin, "cell", content, error=error, facts=Facts(patient, date, tuple(map(tuple, columns))))
+    return Document(name, origin, "cell", content, error=error, facts=Facts.from_json(json.loads(facts)))
 
 
 def _whole(parts: list[Document]) -> Document:

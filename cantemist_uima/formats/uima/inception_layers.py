@@ -6,15 +6,16 @@ kinds may have equal offsets, so they cannot share such a layer.
 
 import json
 from functools import cache
+from typing import Any
 
 from cassis import Cas, TypeSystem
 
 from cantemist_uima.core import labels
 from cantemist_uima.core.cas import Annotation, add
 from cantemist_uima.core.errors import DocumentError
-from cantemist_uima.core.facts import Facts, facts_of, set_facts
+from cantemist_uima.core.facts import FEATURES, Facts, facts_of, set_facts
 from cantemist_uima.core.mentions import mentions
-from cantemist_uima.core.typesystem import MENTION, STRING, declare_types, own_typesystem
+from cantemist_uima.core.typesystem import DOCUMENT_FACTS, MENTION, STRING, declare_types, own_typesystem
 from cantemist_uima.lang.dates import parse_date
 
 _PACKAGE = "cantemist.inception."
@@ -30,11 +31,6 @@ FINDING_LAYERS = {
     labels.ISUP: f"{_PACKAGE}ISUP",
     labels.MARKER: f"{_PACKAGE}Marker",
 }
-_DOCUMENT_FEATURES = {
-    "patient": "The patient's id.",
-    "date": "The document's date, as YYYY-MM-DD.",
-    "columns": "The columns kept from the document's table, as JSON.",
-}
 
 
 @cache
@@ -48,8 +44,9 @@ def layer_types() -> TypeSystem:
                 system.create_feature(layer, feature.name, feature.rangeType.name, description=feature.description)
     # INCEpTION gives this supertype to a layer of document metadata.
     layer = system.create_type(DOCUMENT_LAYER, "uima.cas.AnnotationBase", "Whose document it is, and of when.")
-    for name, description in _DOCUMENT_FEATURES.items():
-        system.create_feature(layer, name, STRING, description=description)
+    for feature in own_typesystem().get_type(DOCUMENT_FACTS).features:
+        system.create_feature(layer, feature.name, feature.rangeType.name, description=feature.description)
+    system.create_feature(layer, "columns", STRING, description="The columns kept from the document's table, as JSON.")
     return system
 
 
@@ -70,7 +67,7 @@ def spread_over_layers(cas: Cas) -> None:
         add(cas, FINDING_LAYERS[mention.label], **features)
     if facts != Facts():
         columns = json.dumps(facts.columns, ensure_ascii=False) if facts.columns else None
-        add(cas, DOCUMENT_LAYER, patient=facts.patient, date=facts.date, columns=columns)
+        add(cas, DOCUMENT_LAYER, columns=columns, **{name: getattr(facts, name) or None for name in FEATURES})
 
 
 def on_layer(cas: Cas, name: str) -> list[Annotation]:
@@ -84,14 +81,16 @@ def restore_layers(cas: Cas) -> None:
             cas.remove(item)
             add(cas, MENTION, **mention_features(item) | {"label": label})
     if documents := on_layer(cas, DOCUMENT_LAYER):
-        patient, date, columns = (_single_value(documents, name) for name in _DOCUMENT_FEATURES)
-        set_facts(cas, Facts(patient, _checked_date(date), _kept_columns(columns)))
+        stated: dict[str, Any] = {name: _single_value(documents, name) for name in FEATURES}
+        stated |= {name: _checked_date(stated[name]) for name in ("date", "birth_date")}
+        stated["unidentified"] = bool(stated["unidentified"]) and not stated["patient"]
+        set_facts(cas, Facts(columns=_kept_columns(_single_value(documents, "columns")), **stated))
         for item in documents:
             cas.remove(item)
 
 
 def _single_value(documents: list[Annotation], name: str) -> str | None:
-    values = {value for item in documents if (value := (getattr(item, name, None) or "").strip())}
+    values = {value for item in documents if (value := str(getattr(item, name, None) or "").strip())}
     if len(values) > 1:
         raise DocumentError(f"its layer Document has {len(values)} values for '{name}'. Keep one in INCEpTION.")
     return next(iter(values), None)

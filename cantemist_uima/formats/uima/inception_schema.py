@@ -7,6 +7,7 @@ from typing import Any
 from cassis import Cas
 
 from cantemist_uima.core import labels
+from cantemist_uima.core.facts import FEATURES
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT, STATUS, mentions
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
 from cantemist_uima.formats.uima.inception_layers import DOCUMENT_LAYER, FINDING_LAYERS, layer_types, on_layer
@@ -19,7 +20,7 @@ _SHOWN = {
     FINDING_LAYERS[labels.MARKER]: ("code", "value"),
     DOCUMENT_LAYER: ("patient", "date"),
 }
-_CURATED = ("label", "code", "value", *STATUS, "section", "patient", "date", "columns")
+_CURATED = ("label", "code", "value", *STATUS, "section", *FEATURES, "columns")
 _TAGS: dict[str, dict[str, Sequence[str]]] = {
     FINDING_LAYERS[labels.LATERALITY]: {"value": ("right", "left", "bilateral")},
     FINDING_LAYERS[labels.GRADE]: {"value": ("1", "2", "3", "4", "low", "high")},
