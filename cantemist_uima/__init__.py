@@ -7,8 +7,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cantemist_uima import _moved
-
 if TYPE_CHECKING:
     from cantemist_uima.core.annotator import Annotator, Params, Trainable, Training
     from cantemist_uima.core.cas import replace_candidates
@@ -41,7 +39,6 @@ _HOMES = {
     "mentions": "core.mentions",
     "replace_candidates": "core.cas",
 }
-_moved.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,11 @@
 """Files that a release wrote keep opening. Those under stored/ are never regenerated."""
 
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 from support import ROOT, cli, covered, read_one
 
 from cantemist_uima import Pipeline, mentions
-from cantemist_uima._moved import MOVED
 from cantemist_uima.core.cas import candidates, text_of
 from cantemist_uima.core.facts import Facts, facts_of
 from cantemist_uima.core.mentions import is_own, values_set_by_person
@@ -90,15 +88,3 @@ def test_type_system_2_with_facts_layers_a_correction_and_a_tumour(file):
 def test_an_adapted_model():
     (mention,) = mentions(Pipeline.load("fast", model=TYPES_2 / "adapted")("Otro zentrino."))
     assert mention.code == "8711/3"
-
-
-def test_modules_that_moved_import_by_their_old_paths():
-    from cantemist_uima.core.codes import parse_code
-    from cantemist_uima.core.staging import distant_metastasis
-    from cantemist_uima.core.traits import without_shouting
-    from cantemist_uima.formats.rows import document_row
-
-    assert (parse_code("8500/3").histology, distant_metastasis("pT1N0M1")) == ("8500", "1")
-    assert without_shouting(["MELANOMA"]) == ["melanoma"]
-    assert document_row(read_one(RELEASE / "xmi"), "note")["histology"] == "8500"
-    assert all(dir(import_module(f"cantemist_uima.{old}")) for old in MOVED if old != "core.onnx_export")

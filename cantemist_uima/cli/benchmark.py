@@ -53,7 +53,7 @@ def compare(
         from cantemist_uima.corpus.reading import annotated_documents
         from cantemist_uima.evaluation.benchmarks.comparison import HEADINGS, PEERS, Comparison, table_rows
         from cantemist_uima.evaluation.benchmarks.processes import processor
-        from cantemist_uima.execution.machine import usable_cores
+        from cantemist_uima.execution.engines import usable_cores
         from cantemist_uima.formats.options import ReadOptions
         from cantemist_uima.pipeline.spec import read_spec
 

@@ -33,7 +33,8 @@ def train(
         from cantemist_uima.core.mentions import gold_spans, mention_spans
         from cantemist_uima.core.progress import tracked
         from cantemist_uima.corpus.reading import read_corpus
-        from cantemist_uima.pipeline.runtime import Pipeline, Plan
+        from cantemist_uima.pipeline.plan import Plan
+        from cantemist_uima.pipeline.runtime import Pipeline
         from cantemist_uima.pipeline.spec import parse_settings, read_spec
         from cantemist_uima.pipeline.training import check_trainable, train_pipeline
         from cantemist_uima.tagging.scores import score_spans

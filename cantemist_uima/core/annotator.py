@@ -113,8 +113,6 @@ class Trainable(Annotator[P]):
     needs_training: bool = True
     #: Whether `fit` can start from `Training.earlier`. Other steps start afresh.
     supports_warm_start: ClassVar[bool] = False
-    #: Another name for `supports_warm_start`.
-    can_go_on: ClassVar[bool] = False
     #: The labels of the corpus that its model learnt from. A pipeline sets them before `load`.
     learnt_labels: Sequence[str] = ()
     #: The types among `reads` that `fit` does not look at. Training then saves the time to make them.

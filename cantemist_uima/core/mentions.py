@@ -184,12 +184,6 @@ def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
             mark_as_own(add_mention(cas, span))
 
 
-def replace_mentions(cas: Cas, spans: Iterable[Span]) -> None:
-    """Like `add_mentions`, after removing a pipeline's earlier mentions from every layer."""
-    remove_all(cas, own_mentions(cas))
-    add_mentions(cas, spans)
-
-
 def has_gold(cas: Cas) -> bool:
     return any(sofa.sofaID == GOLD_VIEW for sofa in cas.sofas)
 

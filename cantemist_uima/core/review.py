@@ -13,11 +13,6 @@ _REVIEWED = "reviewed"
 _FLAGS = ("negated", "uncertain", "historical")
 
 
-def is_reviewed(cas: Cas) -> bool:
-    """A person has settled its mentions, so words that are in none are no finding."""
-    return any(record.annotator == _REVIEWED for record in cas.select(STEP))
-
-
 def set_reviewed(cas: Cas, reviewed: bool) -> None:
     remove_all(cas, [record for record in cas.select(STEP) if record.annotator == _REVIEWED])
     if reviewed:

@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log
-from cantemist_uima.execution import machine
-from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, ThreadLimit, has_large_model, size_of
+from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, ThreadLimit, size_of, usable_cores
 from cantemist_uima.execution.worker import Job, Result
 from cantemist_uima.tagging.onnx_session import threads
 
@@ -16,31 +18,47 @@ from cantemist_uima.tagging.onnx_session import threads
 _WORK_A_DOCUMENT, _WORK_TO_FORK, _WORK_TO_SPAWN = 1000, 150_000, 1_500_000
 #: What the largest batch takes beside the models.
 _BYTES_FOR_A_BATCH = 200 * MEGABYTE
+#: A container's limit, in cgroup versions 2 and 1. psutil gives the host's memory.
+_MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+
+
+def _workers_that_fit() -> int:
+    import psutil
+
+    free, own = psutil.virtual_memory().available, psutil.Process().memory_info().rss
+    for limit in _MEMORY_LIMITS:
+        with suppress(OSError, ValueError):
+            free = min(free, int(limit.read_text()) - own)
+    return int(free // (own + _BYTES_FOR_A_BATCH))
 
 
 class Automatic(Engine):
     """Reads ahead to see how much work there is, and starts as many workers as that and the machine allow."""
 
     def __init__(self, job: Job) -> None:
-        cores = machine.usable_cores()
-        self._job, self._limit = job, ThreadLimit(cores if has_large_model(job) else 1)
-        self._most = max(cores // threads(), 1)
+        share = usable_cores() if job.has_large_model else 1
+        self._job, self._limit = job, ThreadLimit(share)
         self._pool: Pool | None = None
         try:
-            self._here = InProcess(job)
+            self._here = InProcess(job, share)
         except BaseException:
             self._limit.lift()
             raise
 
+    @cached_property
+    def _most_workers(self) -> int:
+        return min(usable_cores() // threads(), _workers_that_fit())
+
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
-        most = min(self._most, machine.free_memory() // (machine.resident_memory() + _BYTES_FOR_A_BATCH))
         worthwhile = _WORK_TO_FORK if self._here.can_be_forked else _WORK_TO_SPAWN
         stream, ahead, work = iter(batches), deque[Batch](), 0
         workers = 1
-        while workers < most and (batch := next(stream, None)):
+        for batch in stream:
             ahead.append(batch)
             work += sum(_WORK_A_DOCUMENT + size_of(document) for document in batch)
-            workers = min(work // worthwhile, len(ahead), most)
+            if (workers := min(work // worthwhile, len(ahead))) > 1 and workers >= self._most_workers:
+                workers = self._most_workers
+                break
         if workers > 1:
             try:
                 self._pool = Pool(self._job, workers, self._here)

@@ -11,12 +11,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
-from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.progress import log, log_to_stderr
-from cantemist_uima.execution import machine
 from cantemist_uima.execution.worker import Job, Result, Worker
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
@@ -25,8 +24,6 @@ Batch = Sequence[Document]
 WORKER_DIED = "the worker died on it, perhaps for lack of memory."
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 _BATCHES_AHEAD_A_WORKER = 3
-#: An encoder of this size uses every core, or the GPU, by itself.
-_LARGE_MODEL_BYTES = 100 * MEGABYTE
 
 
 def size_of(document: Document) -> int:
@@ -44,16 +41,24 @@ def batches(documents: Iterable[Document]) -> Iterator[Batch]:
         yield batch
 
 
-def has_large_model(job: Job) -> bool:
-    files = (BUNDLED_MODELS / job.model).glob("*/*") if job.model else ()
-    return any(file.stat().st_size > _LARGE_MODEL_BYTES for file in files if file.parent.name in job.only)
+def usable_cores() -> int:
+    """Within the process's affinity and its container's quota."""
+    # Importing it takes 40 ms, which a run over a few reports is spared.
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+def _native_threads() -> int:
+    """On Linux, with those that libraries have started outside Python. Elsewhere it is 0."""
+    return len(list(Path("/proc/self/task").glob("*")))
 
 
 def _is_safe_to_fork(job: Job) -> bool:
     """A plug-in may hold an open file or a connection, which forked workers would share."""
     steps = job.spec.enabled_steps if job.spec else ()
     built_in = all(step.annotator_class.__module__.startswith("cantemist_uima.") for step in steps)
-    return sys.platform == "linux" and built_in and not has_large_model(job)
+    return sys.platform == "linux" and built_in and not job.has_large_model
 
 
 class ThreadLimit:
@@ -87,17 +92,15 @@ class Engine(ABC):
 
 class InProcess(Engine):
     def __init__(self, job: Job, threads: int | None = None) -> None:
-        self._limit = ThreadLimit(threads or machine.usable_cores())
-        before = machine.native_threads()
+        self._limit = ThreadLimit(threads or usable_cores())
+        before = _native_threads()
         try:
             self.worker = Worker(job)
         except BaseException:
             self.close()
             raise
         #: A forked copy would lack any thread that loading started, and torch's threads and GPU do not survive.
-        self.can_be_forked = (
-            _is_safe_to_fork(job) and "torch" not in sys.modules and 0 < machine.native_threads() <= before
-        )
+        self.can_be_forked = _is_safe_to_fork(job) and "torch" not in sys.modules and 0 < _native_threads() <= before
 
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         for batch in batches:
@@ -117,7 +120,7 @@ class Pool(Engine):
             loaded = InProcess(job, threads=1)
             loaded.close()
         self._loaded = loaded.worker if loaded and loaded.can_be_forked else None
-        self._limit = ThreadLimit(1 if self._loaded else max(machine.usable_cores() // workers, 1))
+        self._limit = ThreadLimit(1 if self._loaded else max(usable_cores() // workers, 1))
         self._start()
 
     def _start(self) -> None:

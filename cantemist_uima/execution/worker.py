@@ -12,6 +12,7 @@ from cantemist_uima.annotators.tokenizer import Tokenizer
 from cantemist_uima.core.annotator import Params
 from cantemist_uima.core.cas import offsets_of
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.mentions import mentions, own_mentions
 from cantemist_uima.core.review import ignores_annotations
@@ -21,11 +22,13 @@ from cantemist_uima.formats.inputs.documents import Document, read_annotated, re
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.tables.tumours import document_tumours
 from cantemist_uima.formats.writers import Rendered, Writer, writer_for
-from cantemist_uima.pipeline.runtime import Pipeline, Plan
+from cantemist_uima.pipeline.plan import Plan
+from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.pipeline.spec import PipelineSpec
 
 PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
 DOCUMENTS_WITH_TUMOURS_SHOWN = 30
+_LARGE_MODEL_BYTES = 100 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,12 @@ class Job:
             model = Path(model.name)
         links_tumours = any(TUMOUR in step.writes for step in plan.steps if step.name in plan.chosen)
         return cls(read, write, plan.spec, model, tuple(plan.chosen), links_tumours, plan.finds_mentions)
+
+    @property
+    def has_large_model(self) -> bool:
+        """An encoder of this size uses every core, or the GPU, by itself."""
+        files = (BUNDLED_MODELS / self.model).glob("*/*") if self.model else ()
+        return any(file.stat().st_size > _LARGE_MODEL_BYTES for file in files if file.parent.name in self.only)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from cantemist_uima.pipeline import store
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.reviewed import take_corrections
 from cantemist_uima.pipeline.runner import Runner
+from cantemist_uima.pipeline.schema import MANIFEST
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.training import corpus_digest
 
@@ -122,7 +123,7 @@ def _write_rules(model: store.Model, notes: Sequence[Note]) -> store.Model:
     changes = {"adapted": [item for item in written if item not in superseded], "format_version": store.FORMAT_VERSION}
     manifest = model.manifest.model_copy(update=changes)
     write_text(path, format_rules(rules, doubtful, comments))
-    write_text(model.folder / store.MANIFEST, manifest.model_dump_json(indent=2) + "\n")
+    write_text(model.folder / MANIFEST, manifest.model_dump_json(indent=2) + "\n")
     return store.Model(model.folder, manifest)
 
 

@@ -22,19 +22,9 @@ def is_trained(step: Annotator[Any]) -> bool:
     return isinstance(step, Trainable) and step.needs_training
 
 
-def supports_warm_start(step: Annotator[Any]) -> bool:
-    return isinstance(step, Trainable) and (step.supports_warm_start or step.can_go_on)
-
-
 def finds_mentions(step: Annotator[Any]) -> bool:
     """A recogniser or a fusion."""
     return CANDIDATE in step.writes or is_fusion(step) or (MENTION in step.writes and MENTION not in step.reads)
-
-
-def sole_recogniser(steps: Steps) -> Annotator[Any] | None:
-    """The step whose candidates become all the mentions, if there is one and no fusion."""
-    makers = list(mention_makers(steps))
-    return makers[0] if len(makers) == 1 and not is_fusion(makers[0]) else None
 
 
 def running_order(steps: Steps) -> list[Annotator[Any]]:

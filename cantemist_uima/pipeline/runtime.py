@@ -9,7 +9,7 @@ from cassis import Cas
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.typesystem import TUMOUR
-from cantemist_uima.pipeline.plan import Plan as Plan
+from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runner import Runner
 from cantemist_uima.pipeline.sources import Columns, Source, read_sources
 from cantemist_uima.pipeline.spec import read_spec

@@ -49,6 +49,7 @@ class PipelineFile(BaseModel):
     model: str | None = None
     bundled: str | None = None
     reuse: str | None = None
+    #: Nothing acts on it. Stored YAML files may have it.
     retrain: list[str] = []
     steps: list[Any] = []
     extends: str | None = None

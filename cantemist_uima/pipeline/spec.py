@@ -8,8 +8,7 @@ from typing import Any
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.locations import BUNDLED_MODELS, PIPELINES
 from cantemist_uima.pipeline.schema import PipelineFile, StandIn, parse_yaml, read_pipeline_file
-from cantemist_uima.pipeline.steps import StepSpec as StepSpec
-from cantemist_uima.pipeline.steps import located, resolve_steps
+from cantemist_uima.pipeline.steps import StepSpec, located, resolve_steps
 
 #: The model of `default` holds every step of `fast`.
 _SHARED_BUNDLES = {"fast": "default"}
@@ -28,8 +27,6 @@ class PipelineSpec:
     model: Path
     bundled: Path | None
     reuse: Path | None
-    #: The YAML key of this name. No command acts on it: the server learns by `adapt`.
-    retrain: tuple[str, ...] = ()
     #: The model folders of the pipelines that it extends, the nearest first.
     inherited_models: tuple[Path, ...] = ()
     stand_in: StandIn | None = None
@@ -44,10 +41,6 @@ class PipelineSpec:
     def enabling(self, names: Collection[str]) -> "PipelineSpec":
         steps = tuple(replace(step, enabled=True) if step.name in names else step for step in self.steps)
         return replace(self, steps=steps)
-
-    def for_retraining(self) -> "PipelineSpec":
-        """With only the steps that `retrain` names, if it names any."""
-        return replace(self, steps=tuple(step for step in self.steps if step.name in self.retrain or not self.retrain))
 
 
 def find_pipeline(pipeline: str | Path, folder: Path = Path()) -> Path:
@@ -90,10 +83,9 @@ def read_spec(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -
         return next((getattr(file, key) for _, file in files if {key, "input"} & file.model_fields_set), None)
 
     names = [step.name for step in steps]
-    stand_in, retrain = nearest("stand_in")[1], tuple(nearest("retrain")[1])
-    for key, named in (("stand_in", stand_in.models if stand_in else ()), ("retrain", retrain)):
-        if unknown := [name for name in named if name not in names]:
-            raise CantemistError(f"{path}: '{key}': there is no step '{unknown[0]}'. {suggest(unknown[0], names)}")
+    stand_in = nearest("stand_in")[1]
+    if unknown := [name for name in (stand_in.models if stand_in else ()) if name not in names]:
+        raise CantemistError(f"{path}: 'stand_in': there is no step '{unknown[0]}'. {suggest(unknown[0], names)}")
     models = [located(f.model, origin) if f.model else Path.cwd() / "models" / origin.stem for origin, f in files]
     bundled = nearest("bundled")[1]
     return PipelineSpec(
@@ -107,7 +99,6 @@ def read_spec(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -
         model=models[0],
         bundled=BUNDLED_MODELS / _SHARED_BUNDLES.get(bundled, bundled) if bundled else None,
         reuse=next(iter(paths("reuse") if files[0][1].reuse else models[1:]), None),
-        retrain=retrain,
         inherited_models=tuple(models[1:]),
         stand_in=stand_in,
         patient_column=column("patient_column"),

@@ -18,9 +18,9 @@ from cantemist_uima.core.errors import CantemistError, NotTrainedError
 from cantemist_uima.core.files import read_text, write_text
 from cantemist_uima.core.progress import log
 from cantemist_uima.pipeline import schema
-from cantemist_uima.pipeline.schema import MANIFEST as MANIFEST
-from cantemist_uima.pipeline.schema import RESOLVED_YAML as RESOLVED_YAML
-from cantemist_uima.pipeline.spec import PipelineSpec, StepSpec
+from cantemist_uima.pipeline.schema import MANIFEST, RESOLVED_YAML
+from cantemist_uima.pipeline.spec import PipelineSpec
+from cantemist_uima.pipeline.steps import StepSpec
 
 FORMAT_VERSION = 3
 #: What `adapt` learnt. A person may edit it, so the manifest has no digest of it.

@@ -17,8 +17,9 @@ from cantemist_uima.core.mentions import gold_spans, move_to_gold
 from cantemist_uima.core.progress import duration, log, tracked
 from cantemist_uima.core.typesystem import MENTION, declare_types
 from cantemist_uima.pipeline import store
-from cantemist_uima.pipeline.assembly import added_types, assemble, is_trained, providers, supports_warm_start
-from cantemist_uima.pipeline.spec import PipelineSpec, StepSpec
+from cantemist_uima.pipeline.assembly import added_types, assemble, is_trained, providers
+from cantemist_uima.pipeline.spec import PipelineSpec
+from cantemist_uima.pipeline.steps import StepSpec
 
 _FOLDS = 5
 
@@ -49,7 +50,7 @@ def check_trainable(spec: PipelineSpec, folder: Path, earlier: Path | None = Non
 
 def _earlier_folder(model: store.Model, entry: StepSpec, step: Annotator[Any]) -> Path | None:
     """The files that the step can go on from, if the model has any."""
-    if not (isinstance(step, Trainable) and supports_warm_start(step) and model.has_trained(entry)):
+    if not (isinstance(step, Trainable) and step.supports_warm_start and model.has_trained(entry)):
         return None
     folder = model.step_folder(entry)
     return folder if step.can_start_from(folder) else None

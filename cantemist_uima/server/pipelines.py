@@ -11,8 +11,9 @@ from cantemist_uima.core.spans import SpanIndex
 from cantemist_uima.core.typesystem import TUMOUR
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runtime import Pipeline
+from cantemist_uima.pipeline.schema import RESOLVED_YAML
 from cantemist_uima.pipeline.spec import PipelineSpec
-from cantemist_uima.pipeline.store import RESOLVED_YAML, Model, is_model
+from cantemist_uima.pipeline.store import Model, is_model
 from cantemist_uima.server.targets import FINDING_ANNOTATORS, Target
 
 _ADAPTED_KEPT_LOADED = 8

@@ -10,7 +10,7 @@ from cantemist_uima import Trainable, Training
 from cantemist_uima.core.cas import add, candidates, new_cas
 from cantemist_uima.core.ctakes import DISORDER
 from cantemist_uima.core.locations import TYPESYSTEMS
-from cantemist_uima.core.mentions import move_to_gold, replace_mentions
+from cantemist_uima.core.mentions import add_mentions, move_to_gold, own_mentions
 from cantemist_uima.formats.uima.xmi_reader import read_xmi
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.formats.uima.xml import typesystem_from
@@ -84,7 +84,9 @@ def test_the_contract(name, upstream, terms, tmp_path, request):
         for earlier in upstream:
             earlier.process(batch)
         for cas in batch:
-            replace_mentions(cas, [replace(span, code="8720/3") for span in candidates(cas, "crf")])
+            for mention in own_mentions(cas):
+                cas.remove(mention)
+            add_mentions(cas, [replace(span, code="8720/3") for span in candidates(cas, "crf")])
             for item in cas.select_all_fs():
                 if item.type.name not in step.reads:
                     cas.remove(item)

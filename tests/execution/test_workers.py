@@ -4,59 +4,16 @@ import errno
 import multiprocessing
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from support import REPORT, cli, contents, write, write_corpus
 
-from cantemist_uima.execution import automatic, engines, machine
+from cantemist_uima.execution import automatic, engines
 from cantemist_uima.execution.engines import THREAD_VARIABLES
 
 GIGABYTE = 10**9
-
-
-@pytest.fixture
-def system(monkeypatch):
-    """Writes files of an invented /proc and /sys/fs/cgroup, on a machine of 16 cores."""
-    monkeypatch.setattr(machine, "PROC", Path("proc"))
-    monkeypatch.setattr(machine, "CGROUPS", Path("cgroup"))
-    monkeypatch.setattr(machine, "cores", lambda: 16)
-    write(Path("proc/meminfo"), "MemTotal: 99000000 kB\nMemAvailable:   8000000 kB\n")
-    return lambda files: [write(Path(name), content) for name, content in files.items()]
-
-
-@pytest.mark.parametrize(
-    ("files", "cores", "memory"),
-    [
-        ({}, 16, 8_192_000_000),
-        ({"proc/self/cgroup": "0::/\n", "cgroup/cpu.max": "max 100000", "cgroup/memory.max": "max"}, 16, 8_192_000_000),
-        (
-            {
-                "proc/self/cgroup": "0::/jobs/7\n",
-                "cgroup/jobs/7/cpu.max": "800000 100000\n",
-                "cgroup/jobs/cpu.max": "250000 100000\n",
-                "cgroup/jobs/memory.max": "1000\n",
-                "cgroup/jobs/memory.current": "700\n",
-                "cgroup/jobs/memory.stat": "anon 500\ninactive_file 200\n",
-            },
-            3,
-            500,
-        ),
-        (
-            {
-                "proc/self/cgroup": "5:memory:/docker/a\n3:cpu,cpuacct:/docker/a\n1:name=systemd:/\n",
-                "cgroup/cpu/cpu.cfs_quota_us": "200000\n",
-                "cgroup/cpu/cpu.cfs_period_us": "100000\n",
-                "cgroup/memory/memory.limit_in_bytes": "900\n",
-                "cgroup/memory/memory.usage_in_bytes": "100\n",
-            },
-            2,
-            800,
-        ),
-    ],
-)
-def test_container_limits(system, files, cores, memory):
-    system(files)
-    assert (machine.usable_cores(), machine.free_memory()) == (cores, memory)
 
 
 @pytest.fixture
@@ -72,8 +29,9 @@ def pools(monkeypatch):
     monkeypatch.setattr(automatic, "Pool", Watched)
     monkeypatch.setattr(automatic, "_WORK_TO_FORK", 20_000)
     monkeypatch.setattr(automatic, "_WORK_TO_SPAWN", 20_000)
-    monkeypatch.setattr(machine, "usable_cores", lambda: 3)
-    monkeypatch.setattr(machine, "free_memory", lambda: 100 * GIGABYTE)
+    monkeypatch.setattr(automatic, "usable_cores", lambda: 3)
+    monkeypatch.setattr(automatic, "_MEMORY_LIMITS", [Path("memory.max")])
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=100 * GIGABYTE))
     for name in THREAD_VARIABLES:
         monkeypatch.delenv(name, raising=False)
     return started
@@ -96,10 +54,11 @@ def test_a_large_input_gets_workers_and_a_small_one_none(pools, kind):
 
 def test_little_memory_or_a_users_threads_mean_fewer_workers(pools, monkeypatch):
     command = ("convert", write_corpus(Path("in"), 100), "-o", "out", "--to", "text")
-    monkeypatch.setattr(machine, "resident_memory", lambda: GIGABYTE)
-    for memory in (GIGABYTE, 3 * GIGABYTE):
-        monkeypatch.setattr(machine, "free_memory", lambda memory=memory: memory)
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=GIGABYTE))
+    for container_limit in (2 * GIGABYTE, 4 * GIGABYTE):
+        write(Path("memory.max"), f"{container_limit}\n")
         cli(*command)
+    write(Path("memory.max"), "max\n")
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     cli(*command)
     assert pools == [2]

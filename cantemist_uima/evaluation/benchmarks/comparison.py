@@ -14,7 +14,7 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.core.spans import Span
 from cantemist_uima.evaluation.benchmarks import peers
 from cantemist_uima.evaluation.benchmarks.processes import CAN_PIN, OUR_COMMAND, Usage, folder_of, measured
-from cantemist_uima.execution.machine import usable_cores
+from cantemist_uima.execution.engines import usable_cores
 from cantemist_uima.tagging.scores import score_spans
 
 SPACY, MBERT = "spaCy NER", "mBERT"

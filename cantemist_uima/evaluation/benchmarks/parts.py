@@ -17,7 +17,8 @@ from cantemist_uima.evaluation.benchmarks.comparison import Comparison
 from cantemist_uima.evaluation.benchmarks.processes import OUR_COMMAND, Usage, folder_of, measured
 from cantemist_uima.execution.start_up import reduce_garbage_collection
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
-from cantemist_uima.pipeline.runtime import BATCH_SIZE, Pipeline, Plan
+from cantemist_uima.pipeline.plan import Plan
+from cantemist_uima.pipeline.runtime import BATCH_SIZE, Pipeline
 from cantemist_uima.pipeline.spec import read_spec
 
 _SAMPLE = 250
