@@ -1,56 +1,52 @@
 """Sentences and their tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add_offsets, offsets_of, text_of
-from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.core.text import folded, lines, visible
 from cantemist_uima.core.typesystem import SENTENCE, TOKEN
+from cantemist_uima.lang.language import Language, language_of
 from cantemist_uima.lang.layout import (
-    CONTINUED_LINE,
     LINE_BREAK,
     LIST_ITEM,
-    TUMOUR_NOUN_ENDING,
+    Layout,
     is_field,
     is_full,
-    is_unfinished,
-    layout_words,
     text_width,
 )
-from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.morphology.scan import NameScanner
-from cantemist_uima.lang.punkt import PUNKT_FILE, Punkt
+from cantemist_uima.lang.punkt import Punkt
 from cantemist_uima.lang.words import WORD
 
 _START_OF_LINE = 80
 
 
 class Tokenizer(Annotator[Params]):
-    """Splits Spanish text into sentences and tokens. Sentences or tokens that a CAS already has are kept."""
+    """Splits text into sentences and tokens. Sentences or tokens that a CAS already has are kept."""
 
     writes = (SENTENCE, TOKEN)
-
-    def load(self, folder: Path | None) -> None:
-        self._punkt = Punkt((BUNDLED_MODELS / PUNKT_FILE).read_text("utf-8"))
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             text = visible(text_of(cas))
-            tokens = offsets_of(cas, TOKEN)
+            tokens, splitter = offsets_of(cas, TOKEN), language_of(cas).get(SentenceSplitter)
             for start, stop in _gaps(offsets_of(cas, SENTENCE), len(text)):
-                found = [(start + begin, start + end) for begin, end in self._sentences(text[start:stop])]
+                found = [(start + begin, start + end) for begin, end in splitter.sentences(text[start:stop])]
                 add_offsets(cas, SENTENCE, _around_whole_tokens(found, tokens))
             bare = [sentence for sentence in offsets_of(cas, SENTENCE) if not overlapping_indices(tokens, *sentence)]
             add_offsets(cas, TOKEN, (word.span() for start, stop in bare for word in WORD.finditer(text, start, stop)))
 
-    def _sentences(self, text: str) -> Iterator[Offsets]:
+
+class SentenceSplitter:
+    def __init__(self, language: Language) -> None:
+        self._language, self._layout, self._punkt = language, language.get(Layout), language.get(Punkt)
+
+    def sentences(self, text: str) -> Iterator[Offsets]:
         for start, stop in self._paragraphs(text):
             for begin, end in pairwise([start, *self._punkt.ends(text, start, stop), stop]):
                 if sentence := text[begin:end].lstrip():
@@ -72,34 +68,31 @@ class Tokenizer(Annotator[Params]):
     def _is_wrapped(self, before: str, after: str, width: int) -> bool:
         if not before or not after or LIST_ITEM.match(after):
             return False
-        if is_unfinished(before):
+        if self._layout.is_unfinished(before):
             return True
         if after[0].islower():
             return not (before[0].islower() and is_field(before) and is_field(after))
         next_word = after.split()[0]
         if before[-1] in ".:" or is_field(after):
             return False
-        if next_word.isupper() and folded(next_word) in layout_words()[CONTINUED_LINE] and before.isupper():
+        if next_word.isupper() and folded(next_word) in self._layout.continued_line and before.isupper():
             return True
         last_word = before.rpartition(" ")[2]
-        if _is_one_name(last_word, next_word):
+        if self._is_one_name(last_word, next_word):
             return True
         if not is_full(before, next_word, width):
             return False
         return last_word.istitle() or not (next_word.istitle() and self._punkt.is_common_word(next_word.rstrip(".,;")))
 
-
-def _is_one_name(last_word: str, next_word: str) -> bool:
-    """Whether the break parts a tumour's noun from its type, as in "ADENOCARCINOMA" and "ENDOMETRIOIDE"."""
-    words = (folded(last_word), folded(next_word.rstrip(".,;")))
-    # Most lines end in no such noun, and then the vocabulary need not be loaded.
-    match = words[0].endswith(tuple(layout_words()[TUMOUR_NOUN_ENDING])) and _scanner().name_at(words, 0)
-    return bool(match and match.stop == len(words) and not _scanner().name_at(words[1:], 0))
-
-
-@cache
-def _scanner() -> NameScanner:
-    return NameScanner(tumour_vocabulary())
+    def _is_one_name(self, last_word: str, next_word: str) -> bool:
+        """Whether the break parts a tumour's noun from its type, as in "ADENOCARCINOMA" and "ENDOMETRIOIDE"."""
+        words = (folded(last_word), folded(next_word.rstrip(".,;")))
+        # Most lines end in no such noun, and then the vocabulary need not be loaded.
+        if not words[0].endswith(self._layout.tumour_noun_endings):
+            return False
+        scanner = self._language.get(NameScanner)
+        match = scanner.name_at(words, 0)
+        return bool(match and match.stop == len(words) and not scanner.name_at(words[1:], 0))
 
 
 def _gaps(covered: Sequence[Offsets], length: int) -> Iterator[Offsets]:

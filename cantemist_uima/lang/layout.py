@@ -1,18 +1,13 @@
 """What a line is: an item of a list, a field of a form, or prose that was wrapped."""
 
 import re
-from collections import defaultdict
-from functools import cache
 
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import COMBINING, folded, lines
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import Language
 
-ABBREVIATION_INSIDE, ABBREVIATION = "abbreviation inside a sentence", "abbreviation"
-UNFINISHED_LINE, CONTINUED_LINE = "unfinished line", "continued line"
-TUMOUR_NOUN_ENDING = "tumour noun ending"
-SPECIMEN_LABEL, TISSUE, IMAGING = "specimen label", "tissue", "imaging"
+#: The kinds of examination.
+TISSUE, IMAGING = "tissue", "imaging"
 
 LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[^\S\r\n]*+[\r\n]")
@@ -31,32 +26,41 @@ _WORD = re.compile(rf"[\w{COMBINING}]+")
 _WRAP_WIDTHS, _LONGEST_LINE = range(30, 133), 200
 
 
-@cache
-def layout_words() -> dict[str, frozenset[str]]:
-    """The folded words of each group of `layout.txt`."""
-    groups = defaultdict(set)
-    for group, (word,) in read_rules(SPANISH / "layout.txt"):
-        groups[group].add(word)
-    return {group: frozenset(words) for group, words in groups.items()}
+class Layout:
+    """The words of layout.txt, folded."""
 
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("layout")
+        self.inner_abbreviations = lists["abbreviation inside a sentence"].words()
+        self.abbreviations = lists["abbreviation"].words()
+        self.unfinished_line, self.continued_line = lists["unfinished line"].words(), lists["continued line"].words()
+        self.tumour_noun_endings = tuple(lists["tumour noun ending"].words())
+        self.specimen_labels = lists["specimen label"].words()
+        self._tissue, self._imaging = lists[TISSUE].words(), lists[IMAGING].words()
+        self._tissue_endings = tuple(word[1:] for word in self._tissue if word.startswith("_"))
 
-@cache
-def _tissue_endings() -> tuple[str, ...]:
-    return tuple(word[1:] for word in layout_words()[TISSUE] if word.startswith("_"))
+    def examinations(self, text: str) -> list[str]:
+        """`TISSUE` for each word that names a biopsy or the like, and `IMAGING` for each that names a scan."""
+        return [
+            IMAGING if word in self._imaging else TISSUE
+            for word in map(folded, _WORD.findall(text))
+            if word in self._imaging or word in self._tissue or word.endswith(self._tissue_endings)
+        ]
 
+    def names_tissue(self, text: str) -> bool:
+        return TISSUE in self.examinations(text)
 
-def examinations(text: str) -> list[str]:
-    """`TISSUE` for each word of the text that names a biopsy or the like, and `IMAGING` for each that names a scan."""
-    tissue, imaging = layout_words()[TISSUE], layout_words()[IMAGING]
-    return [
-        IMAGING if word in imaging else TISSUE
-        for word in map(folded, _WORD.findall(text))
-        if word in imaging or word in tissue or word.endswith(_tissue_endings())
-    ]
-
-
-def names_tissue(text: str) -> bool:
-    return TISSUE in examinations(text)
+    def is_unfinished(self, line: str) -> bool:
+        """Whether the line ends in a comma, a hyphenated word, or a word such as a preposition."""
+        end = line[-20:]
+        if end.endswith(",") or (end.endswith(("-", "\xad", "\u2010")) and end[-3:-1].isalpha()):
+            return True
+        last = _LAST_WORD.search(end)
+        if not last or folded(last[1]) not in self.unfinished_line or _LAST_WORD_IS_ANSWER.search(end):
+            return False
+        # A capital in mid-sentence makes it a name or an answer, as in "luminal A" and "Necrosis No".
+        before = end[: last.start()].rstrip()
+        return last[1].islower() or end.isupper() or not before or before.endswith(".")
 
 
 def line_around(text: str, begin: int, end: int) -> Offsets:
@@ -87,19 +91,6 @@ def text_width(text: str) -> int:
 def is_field(line: str) -> bool:
     """Whether the line starts with a form's label, such as "Necrosis:" or "Necrosis ....."."""
     return bool(_FIELD.match(line))
-
-
-def is_unfinished(line: str) -> bool:
-    """Whether the line ends in a comma, a hyphenated word, or a word such as a preposition."""
-    end = line[-20:]
-    if end.endswith(",") or (end.endswith(("-", "\xad", "\u2010")) and end[-3:-1].isalpha()):
-        return True
-    last = _LAST_WORD.search(end)
-    if not last or folded(last[1]) not in layout_words()[UNFINISHED_LINE] or _LAST_WORD_IS_ANSWER.search(end):
-        return False
-    # A capital in mid-sentence makes it a name or an answer, as in "luminal A" and "Necrosis No".
-    before = end[: last.start()].rstrip()
-    return last[1].islower() or end.isupper() or not before or before.endswith(".")
 
 
 def is_full(line: str, next_word: str, width: int) -> bool:

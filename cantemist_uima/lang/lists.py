@@ -59,6 +59,11 @@ class Group:
             fields[name] += [form for phrase in phrases.split(", ") for form in self._forms(phrase, index)]
         return fields
 
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """The whole text of each field, for one that holds a regular expression and not phrases."""
+        return dict(line.partition(": ")[::2] for line in self.lines)
+
     def phrases(self) -> Iterator[Phrase]:
         """The folded words of each phrase, in a group with one phrase a line."""
         for index, line in enumerate(self.lines):

@@ -26,6 +26,14 @@ class PhraseTable(Generic[V]):
             node = node.setdefault(word, {})
         node[None] = value
 
+    def items(self) -> Iterator[tuple[Phrase, V]]:
+        pending: list[tuple[Phrase, dict[str | None, Any]]] = [((), self._root)]
+        while pending:
+            phrase, node = pending.pop()
+            pending += [((*phrase, word), child) for word, child in node.items() if word is not None]
+            if None in node:
+                yield phrase, node[None]
+
     def at(self, words: Sequence[str], first: int) -> tuple[int, V] | None:
         """The longest phrase that starts at this place: the place after its last word, and its value."""
         found, node = None, self._root

@@ -7,8 +7,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.text import composed, folded
-from cantemist_uima.lang.layout import ABBREVIATION, ABBREVIATION_INSIDE, layout_words
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.layout import Layout
 
 PUNKT_FILE = "punkt.json"
 # NLTK's flags for where in a sentence, and in which case, a word was seen.
@@ -26,12 +28,15 @@ _LONGEST_WORD = 40
 
 
 class Punkt:
-    def __init__(self, parameters: str) -> None:
-        stored = json.loads(parameters)
-        self._learnt_abbreviations = frozenset(stored["abbreviations"])
-        self._collocations = {tuple(pair) for pair in stored["collocations"]}
-        self._sentence_starters = frozenset(stored["sentence_starters"])
-        self._orthography: dict[str, int] = stored["orthography"]
+    def __init__(self, language: Language) -> None:
+        """A language with no learnt parameters goes by its listed abbreviations and by capitals."""
+        file = language.lists("language")["sentences"].settings.get("parameters")
+        stored = json.loads((BUNDLED_MODELS / file).read_bytes()) if file else {}
+        self._layout = language.get(Layout)
+        self._learnt_abbreviations = frozenset(stored.get("abbreviations", ()))
+        self._collocations = {tuple(pair) for pair in stored.get("collocations", ())}
+        self._sentence_starters = frozenset(stored.get("sentence_starters", ()))
+        self._orthography: dict[str, int] = stored.get("orthography", {})
 
     def ends(self, text: str, start: int, stop: int) -> Iterator[int]:
         """The offset after each sentence of the stretch but its last."""
@@ -51,7 +56,7 @@ class Punkt:
     def _ends_at_full_stop(self, word: str, following: str) -> bool:
         is_number = bool(_NUMBER.fullmatch(word))
         word_type, next_type = _NUMBER_TYPE if is_number else word.lower(), following.lower().removesuffix(".")
-        if following.startswith(".") or folded(word) in layout_words()[ABBREVIATION_INSIDE]:
+        if following.startswith(".") or folded(word) in self._layout.inner_abbreviations:
             return False
         if (word_type, next_type) in self._collocations:
             return False
@@ -70,7 +75,7 @@ class Punkt:
     def _is_abbreviation(self, word: str) -> bool:
         return (
             not self._learnt_abbreviations.isdisjoint((word.lower(), word.lower().rpartition("-")[2]))
-            or folded(word) in layout_words()[ABBREVIATION]
+            or folded(word) in self._layout.abbreviations
             or bool(_DOTTED_ACRONYM.fullmatch(word))
         )
 

@@ -1,10 +1,8 @@
-"""What each section of a report is for, so that no algorithm needs a section's Spanish name."""
+"""What each section of a report is for, so that no algorithm needs a section's name in any language."""
 
 from enum import StrEnum
-from functools import cache
 
-from cantemist_uima.core.locations import SPANISH
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import Language, all_languages
 
 
 class Role(StrEnum):
@@ -40,11 +38,13 @@ class Role(StrEnum):
 CLINICAL_NOTE = frozenset({Role.TREATMENT, Role.COURSE})
 
 
-@cache
-def _roles() -> dict[str, Role]:
-    return {name: Role(role) for role, (name,) in read_rules(SPANISH / "section_roles.txt", list(Role))}
+def _roles(language: Language) -> dict[str, Role]:
+    return {name: Role(role) for role, group in language.lists("section_roles").items() for name in group.lines}
 
 
 def section_role(name: str | None) -> Role | None:
     """None outside any section, and for a name that only a user's own file of headings has."""
-    return _roles().get(name or "")
+    for language in all_languages() if name else ():
+        if role := language.get(_roles).get(name or ""):
+            return role
+    return None

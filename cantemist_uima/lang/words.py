@@ -1,8 +1,9 @@
 """What counts as a word, for documents and for dictionary terms alike."""
 
 import re
+from functools import lru_cache
 
-from cantemist_uima.core.text import COMBINING, LINE_HYPHEN, composed, visible
+from cantemist_uima.core.text import COMBINING, LINE_HYPHEN, composed, folded, visible
 
 # A stage glued to the grade before it, as in "G2pT2N0M0", is a word of its own.
 # Stored models depend on these tokens, so this is no parser: oncology/tnm.py reads TNM.
@@ -10,7 +11,18 @@ _GLUED_STAGE = r"y?[cp]T[0-4x]"
 WORD = re.compile(
     rf"(?=\w)(?:[^\W\d]+|\d(?!{_GLUED_STAGE})|{LINE_HYPHEN}|[{COMBINING}\xad])*\d?|\S[{COMBINING}\ufe0f]*"
 )
+_BARE_WORD = re.compile(r"[^\W_]+|\+")
 
 
 def words_of(text: str) -> list[str]:
     return [composed(word) for word in WORD.findall(visible(text))]
+
+
+def split_words(text: str) -> list[str]:
+    """Folded, and without punctuation."""
+    return [word for piece in text.split() for word in _words_in(piece)]
+
+
+@lru_cache(maxsize=20_000)
+def _words_in(piece: str) -> list[str]:
+    return _BARE_WORD.findall(folded(piece))

@@ -8,9 +8,9 @@ from marked import marked_lines, status, unmarked, with_mentions
 from support import LABEL, ROOT, SHARED, annotated, needs_shared, write
 
 from cantemist_uima import CantemistError, Pipeline, Span, mentions
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE
 from cantemist_uima.evaluation.scopes import score_scopes
+from cantemist_uima.lang.language import get_language
 
 STEPS = ["tokenizer", "sections", "context"]
 CASES = marked_lines("rules.txt")
@@ -113,7 +113,9 @@ def test_any_order_of_cues_leaves_every_mention_judged(words):
 
 
 def test_a_clinician_can_edit_the_cues():
-    edited = (SPANISH / "context.txt").read_text("utf-8") + "[Negation before]\nLimpi(o|a) DE  # local usage\n"
+    edited = (get_language().folder / "context.txt").read_text(
+        "utf-8"
+    ) + "[Negation before]\nLimpi(o|a) DE  # local usage\n"
     assert statuses("Limpia de {tumor}.") == ["A"]
     assert statuses("Limpia de {tumor}.", with_cues("\ufeff" + edited.replace("\n", "\r\n"))) == ["N"]
 

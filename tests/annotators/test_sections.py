@@ -8,9 +8,8 @@ from support import covered
 
 from cantemist_uima import Pipeline, mentions
 from cantemist_uima.core.cas import offsets_of
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.typesystem import SECTION, SPECIMEN
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.sections import section_role
 
 structure = Pipeline.load("fast", only=["sections"])
@@ -119,4 +118,4 @@ def test_sections_and_specimens_never_overlap_and_a_second_run_changes_nothing(t
 
 
 def test_every_bundled_section_has_a_role():
-    assert {name for name, _ in read_rules(SPANISH / "sections.txt") if section_role(name) is None} == set()
+    assert {name for name in get_language().lists("sections") if section_role(name) is None} == set()

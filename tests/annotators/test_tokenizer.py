@@ -12,7 +12,8 @@ from cantemist_uima.core.cas import sentences as sentences_of
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import SENTENCE, TOKEN
-from cantemist_uima.lang.layout import ABBREVIATION_INSIDE, layout_words
+from cantemist_uima.lang.language import get_language
+from cantemist_uima.lang.layout import Layout
 from cantemist_uima.lang.punkt import PUNKT_FILE, Punkt
 from cantemist_uima.lang.words import words_of
 
@@ -131,11 +132,11 @@ def test_sentences_end_where_nltk_ends_them():
     punkt = pytest.importorskip("nltk.tokenize.punkt")
     stored = (BUNDLED_MODELS / PUNKT_FILE).read_text("utf-8")
     learnt, parameters = json.loads(stored), punkt.PunktParameters()
-    parameters.abbrev_types = {*learnt["abbreviations"], *layout_words()[ABBREVIATION_INSIDE]}
+    parameters.abbrev_types = {*learnt["abbreviations"], *get_language().get(Layout).inner_abbreviations}
     parameters.collocations = set(map(tuple, learnt["collocations"]))
     parameters.sent_starters = set(learnt["sentence_starters"])
     parameters.ortho_context.update(learnt["orthography"])
-    reference, ours = punkt.PunktSentenceTokenizer(parameters), Punkt(stored)
+    reference, ours = punkt.PunktSentenceTokenizer(parameters), Punkt(get_language())
     differing = total = 0
     for file in sorted(DEV.rglob("*.txt"))[:60]:
         for line in file.read_text("utf-8").splitlines():

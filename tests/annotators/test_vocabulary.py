@@ -10,7 +10,6 @@ from cantemist_uima import Pipeline, Span, mentions
 from cantemist_uima.core.cas import new_cas
 from cantemist_uima.core.mentions import add_mentions
 from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.morphology.abbreviations import abbreviation_table
 
 STEPS = ["tokenizer", "vocabulary", "coder"]
 pipeline = Pipeline.load("fast", only=STEPS)
@@ -165,7 +164,7 @@ def test_each_plain_abbreviation_is_coded_as_its_meaning():
     def codes(name):
         return [code for _, code in found(f"Diagnóstico: [{name}].")]
 
-    meanings = abbreviation_table().plain
+    meanings = tumour_vocabulary().abbreviations.plain
     assert {short: codes(short) for short in meanings} == {
         short: codes(" ".join(meanings[short])) for short in meanings
     }

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SHARED, needs_shared
 
+from cantemist_uima.lang.lists import forms
 from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.morphology.abbreviations import abbreviation_table
-from cantemist_uima.lang.morphology.data import FOLDER, grouped_lines, split_words, with_choices
+from cantemist_uima.lang.words import split_words
 
 vocabulary = tumour_vocabulary()
 TERMS = sorted(vocabulary.terms.values())
@@ -22,19 +22,18 @@ def code_of(text):
 
 def test_every_wording_reads_as_the_code_of_its_line():
     wrong = []
-    for path in (FOLDER / "names").iterdir():
-        for _, line in grouped_lines(path):
-            codes, _, wordings = line.partition(" ")
-            assert re.fullmatch(r"\d{4}/[012369](>\d{4}/[0123])?", codes)
-            for words in (words for wording in wordings.split("; ") for words in with_choices(wording)):
-                reading = vocabulary.read(words)
-                if reading.current != codes[-6:] and reading.code != codes:
-                    wrong.append((codes, words))
+    for line in vocabulary.language.lists("morphology/names")["names"].lines:
+        codes, _, wordings = line.partition(" ")
+        assert re.fullmatch(r"\d{4}/[012369](>\d{4}/[0123])?", codes)
+        for words in (split_words(form) for wording in wordings.split("; ") for form in forms(wording)):
+            reading = vocabulary.read(words)
+            if reading.current != codes[-6:] and reading.code != codes:
+                wrong.append((codes, words))
     assert wrong == []
 
 
 def test_every_abbreviation_stands_for_a_whole_name():
-    table = abbreviation_table()
+    table = vocabulary.abbreviations
     senses = [sense.words for short in table.ambiguous for sense in table.senses(short.lower())]
     assert [words for words in [*senses, *table.plain.values()] if vocabulary.read(words).unexplained] == []
     assert all(code_of(short) == vocabulary.read(words).code for short, words in table.plain.items())

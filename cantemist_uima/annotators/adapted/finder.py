@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from cantemist_uima.annotators.adapted.rules import Rule, abbreviation
 from cantemist_uima.core.text import composed, visible
-from cantemist_uima.lang.inflection import uninflected
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
 from cantemist_uima.lang.words import WORD
 
@@ -24,7 +24,8 @@ class RuleFinder:
     def every(self, text: str) -> Iterator[tuple[int, int, Rule]]:
         """Offsets and rule of each match. A wording may be wrapped, but does not run into another paragraph."""
         words = list(WORD.finditer(text := visible(text)))
-        for first, stop, rules in self._table.every([uninflected(word[0]) for word in words]):
+        stem = get_language().stem
+        for first, stop, rules in self._table.every([stem(word[0]) for word in words]):
             begin, end = words[first].start(), words[stop - 1].end()
             if not _EMPTY_LINE.search(text, begin, end):
                 yield from ((begin, end, rule) for rule in rules)

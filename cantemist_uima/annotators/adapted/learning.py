@@ -9,7 +9,7 @@ from cantemist_uima.annotators.adapted.rules import ADD, CODE, DROP, Rule, wordi
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.core.text import composed, one_line
-from cantemist_uima.lang.inflection import uninflected
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.phrases import Phrase
 from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology.histology import is_untyped
@@ -87,7 +87,7 @@ def learn(notes: Sequence[Note], known: Collection[str], earlier: Sequence[Rule]
             if rule.label in note.layers and not _holds(marked[rule.label], begin, end):
                 evidence.setdefault(rule.key, _Evidence(rule.wording)).unmarked += 1
     wordings = set(map(wording_key, known))
-    words = {word for wording in known for word in map(uninflected, words_of(wording))}
+    words = {word for wording in known for word in map(get_language().stem, words_of(wording))}
     judged: list[tuple[Rule, bool]] = []
     for (label, wording), item in evidence.items():
         # An abbreviation keeps its capitals, so it is never among the words.

@@ -10,7 +10,7 @@ from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.text import lines
-from cantemist_uima.lang.inflection import uninflected
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.phrases import Phrase
 from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology.codes import parse_code
@@ -40,7 +40,7 @@ def wording_key(wording: str) -> Phrase:
     words = words_of(wording)
     if len(words) == 1 and (short := abbreviation(words[0])):
         return (short,)
-    return tuple(map(uninflected, words))
+    return tuple(map(get_language().stem, words))
 
 
 def abbreviation(word: str) -> str | None:

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from cantemist_uima.lang.tagging_words import tagging_words
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.tagging.lattice import Ints
 from cantemist_uima.tagging.lexicon import BANDS, Lexicon
 from cantemist_uima.tagging.traits import WordKnowledge
@@ -27,10 +27,11 @@ class Surroundings:
         """`document` holds each sentence's folded words."""
         self._document = document
         self._counts = Counter([word[:_STEM] for words in document for word in words])
-        distinct, stems = set().union(*document), tagging_words("metastasis stems")
+        lists = get_language().lists("tagging")
+        distinct, stems = set().union(*document), tuple(lists["metastasis stems"].words())
         sure = {word for word in distinct & lexicon.words.keys() if lexicon.words[word] == BANDS - 1}
         metastasis = {word for word in distinct if word.startswith(stems)}
-        spread = {*metastasis, *tagging_words("spread"), *filter((knowledge or WordKnowledge()).states_m1, distinct)}
+        spread = {*metastasis, *lists["spread"].words(), *filter((knowledge or WordKnowledge()).states_m1, distinct)}
         self._has_sure = [not sure.isdisjoint(words) for words in document]
         self._first_spread = next((at for at, words in enumerate(document) if not spread.isdisjoint(words)), None)
         self._near_sure, self._near_metastasis = self._stems_near(sure), self._stems_near(metastasis)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
-from cantemist_uima.annotators.coder.features import FILLERS, Words, mention_words
+from cantemist_uima.annotators.coder.features import Words, mention_words
 from cantemist_uima.core.text import COMBINING
+from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.morphology.abbreviations import NOUN_REACH, abbreviation_table, spells
-from cantemist_uima.lang.morphology.data import split_words
+from cantemist_uima.lang.morphology.abbreviations import NOUN_REACH
+from cantemist_uima.lang.morphology.coder_words import CoderWords
+from cantemist_uima.lang.words import split_words
 
 _SHORT = re.compile(r"(?![gie]?[ivx]+[abc]?$)[a-z]{2,6}")
 _BRACKETED = re.compile(rf"\(\s*([\w{COMBINING}]+)\s*(?:[-),;]|$)")
@@ -17,10 +19,13 @@ _AFTER, _AROUND = 16, 40
 
 
 class Abbreviations:
-    def __init__(self, text: str, offsets: Sequence[tuple[int, int]], is_known: Callable[[str], bool]) -> None:
+    def __init__(
+        self, language: Language, text: str, offsets: Sequence[tuple[int, int]], is_known: Callable[[str], bool]
+    ) -> None:
         """`is_known` says whether the coder has learnt a word."""
         self._text, self._offsets, self._is_known = text, offsets, is_known
-        self._table = abbreviation_table()
+        self._vocabulary, self._fillers = tumour_vocabulary(language), language.get(CoderWords).fillers
+        self._table = self._vocabulary.abbreviations
         self.wordings = [mention_words(text[begin:end]) for begin, end in offsets]
         self._defined: dict[str, Words] = {}
         for begin, end in offsets:
@@ -31,7 +36,7 @@ class Abbreviations:
     def _define(self, short: str, long: Words) -> None:
         # An English abbreviation need not match the Spanish words, as in "cáncer de pulmón no microcítico (NSCLC)".
         is_open = self._is_new(short) or self._table.senses(short)
-        if is_open and (len(long) > 1 or spells(short, long, len(short) / 2)):
+        if is_open and (len(long) > 1 or self._table.spells(short, long, len(short) / 2)):
             self._defined.setdefault(short, long)
 
     def spelt_out(self, index: int, is_known: bool) -> Words:
@@ -59,7 +64,7 @@ class Abbreviations:
 
     def _with_minus_sign(self, index: int) -> Words | None:
         """The words with the sign that ends or follows them spelt out, if it changes the name, as in "ALK (-)"."""
-        words, (_, end), vocabulary = self.wordings[index], self._offsets[index], tumour_vocabulary()
+        words, (_, end), vocabulary = self.wordings[index], self._offsets[index], self._vocabulary
         if not _MINUS.search(self._text, max(end - 3, 0), end + 4):
             return None
         signed = (*words, vocabulary.parts.minus_sign)
@@ -68,7 +73,7 @@ class Abbreviations:
 
     def _understood_noun(self, index: int) -> str | None:
         """For a checklist's answer that has none, as in "Tipo histológico: ductal"."""
-        words, begin, vocabulary = self.wordings[index], self._offsets[index][0], tumour_vocabulary()
+        words, begin, vocabulary = self.wordings[index], self._offsets[index][0], self._vocabulary
         if not self._text[max(begin - 9, 0) : begin].rstrip().endswith((":", "..")):
             return None
         if not self._table.follows_heading("histology", self._text, begin) or vocabulary.read(words):
@@ -84,7 +89,7 @@ class Abbreviations:
         if not senses and word not in self._table.before_a_part:
             return None if self._is_known(word) else self._table.plain_by_words.get((word,))
         # After a tumour's name or a number, "mm" and "te" are no diagnoses.
-        before = tumour_vocabulary().read(words[:place])
+        before = self._vocabulary.read(words[:place])
         if (before and before.code[:4] != "8000") or (place and words[place - 1][0].isdigit()):
             return None
         if not senses:
@@ -97,12 +102,14 @@ class Abbreviations:
         if not self._is_new(short):
             return None
         for words in dict.fromkeys(self.wordings[max(index - _AROUND, 0) : index + _AROUND]):
-            ends = (n for n, word in enumerate(words[: 3 * len(short)], 1) if word[0] in short and word not in FILLERS)
+            ends = (
+                n for n, word in enumerate(words[: 3 * len(short)], 1) if word[0] in short and word not in self._fillers
+            )
             for end in sorted(ends, reverse=True):
-                if end > 1 and short not in words and spells(short, words[:end], len(short) - 1):
+                if end > 1 and short not in words and self._table.spells(short, words[:end], len(short) - 1):
                     return words[:end]
         return None
 
     def _is_new(self, word: str) -> bool:
         """It could be an abbreviation that neither the coder nor the vocabulary knows, and is no grade or stage."""
-        return bool(_SHORT.fullmatch(word)) and not self._is_known(word) and not tumour_vocabulary().parts.alone(word)
+        return bool(_SHORT.fullmatch(word)) and not self._is_known(word) and not self._vocabulary.parts.alone(word)

@@ -19,6 +19,7 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.mentions import is_own, layer_of, mentions, update_mention
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.typesystem import MENTION
+from cantemist_uima.lang.language import language_of
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.terms import read_terms
 from cantemist_uima.oncology.codes import format_alternatives, parse_code
@@ -86,7 +87,9 @@ class Coder(Trainable[CoderParams]):
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             found = [mention for mention in mentions(cas) if layer_of(mention) in self._layers]
-            document = Abbreviations(text_of(cas), [(m.begin, m.end) for m in found], self._model.knows_word)
+            document = Abbreviations(
+                language_of(cas), text_of(cas), [(m.begin, m.end) for m in found], self._model.knows_word
+            )
             for index, (mention, words) in enumerate(zip(found, document.wordings, strict=True)):
                 if is_own(mention) or not mention.code:
                     is_known = bool(self._model.sightings(words))

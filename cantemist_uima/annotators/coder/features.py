@@ -5,35 +5,35 @@ from collections.abc import Sequence
 
 from cantemist_uima.annotators.coder.stated import stated_features, stated_grade
 from cantemist_uima.core.text import folded
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.morphology import Reading
-from cantemist_uima.lang.morphology.coder_words import coder_patterns, coder_words
+from cantemist_uima.lang.morphology.coder_words import CoderWords
 from cantemist_uima.lang.words import words_of
 
 Words = tuple[str, ...]
-FILLERS, _NEGATORS = coder_words()["fillers"], coder_words()["negators"]
 # A frozen spelling feature of stored models, not a parser: oncology/tnm.py reads TNM.
 _STAGE_PART = re.compile(r"(?:(?<=[\dabcxp])|^)[tnm](?:\d|x|is)")
 _LONG_MENTION = 8
-_NOUNS = [re.compile(coder_patterns("patterns")[name]) for name in ("specific noun", "broad noun")]
 
 
 def mention_words(text: str) -> Words:
     return tuple(word for word in map(folded, words_of(text)) if word[0].isalnum())
 
 
-def stem(word: str) -> str:
-    """Without gender or number."""
-    return word.rstrip("s").rstrip("aoe") if len(word) > 3 else word
+def model_words() -> CoderWords:
+    """Those of the language in which coders are trained."""
+    return get_language().get(CoderWords)
 
 
 def stems(words: Sequence[str]) -> Words:
     """Word order and fillers do not tell wordings apart."""
-    return tuple(sorted({stem(word) for word in words if word not in FILLERS}))
+    known = model_words()
+    return tuple(sorted({known.stem(word) for word in words if word not in known.fillers}))
 
 
 def stem_features(words: Sequence[str]) -> list[str]:
     """For behaviour, grade and /H, where pieces of words would only be noise."""
-    stemmed = [stem(word) for word in words]
+    stemmed = list(map(model_words().stem, words))
     names = ["bias", *stated_features(words), *(f"stem={one}" for one in stemmed), *(f"start={w[:5]}" for w in words)]
     names += [f"stems={a} {b}" for a, b in zip(["^", *stemmed], [*stemmed, "$"], strict=True)]
     return list(dict.fromkeys(names))
@@ -52,10 +52,11 @@ def term_features(reading: Reading | None, histology: str) -> list[str]:
 
 def _kind(words: Sequence[str]) -> str:
     """The head noun's family. "Papilar" means one histology beside "carcinoma", and another beside "tumor"."""
-    head = next((word for noun in _NOUNS for word in words if noun.search(word)), "")
-    if "carcinoma" in head or head in coder_words()["carcinoma abbreviations"]:
+    known = model_words()
+    head = next((word for noun in known.nouns for word in words if noun.search(word)), "")
+    if "carcinoma" in head or head in known.carcinoma_abbreviations:
         return "carcinoma"
-    return "sarcoma" if "sarcoma" in head else stem(head)[:6]
+    return "sarcoma" if "sarcoma" in head else known.stem(head)[:6]
 
 
 def mention_features(words: Sequence[str]) -> list[str]:
@@ -67,8 +68,11 @@ def mention_features(words: Sequence[str]) -> list[str]:
         names += [f"stage={part}" for part in _STAGE_PART.findall(word)]
         framed = f"<{word}>"
         names += [f"part={framed[at : at + size]}" for size in (4, 6) for at in range(len(framed) - size + 1)]
-    kind, (_, grade), starts = _kind(words), stated_grade(words), [stem(w)[:7] for w in words if w not in FILLERS]
+    kind, (_, grade), known = _kind(words), stated_grade(words), model_words()
+    starts = [known.stem(word)[:7] for word in words if word not in known.fillers]
     names += [f"kind={kind}", *(f"kind={kind} {start}" for start in starts)]
     names += [f"graded={grade} {start}" for start in starts if grade]
-    names += [f"not={word[:6]}" for at, word in enumerate(words) if _NEGATORS.intersection(words[max(at - 2, 0) : at])]
+    names += [
+        f"not={word[:6]}" for at, word in enumerate(words) if known.negators.intersection(words[max(at - 2, 0) : at])
+    ]
     return list(dict.fromkeys(names))

@@ -1,16 +1,14 @@
 """A wording's codes, by what the corpus, the vocabulary, the user's tables and the classifiers say of it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
-from cantemist_uima.annotators.coder.features import Words
+from cantemist_uima.annotators.coder.features import Words, model_words
 from cantemist_uima.annotators.coder.model import CoderModel
 from cantemist_uima.annotators.coder.stated import states_spread
 from cantemist_uima.annotators.coder.synonyms import Synonyms
 from cantemist_uima.lang.morphology import Reading, tumour_vocabulary
-from cantemist_uima.lang.morphology.coder_words import coder_patterns
 
 #: The corpus has given a wording its code this often, so that it is a convention and not one report's slip.
 _CONVENTION = 8
@@ -27,7 +25,6 @@ _EXACT_TERM, _INNER_TERM, _INNER_NEW_TERM = 0.8, 0.25, 0.6
 #: What is left of the confidence if no name accounts for a word that tells a type: one that the corpus lacks too,
 #: or one that it has, beside the name of another type.
 _TRUST_IN_NEW_TYPE, _TRUST_IN_MIXED_TYPES = 0.5, 0.65
-_TELLING_ENDING = re.compile(coder_patterns("doubt")["telling ending"])
 _UNSPECIFIED = {"8000/1", "8000/3", "8000/6"}
 _NEGLIGIBLE = 0.001
 
@@ -76,10 +73,11 @@ class CodeRanker:
 
     def _trust(self, words: Words, readings: Sequence[Reading]) -> float:
         """Classifiers are sure of themselves even where the word that matters is new to them."""
+        telling_ending = model_words().telling_ending
         left_over = [
             words[part.first]
             for part in (readings[0].rest if readings else self._vocabulary.parts.read(words))
-            if part.role == "type" or (part.role == "unknown" and _TELLING_ENDING.search(words[part.first]))
+            if part.role == "type" or (part.role == "unknown" and telling_ending.search(words[part.first]))
         ]
         if not all(map(self._model.knows_word, left_over)):
             return _TRUST_IN_NEW_TYPE

@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from cantemist_uima.annotators.coder.features import Words, mention_words, stem
-from cantemist_uima.lang.morphology.coder_words import coder_words
+from cantemist_uima.annotators.coder.features import Words, mention_words, model_words
 from cantemist_uima.oncology.codes import Code, parse_code
-
-_FILLERS = coder_words()["table fillers"]
 
 
 def _content(words: Words) -> frozenset[str]:
     """Word order, gender and number do not tell terms apart."""
-    return frozenset(stem(word) for word in words if word not in _FILLERS)
+    known = model_words()
+    return frozenset(known.stem(word) for word in words if word not in known.table_fillers)
 
 
 class Synonyms:

@@ -14,21 +14,21 @@ from cantemist_uima.annotators.context.status import Evidence, Status, status_of
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, add, remove_all
 from cantemist_uima.core.labels import MORPHOLOGY
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.mentions import is_morphology, layer_of, mentions, update_mention
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
+from cantemist_uima.lang.language import get_language, language_of
 
 
 class ContextParams(Params):
     cues: Path | None = None
-    """Your own file of cues, in place of the bundled one."""
+    """Your own file of cues, in place of the bundled Spanish one."""
     family_section: str = "antecedentes_familiares"
     """Mentions in this section are a relative's, until it speaks of the patient."""
     every_sentence: bool = False
     """Record cues and scopes in sentences without a mention too."""
     answers: Path | None = None
-    """Your own file of a checklist's answers, in place of the bundled one."""
+    """Your own file of a checklist's answers, in place of the bundled Spanish one."""
 
 
 class ContextAnnotator(Annotator[ContextParams]):
@@ -39,13 +39,13 @@ class ContextAnnotator(Annotator[ContextParams]):
     writes = (CONTEXT_CUE, CONTEXT_SCOPE, MENTION)
 
     def load(self, folder: Path | None) -> None:
-        self._cues = Cues(self.params.cues or SPANISH / "context.txt")
-        self._forms = Forms(self.params.answers or SPANISH / "answers.txt")
+        self._cues = Cues(get_language(), self.params.cues) if self.params.cues else None
+        self._forms = Forms(get_language(), self.params.answers) if self.params.answers else None
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             remove_all(cas, [*cas.select(CONTEXT_SCOPE), *cas.select(CONTEXT_CUE)])
-            passages = Passages(cas, self._cues, self._forms, self.params.family_section)
+            passages = self._passages(cas)
             by_sentence: dict[int, list[Annotation]] = defaultdict(list)
             for mention in mentions(cas):
                 if around := overlapping_indices(passages.offsets, mention.begin, mention.end):
@@ -57,6 +57,11 @@ class ContextAnnotator(Annotator[ContextParams]):
                 kind = UNCERTAINTY if kind == HEDGE else kind
                 marked = add(cas, CONTEXT_CUE, begin=cue[0], end=cue[1], kind=kind)
                 add(cas, CONTEXT_SCOPE, begin=scope[0], end=scope[1], kind=kind, cue=marked)
+
+    def _passages(self, cas: Cas) -> Passages:
+        language = language_of(cas)
+        cues, forms = (self._cues, self._forms) if language is get_language() else (None, None)
+        return Passages(cas, cues or language.get(Cues), forms or language.get(Forms), self.params.family_section)
 
     def _judge(self, passages: Passages, sentence: int, found: Sequence[Annotation]) -> Iterator[Evidence]:
         """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""

@@ -7,9 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from cantemist_uima.annotators.context.grammar import grammar_of
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.layout import Layout
+from cantemist_uima.lang.lists import read_lists
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
-from cantemist_uima.lang.rules import read_rules
 
 NEGATION, UNCERTAINTY, HEDGE, HYPOTHETICAL, GENERAL = "negation", "uncertainty", "hedge", "hypothetical", "general"
 FAMILY, OTHER_PERSON, HISTORICAL = "family", "other", "historical"
@@ -63,16 +66,19 @@ def with_numbers_alike(words: Phrase) -> Phrase:
 
 
 class Cues:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, language: Language, path: Path | None = None) -> None:
+        """`path` is a user's own file, to use in place of the language's."""
+        self.grammar, self.layout = language.get(grammar_of), language.get(Layout)
+        lists = read_lists(path, _GROUPS) if path else language.lists("context")
         headers: dict[Phrase, tuple[str, ...]] = {}
         self._before_person: dict[str, set[Phrase]] = defaultdict(set)
-        for header, written in read_rules(path, _GROUPS):
+        for header, written in lists.phrases():
             phrase = with_numbers_alike(written)
             if header in _BEFORE_PERSON:
                 self._before_person[header].add(phrase)
             else:
                 headers[phrase] = (*headers.get(phrase, ()), header)
-        meaning = cache(lambda listed: _meaning(listed, path))
+        meaning = cache(lambda listed: _meaning(listed, path or language.folder))
         self._table = PhraseTable({phrase: meaning(listed) for phrase, listed in headers.items()})
 
     def hits(self, words: Phrase) -> dict[int, Hit]:

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cantemist_uima.annotators.context.cues import NEGATION, UNCERTAINTY
-from cantemist_uima.annotators.context.grammar import grammar
+from cantemist_uima.annotators.context.grammar import Grammar, grammar_of
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import folded
+from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.layout import BOX_SIGNS, EMPTY_BOX, LEADER, TICKED_BOX, line_around, next_line
+from cantemist_uima.lang.lists import read_lists
 from cantemist_uima.lang.phrases import Phrase
-from cantemist_uima.lang.rules import read_rules
 from cantemist_uima.lang.words import WORD, words_of
 
 AFFIRMATION = "affirmation"
@@ -38,8 +39,10 @@ class Answer(NamedTuple):
 
 
 class Forms:
-    def __init__(self, path: Path) -> None:
-        self._answers = {phrase: _KINDS[group] for group, phrase in read_rules(path, _KINDS)}
+    def __init__(self, language: Language, path: Path | None = None) -> None:
+        """`path` is a user's own file of answers, to use in place of the language's."""
+        lists, self._grammar = read_lists(path, _KINDS) if path else language.lists("answers"), language.get(grammar_of)
+        self._answers = {phrase: _KINDS[group] for group, phrase in lists.phrases()}
 
     def answer(self, text: str, begin: int, end: int) -> Answer | None:
         """What the form says of the mention at these offsets, if it stands in one."""
@@ -62,8 +65,8 @@ class Forms:
                 is_cut_off = length < len(found) and _SEPARATOR.match(
                     text, found[length - 1].end(), found[length].start()
                 )
-                if is_cut_off or _is_remark(words[length:], words[:length]):
-                    is_bare_no = length == 1 and words[0] in grammar().not_
+                if is_cut_off or _is_remark(self._grammar, words[length:], words[:length]):
+                    is_bare_no = length == 1 and words[0] in self._grammar.not_
                     return Answer(kind, (found[0].start(), found[length - 1].end()), is_bare_no)
         return None
 
@@ -77,13 +80,13 @@ class Forms:
             if is_itself_an_answer or not (below := next_line(text, line[1])):
                 return None
             start, stop = below
-            if _BOX.search(text, start, stop) and _is_label(text, mention, line, label_end):
+            if _BOX.search(text, start, stop) and _is_label(self._grammar, text, mention, line, label_end):
                 return self._ticked_below(text, below)
             # Without a colon, only a line that is nothing but an answer is one.
             if not separator and len(words_of(_BRACKET.sub("", text[start:stop]))) > _LONGEST_PLACE:
                 return None
-        answer = self.read(text, start, stop) or _zero(text, start, stop, mention, line)
-        if not answer or not _is_label(text, mention, line, label_end):
+        answer = self.read(text, start, stop) or _zero(self._grammar, text, start, stop, mention, line)
+        if not answer or not _is_label(self._grammar, text, mention, line, label_end):
             return None
         return answer._replace(is_direct=True) if separator and "?" in separator[0] else answer
 
@@ -93,13 +96,19 @@ class Forms:
         if not found:
             return None
         start, stop = min(match.span() for match in found)
-        answer = self.read(text, start, stop) or _zero(text, start, line[1], mention, line, needs_total=True)
-        if not answer or not _is_label(text, mention, line, start):
+        answer = self.read(text, start, stop) or _zero(
+            self._grammar, text, start, line[1], mention, line, needs_total=True
+        )
+        if not answer or not _is_label(self._grammar, text, mention, line, start):
             return None
         between = _folded_words(text[mention[1] : start])
         # After any other tumour, the word between is likely a stain: "adenocarcinoma napsina (-)".
-        is_near = not between or answer.kind == UNCERTAINTY or (len(between) <= 3 and _is_spread(text, mention, line))
-        return answer._replace(is_direct=False) if is_near and grammar().and_.isdisjoint(between) else None
+        is_near = (
+            not between
+            or answer.kind == UNCERTAINTY
+            or (len(between) <= 3 and _is_spread(self._grammar, text, mention, line))
+        )
+        return answer._replace(is_direct=False) if is_near and self._grammar.and_.isdisjoint(between) else None
 
     def _by_boxes(self, text: str, mention: Offsets, line: Offsets, boxes: list[re.Match[str]]) -> Answer | None:
         options = _options(text, line, boxes)
@@ -110,7 +119,9 @@ class Forms:
                     if box["ticked"]
                     else Answer(NEGATION, box.span(), is_box=True)
                 )
-        is_label = mention[0] < options[0][0] and _is_label(text, mention, line, _label_end(text, mention, options[0]))
+        is_label = mention[0] < options[0][0] and _is_label(
+            self._grammar, text, mention, line, _label_end(text, mention, options[0])
+        )
         return self._ticked(text, boxes, options) if is_label else None
 
     def _ticked_below(self, text: str, first: Offsets) -> Answer | None:
@@ -152,43 +163,43 @@ def _folded_words(text: str) -> list[str]:
     return [folded(word) for word in words_of(text)]
 
 
-def _is_remark(rest: Phrase, answer: Phrase) -> bool:
+def _is_remark(grammar: Grammar, rest: Phrase, answer: Phrase) -> bool:
     """Whether the words after an answer leave it whole: nothing, punctuation, a count, or "en la muestra"."""
     if not rest or rest[0] in _ENDS_ANSWER or rest[0] in "/-" or rest[0] == "0":
         return answer[-1].isalpha() or not rest or rest[0] in ".,;)]"
-    is_count = rest[0] in grammar().of and any(word.isdigit() for word in rest[1:3])
-    is_place = rest[0] in grammar().in_ and answer[-1] not in grammar().not_ and len(rest) <= _LONGEST_PLACE + 2
+    is_count = rest[0] in grammar.of and any(word.isdigit() for word in rest[1:3])
+    is_place = rest[0] in grammar.in_ and answer[-1] not in grammar.not_ and len(rest) <= _LONGEST_PLACE + 2
     return answer[-1].isalpha() and (is_count or is_place)
 
 
 def _zero(
-    text: str, start: int, stop: int, mention: Offsets, line: Offsets, needs_total: bool = False
+    grammar: Grammar, text: str, start: int, stop: int, mention: Offsets, line: Offsets, needs_total: bool = False
 ) -> Answer | None:
     """A bare "0" denies any label, and "0/12" only one about nodes or spread."""
     opening = _ANSWER_START.match(text, start, stop)
     if not (zero := _ZERO.match(text, opening.end() if opening else start, stop)):
         return None
     rest = _folded_words(text[zero.end() : min(stop, zero.end() + 12)])[:1]
-    has_total = rest == ["/"] or not grammar().of.isdisjoint(rest)
+    has_total = rest == ["/"] or not grammar.of.isdisjoint(rest)
     is_alone = not needs_total and (not rest or rest[0] in _ENDS_ANSWER or rest[0] == "%")
-    is_count = (has_total or not needs_total) and _is_spread(text, mention, line)
+    is_count = (has_total or not needs_total) and _is_spread(grammar, text, mention, line)
     return Answer(NEGATION, zero.span()) if is_alone or is_count else None
 
 
-def _is_spread(text: str, mention: Offsets, line: Offsets) -> bool:
+def _is_spread(grammar: Grammar, text: str, mention: Offsets, line: Offsets) -> bool:
     before = re.split(r"[.,;:]", text[line[0] : mention[0]])[-1]
-    return not grammar().spread.isdisjoint(_folded_words(before)[-4:] + _folded_words(text[slice(*mention)]))
+    return not grammar.spread.isdisjoint(_folded_words(before)[-4:] + _folded_words(text[slice(*mention)]))
 
 
-def _is_label(text: str, mention: Offsets, line: Offsets, label_end: int) -> bool:
+def _is_label(grammar: Grammar, text: str, mention: Offsets, line: Offsets, label_end: int) -> bool:
     """Whether the label that ends here asks about the mention, and not about its margins or a marker."""
-    language, written = grammar(), words_of(_BRACKET.sub("", text[mention[1] : label_end]))
+    written = words_of(_BRACKET.sub("", text[mention[1] : label_end]))
     after, before = [folded(word) for word in written], _folded_words(text[max(line[0], mention[0] - 40) : mention[0]])
-    if len(after) > _LONGEST_LABEL or any(word in ".,;:" or word in language.with_ for word in after):
+    if len(after) > _LONGEST_LABEL or any(word in ".,;:" or word in grammar.with_ for word in after):
         return False
     starts_another = text[slice(*mention)][-1:].islower() and any(
         not word.islower() and word.isalpha() for word in written[-1:]
     )
-    is_owner = len(before) > 1 and before[-2] in language.attribute and before[-1] in language.of
+    is_owner = len(before) > 1 and before[-2] in grammar.attribute and before[-1] in grammar.of
     is_in_answer = ":" in before
-    return not ((starts_another and is_in_answer) or is_owner or language.changes_topic(after))
+    return not ((starts_another and is_in_answer) or is_owner or grammar.changes_topic(after))

@@ -1,15 +1,11 @@
 """The function words of the language, by the groups of `grammar.txt`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, fields
 from itertools import takewhile
-from keyword import iskeyword
 from typing import Any
 
-from cantemist_uima.core.locations import SPANISH
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import Language
 
 Words = frozenset[str]
 Endings = tuple[str, ...]
@@ -71,10 +67,9 @@ class Grammar:
         return word in self.attribute or (word[-1].isdigit() and word[0].isalpha())
 
 
-@cache
-def grammar() -> Grammar:
-    groups = defaultdict(set)
-    for group, (word,) in read_rules(SPANISH / "grammar.txt"):
-        groups[group.replace(" ", "_") + "_" * iskeyword(group)].add(word)
-    fields: dict[str, Any] = {name: (tuple if name.endswith("_ending") else frozenset)(g) for name, g in groups.items()}
-    return Grammar(**fields)
+def grammar_of(language: Language) -> Grammar:
+    lists, words = language.lists("grammar"), dict[str, Any]()
+    for name in (field.name for field in fields(Grammar)):
+        group = lists[name.rstrip("_").replace("_", " ")].words()
+        words[name] = tuple(group) if name.endswith("_ending") else group
+    return Grammar(**words)

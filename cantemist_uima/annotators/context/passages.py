@@ -34,9 +34,7 @@ from cantemist_uima.lang.layout import (
     BLANK_LINE,
     LIST_ITEM,
     TISSUE,
-    examinations,
     is_field,
-    is_unfinished,
     line_around,
     next_line,
     previous_line,
@@ -116,7 +114,7 @@ class Passages:
     def is_tissue_result(self, sentence_begin: int, position: int) -> bool:
         """Whether what stands here was found under the microscope, and not on an image."""
         start = max(sentence_begin, position - _LONGEST_LOOK_BACK)
-        if named := examinations(self.text[start:position]):
+        if named := self._cues.layout.examinations(self.text[start:position]):
             return named[-1] == TISSUE
         role = self.role(position)
         if role in (Role.MICROSCOPIC, Role.PATHOLOGY):
@@ -126,7 +124,7 @@ class Passages:
     @cached_property
     def _is_pathology_report(self) -> bool:
         roles = {section_role(section.name) for section in self._sections}
-        return Role.GROSS in roles or examinations(self.text[:_TITLE])[:1] == [TISSUE]
+        return Role.GROSS in roles or self._cues.layout.examinations(self.text[:_TITLE])[:1] == [TISSUE]
 
     def inherited(self, reading: Reading) -> list[tuple[Scope, Offsets]]:
         """The scopes that a line such as "Sin evidencia de:" gives an item below it, each with its cue."""
@@ -204,7 +202,7 @@ def _open_cues(header: Reading) -> list[Hit]:
         hit
         for hit in header.hits.values()
         if hit.rules and hit.stop > last_content
-        if has_colon or (hit.first == 0 or is_unfinished(header.written[-1]))
+        if has_colon or (hit.first == 0 or header.cues.layout.is_unfinished(header.written[-1]))
     ]
 
 

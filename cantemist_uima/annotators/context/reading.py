@@ -4,16 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cantemist_uima.annotators.context.cues import SCOPE_END, Cues, Hit, with_numbers_alike
-from cantemist_uima.annotators.context.grammar import grammar
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.lang.layout import (
-    ABBREVIATION,
-    ABBREVIATION_INSIDE,
-    CONTINUED_LINE,
     LINE_BREAK,
-    is_unfinished,
-    layout_words,
     line_around,
 )
 
@@ -30,7 +24,7 @@ class Reading:
         self, text: str, sentence: Sentence, cues: Cues, names: Sequence[range], headings: Sequence[int]
     ) -> None:
         self.text, self.tokens, self.written, self.cues = text, sentence.tokens, sentence.words, cues
-        self.words, self.grammar = with_numbers_alike(sentence.folded_words), grammar()
+        self.words, self.grammar = with_numbers_alike(sentence.folded_words), cues.grammar
         self.hits = cues.hits(self.words)
         for first, hit in self.hits.items():
             if self.words[first] in self.grammar.affirmation_when_accented and self._affirms(hit):
@@ -82,10 +76,10 @@ class Reading:
 
     def _is_abbreviation(self, index: int) -> bool:
         word, following = self.word(index), index + 2
-        if following >= len(self.words) or word in layout_words()[ABBREVIATION_INSIDE]:
+        if following >= len(self.words) or word in self.cues.layout.inner_abbreviations:
             return following < len(self.words)
         starts_entry = following in self.name_starts and self.written[following].istitle()
-        return not starts_entry and word.isalpha() and (len(word) == 1 or word in layout_words()[ABBREVIATION])
+        return not starts_entry and word.isalpha() and (len(word) == 1 or word in self.cues.layout.abbreviations)
 
     @cached_property
     def breaks(self) -> frozenset[int]:
@@ -111,11 +105,11 @@ class Reading:
         end, following = self.tokens[index - 1][1], self.written[index]
         line = self.text[line_around(self.text, end, end)[0] : end]
         ends_in_cue = any(self.hits[i].stop >= index for i in range(index - 4, index) if self._is_cue(i))
-        if is_unfinished(line) or ends_in_cue or self.grammar.is_empty(self.words[index - 1]):
+        if self.cues.layout.is_unfinished(line) or ends_in_cue or self.grammar.is_empty(self.words[index - 1]):
             return True
         if following.istitle():
             return False
-        if self.words[index] in layout_words()[CONTINUED_LINE]:
+        if self.words[index] in self.cues.layout.continued_line:
             return True
         if following.islower() and not self.written[0].islower():
             return len(line) >= _WRAPPED_IF_CASE_CHANGES

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.spans import Span
 from cantemist_uima.core.text import folded
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
-from cantemist_uima.lang.tagging_words import tagging_words
 from cantemist_uima.lang.words import words_of
 
 
 class TermMatcher:
     def __init__(self, table: Mapping[str, Sequence[str]]) -> None:
-        unspecified = re.compile(rf",? \(?(?:{'|'.join(tagging_words('unspecified'))})\)?$", re.IGNORECASE)
+        endings = get_language().lists("tagging")["unspecified"].pattern()
+        unspecified = re.compile(rf",? \(?{endings}\)?$", re.IGNORECASE)
         codes: dict[Phrase, str] = {}
         for code, terms in table.items():
             for term in terms:

@@ -11,15 +11,17 @@ from cantemist_uima.annotators.sections.outline import outline
 from cantemist_uima.annotators.sections.specimens import specimens
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add, remove_all, text_of
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.mentions import mentions, update_mention
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import MENTION, SECTION, SPECIMEN
+from cantemist_uima.lang.language import get_language, language_of
+from cantemist_uima.lang.layout import Layout
+from cantemist_uima.lang.lists import read_lists
 
 
 class SectionParams(Params):
     headings: Path | None = None
-    """Your own file of headings, in place of the bundled one."""
+    """Your own file of headings, in place of the bundled Spanish one."""
 
 
 class SectionAnnotator(Annotator[SectionParams]):
@@ -30,14 +32,16 @@ class SectionAnnotator(Annotator[SectionParams]):
     writes = (SECTION, SPECIMEN, MENTION)
 
     def load(self, folder: Path | None) -> None:
-        self._headings = Headings(self.params.headings or SPANISH / "sections.txt")
+        own = read_lists(self.params.headings) if self.params.headings else None
+        self._own = Headings(get_language(), own) if own else None
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            text = visible(text_of(cas))
-            sections = outline(text, self._headings.find(text))
+            text, language = visible(text_of(cas)), language_of(cas)
+            headings = self._own if self._own and language is get_language() else language.get(Headings)
+            sections = outline(language.get(Layout), text, headings.find(text))
             remove_all(cas, [*cas.select(SECTION), *cas.select(SPECIMEN)])
-            for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(text, sections))):
+            for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(language, text, sections))):
                 for part in parts:
                     add(cas, type_name, begin=part.begin, end=part.end, name=part.name)
             begins = [section.begin for section in sections]

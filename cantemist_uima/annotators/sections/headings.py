@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from cantemist_uima.core.text import COMBINING, folded
-from cantemist_uima.lang.layout import LINE, UNFINISHED_LINE, is_unfinished, layout_words
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.layout import LINE, Layout
+from cantemist_uima.lang.lists import WordLists
 
 _WILDCARD = "*"
 _LONGEST_HEADING, _MOST_WORDS = 80, 6
@@ -30,11 +30,12 @@ class Heading(NamedTuple):
 
 
 class Headings:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, language: Language, own: WordLists | None = None) -> None:
+        self._layout = language.get(Layout)
         whole: dict[str, list[str]] = defaultdict(list)
         self._last_words: set[str] = set()
         self._beginnings: dict[str, tuple[str, ...]] = {}
-        for name, phrase in read_rules(path):
+        for name, phrase in (own or language.lists("sections")).phrases():
             words = phrase if "".join(phrase).isalpha() else _words(" ".join(phrase))
             key = "".join(words)
             self._last_words.update(words[-1:])
@@ -63,7 +64,9 @@ class Headings:
         # A heading may hold full stops, as "A. Patológica:" does, or end at the first one.
         for end in (colon if colon > 0 else len(line), first_stop.start() if first_stop else 0):
             if 0 < end - start <= _LONGEST_HEADING and (names := self._names(line[start:end])):
-                is_wrapped_prose = is_unfinished(previous) or (line[0].islower() and previous[-1:].isalnum())
+                is_wrapped_prose = self._layout.is_unfinished(previous) or (
+                    line[0].islower() and previous[-1:].isalnum()
+                )
                 if end == colon or not is_wrapped_prose:
                     yield start, end, names
                 break
@@ -88,7 +91,7 @@ class Headings:
         for first in range(1, len(words)):
             if names := self._whole.get("".join(plain[first:])):
                 is_adjacent = not line[words[-1].end() : colon].strip(" .*")
-                if is_adjacent and _starts_anew(line, words[first - 1], words[first:]):
+                if is_adjacent and _starts_anew(self._layout, line, words[first - 1], words[first:]):
                     yield words[first].start(), colon, names
                     return
 
@@ -97,15 +100,11 @@ def _words(written: str) -> list[str]:
     return [folded(word) for word in _LETTERS.findall(written)]
 
 
-def _starts_anew(line: str, before: re.Match[str], heading: Sequence[re.Match[str]]) -> bool:
+def _starts_anew(layout: Layout, line: str, before: re.Match[str], heading: Sequence[re.Match[str]]) -> bool:
     gap = line[before.end() : heading[0].start()]
     if _AFTER_CLAUSE.search(gap):
         return True
-    if (
-        not gap.endswith(" ")
-        or gap.strip().endswith((",", ":"))
-        or folded(before[0]) in layout_words()[UNFINISHED_LINE]
-    ):
+    if not gap.endswith(" ") or gap.strip().endswith((",", ":")) or folded(before[0]) in layout.unfinished_line:
         return False
     # Among capitals, a short word such as "BIOPSIA" is too often the end of another label.
     stands_out = not before[0].isupper() or heading[-1].end() - heading[0].start() > 10

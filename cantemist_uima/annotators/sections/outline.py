@@ -9,11 +9,10 @@ from cantemist_uima.lang.layout import (
     BLANK_LINE,
     LINE,
     LIST_ITEM,
+    Layout,
     is_field,
     is_full,
-    is_unfinished,
     line_around,
-    names_tissue,
     text_width,
 )
 from cantemist_uima.lang.sections import CLINICAL_NOTE, Role, section_role
@@ -33,10 +32,10 @@ class Part(NamedTuple):
     name: str
 
 
-def outline(text: str, headings: Sequence[Heading]) -> list[Part]:
+def outline(layout: Layout, text: str, headings: Sequence[Heading]) -> list[Part]:
     """The sections, in text order and without overlaps."""
     sections: list[Part] = []
-    for (begin, name), (end, _) in pairwise([*_starts(text, headings), (len(text), None)]):
+    for (begin, name), (end, _) in pairwise([*_starts(layout, text, headings), (len(text), None)]):
         if name and sections and (sections[-1].name, sections[-1].end) == (name, begin):
             sections[-1] = Part(sections[-1].begin, end, name)
         elif name and begin < end:
@@ -44,16 +43,16 @@ def outline(text: str, headings: Sequence[Heading]) -> list[Part]:
     return sections
 
 
-def _starts(text: str, headings: Sequence[Heading]) -> Iterator[tuple[int, str | None]]:
+def _starts(layout: Layout, text: str, headings: Sequence[Heading]) -> Iterator[tuple[int, str | None]]:
     """Where the section changes. After an aside, the section around it resumes."""
     outer, is_quoting, width = None, False, text_width(text)
     limits = [*(heading.begin for heading in headings[1:]), len(text)]
-    for heading, name, limit in zip(headings, _names(text, headings), limits, strict=False):
+    for heading, name, limit in zip(headings, _names(layout, text, headings), limits, strict=False):
         role, outer_role = section_role(name), section_role(outer)
         if outer and _is_part_of(outer_role, role, heading):
             name, role = outer, outer_role
         yield heading.begin, name
-        end = limit if heading.ends_line else _end_of_entry(text, heading.end, limit, width)
+        end = limit if heading.ends_line else _end_of_entry(layout, text, heading.end, limit, width)
         is_before_item = role is Role.COMMENT and LIST_ITEM.match(text[end : end + 20].lstrip())
         is_aside = role in _SHORT or (outer_role is Role.DIAGNOSIS and (role is Role.MICROSCOPIC or is_before_item))
         if not heading.ends_line and name != outer and (is_aside or (is_quoting and role is not Role.ADDENDUM)):
@@ -76,7 +75,7 @@ def _is_part_of(outer: Role | None, role: Role | None, heading: Heading) -> bool
     )
 
 
-def _names(text: str, headings: Sequence[Heading]) -> Iterator[str]:
+def _names(layout: Layout, text: str, headings: Sequence[Heading]) -> Iterator[str]:
     roles = [section_role(heading.names[0]) if len(heading.names) == 1 else None for heading in headings]
     last_result = max((index for index, role in enumerate(roles) if role in _RESULTS), default=-1)
     is_clinical_note, is_past_history = not CLINICAL_NOTE.isdisjoint(roles), False
@@ -86,7 +85,7 @@ def _names(text: str, headings: Sequence[Heading]) -> Iterator[str]:
         if by_role.keys() == {Role.PROVISIONAL, Role.DIAGNOSIS}:
             role = Role.PROVISIONAL if index < last_result and not is_clinical_note else Role.DIAGNOSIS
         elif by_role.keys() == {Role.HISTORY, Role.PATHOLOGY}:
-            follows_biopsy = names_tissue(text[max(heading.begin - _LOOK_BACK, 0) : heading.begin])
+            follows_biopsy = layout.names_tissue(text[max(heading.begin - _LOOK_BACK, 0) : heading.begin])
             role = Role.PATHOLOGY if follows_biopsy or is_past_history else Role.HISTORY
         else:
             role = section_role(heading.names[-1])
@@ -94,7 +93,7 @@ def _names(text: str, headings: Sequence[Heading]) -> Iterator[str]:
         yield by_role[role]
 
 
-def _end_of_entry(text: str, start: int, limit: int, width: int) -> int:
+def _end_of_entry(layout: Layout, text: str, start: int, limit: int, width: int) -> int:
     """The end of a heading's line, with the lines that continue it and a list below it."""
     line_start = line_around(text, start, start)[0]
     is_item, end, previous = bool(LIST_ITEM.match(text, line_start)), start, ""
@@ -102,7 +101,7 @@ def _end_of_entry(text: str, start: int, limit: int, width: int) -> int:
     for match in LINE.finditer(text, start, limit):
         line = match[0].strip()
         if previous:
-            is_wrapped = line[:1].islower() or is_unfinished(previous)
+            is_wrapped = line[:1].islower() or layout.is_unfinished(previous)
             if line and not previous.endswith(".") and not is_field(line):
                 is_wrapped |= is_full(previous, line.split()[0], width) and not line.split()[0].istitle()
             # "B)" goes on with a list that began above the heading.

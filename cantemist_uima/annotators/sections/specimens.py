@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from cantemist_uima.annotators.sections.outline import Part
-from cantemist_uima.lang.layout import SPECIMEN_LABEL, layout_words, names_tissue
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.layout import Layout
 from cantemist_uima.lang.sections import CLINICAL_NOTE, Role, section_role
 
 _SERIES = ([*"ABCDEFGHIJKLMNOPQRSTUVWXYZ"], [*map(str, range(1, 100))], "I II III IV V VI VII VIII IX X XI XII".split())
@@ -25,9 +25,8 @@ class _Marker(NamedTuple):
     is_labelled: bool
 
 
-@cache
-def _marker_pattern() -> re.Pattern[str]:
-    labels = "|".join(sorted(layout_words()[SPECIMEN_LABEL])).replace("e", "(?:[eé]\u0301?)")
+def _marker_pattern(language: Language) -> re.Pattern[str]:
+    labels = "|".join(sorted(language.get(Layout).specimen_labels)).replace("e", "(?:[eé]\u0301?)") or "(?!)"
     return re.compile(
         rf"(?:^|(?<=[\r\n])|(?<=[.:;] ))[ \t*•-]{{0,8}}+(?P<marker>(?P<label>(?i:{labels}) (?i:n[.º°o]{{1,3}} ?|#)?)?"
         rf"\(?(?P<first>{_NAME})(?:(?:-| ?[a-z,] )(?P<last>{_NAME}))?"
@@ -35,14 +34,14 @@ def _marker_pattern() -> re.Pattern[str]:
     )
 
 
-def specimens(text: str, sections: Sequence[Part]) -> list[Part]:
+def specimens(language: Language, text: str, sections: Sequence[Part]) -> list[Part]:
     """What the report says of each specimen, in text order and without overlaps."""
     roles = {section_role(section.name) for section in sections}
     if Role.GROSS not in roles and not CLINICAL_NOTE.isdisjoint(roles):
         return []
-    begins = [section.begin for section in sections]
-    markers = list(_markers(text, sections, begins))
-    is_pathology = Role.GROSS in roles or names_tissue(text[:_TITLE])
+    layout, begins = language.get(Layout), [section.begin for section in sections]
+    markers = list(_markers(language, text, sections, begins))
+    is_pathology = Role.GROSS in roles or layout.names_tissue(text[:_TITLE])
     found: list[Part] = []
     names: set[str] = set()
     for run in sorted(
@@ -51,7 +50,9 @@ def specimens(text: str, sections: Sequence[Part]) -> list[Part]:
         is_list = run[0].first in names or (len(run) > 1 and any(run[0].first == series[0] for series in _SERIES))
         ends = [*(marker.begin for marker in run[1:]), _end_of_run(text, run, sections, begins)]
         is_inside_another = found and run[0].begin < found[-1].end
-        is_of_tissue = is_pathology or run[0].is_labelled or names_tissue(text[run[0].begin : run[0].end + _TITLE])
+        is_of_tissue = (
+            is_pathology or run[0].is_labelled or layout.names_tissue(text[run[0].begin : run[0].end + _TITLE])
+        )
         if is_list and is_of_tissue and not is_inside_another:
             for marker, end in zip(run, ends, strict=True):
                 name = marker.first if marker.first == marker.last else f"{marker.first}-{marker.last}"
@@ -60,8 +61,8 @@ def specimens(text: str, sections: Sequence[Part]) -> list[Part]:
     return found
 
 
-def _markers(text: str, sections: Sequence[Part], begins: Sequence[int]) -> Iterator[_Marker]:
-    for match in _marker_pattern().finditer(text):
+def _markers(language: Language, text: str, sections: Sequence[Part], begins: Sequence[int]) -> Iterator[_Marker]:
+    for match in language.get(_marker_pattern).finditer(text):
         begin, end = match.span("marker")
         index = bisect_right(begins, begin) - 1
         around = sections[index].name if index >= 0 and begin < sections[index].end else None

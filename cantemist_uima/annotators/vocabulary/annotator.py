@@ -1,13 +1,11 @@
 """The vocabulary annotator."""
 
 from collections.abc import Mapping, Sequence, Set
-from pathlib import Path
 from typing import Any
 
 from cassis import Cas
 from pydantic import Field
 
-from cantemist_uima.annotators.vocabulary.finder import NameFinder
 from cantemist_uima.annotators.vocabulary.proposals import changes
 from cantemist_uima.core.annotator import Annotator, Params, Trainable
 from cantemist_uima.core.cas import remove_all, sentences, text_of
@@ -24,6 +22,7 @@ from cantemist_uima.core.mentions import (
 )
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
+from cantemist_uima.lang.language import language_of
 
 
 class VocabularyParams(Params):
@@ -56,9 +55,6 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
         thresholds = [step.raised_threshold for step in earlier.values() if hasattr(step, "raised_threshold")]
         self._raised_threshold = thresholds[-1] if thresholds else 0.0
 
-    def load(self, folder: Path | None) -> None:
-        self._finder = NameFinder()
-
     def process(self, batch: Sequence[Cas]) -> None:
         learnt = {label for tagger in self._taggers for label in tagger.learnt_labels}
         if self.params.label or not learnt or MORPHOLOGY in learnt:
@@ -75,7 +71,9 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
             for m in present
             if not is_own(m) and (layer_of(m) == label or (m.source and "label" in values_set_by_person(m)))
         )
-        proposals, rejected = changes(self._finder, text_of(cas), sentences(cas), list(map(span_of, layer.values())))
+        proposals, rejected = changes(
+            language_of(cas), text_of(cas), sentences(cas), list(map(span_of, layer.values()))
+        )
         remove_all(cas, [layer[span.begin, span.end] for span in filter(self._is_a_guess, rejected)])
         threshold = max(self.params.min_confidence, self._raised_threshold)
         for proposal in proposals:

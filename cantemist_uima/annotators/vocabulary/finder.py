@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cantemist_uima.core.cas import Sentence
+from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.morphology import Reading, tumour_vocabulary
-from cantemist_uima.lang.morphology.abbreviations import NOUN_REACH, abbreviation_table
-from cantemist_uima.lang.morphology.data import split_words
+from cantemist_uima.lang.morphology.abbreviations import NOUN_REACH
 from cantemist_uima.lang.morphology.parts import JOINING_ROLES
 from cantemist_uima.lang.morphology.scan import Match, NameScanner
+from cantemist_uima.lang.words import split_words
 
 #: A name that is alone in its sentence may have this many numbers and marks around it.
 _MARKS_AROUND = 4
@@ -33,9 +34,9 @@ class Name(NamedTuple):
 
 
 class NameFinder:
-    def __init__(self) -> None:
-        self._vocabulary, self._table = tumour_vocabulary(), abbreviation_table()
-        self._scanner = NameScanner(self._vocabulary)
+    def __init__(self, language: Language) -> None:
+        self._vocabulary, self._scanner = tumour_vocabulary(language), language.get(NameScanner)
+        self._table = self._vocabulary.abbreviations
         self._plain = {split_words(short)[0] for short in self._table.plain}
         self._checklist_words = self._table.last_words_of("histology")
         self._diagnosis_words = self._table.last_words_of("diagnosis")

@@ -7,10 +7,11 @@ from cantemist_uima.annotators.vocabulary.finder import Name, NameFinder
 from cantemist_uima.annotators.vocabulary.short_forms import ShortForms
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.spans import Span, SpanIndex
-from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.morphology.data import split_words
-from cantemist_uima.lang.morphology.look_alikes import is_look_alike
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.morphology import TumourVocabulary
+from cantemist_uima.lang.morphology.look_alikes import LookAlikes
 from cantemist_uima.lang.morphology.parts import TYPE_ROLES
+from cantemist_uima.lang.words import split_words
 
 #: The share of each kind of proposal that is exactly a gold mention. docs/vocabulary.md says how it is measured.
 MISSED, LENGTHENED, ABBREVIATION, NESTED = 0.6, 0.8, 0.55, 0.9
@@ -30,25 +31,27 @@ class Changes(NamedTuple):
     rejected: list[Span]
 
 
-def changes(finder: NameFinder, text: str, sentences: Sequence[Sentence], found: Sequence[Span]) -> Changes:
+def changes(language: Language, text: str, sentences: Sequence[Sentence], found: Sequence[Span]) -> Changes:
+    finder, vocabulary = language.get(NameFinder), language.get(TumourVocabulary)
+    is_look_alike = language.get(LookAlikes).covers
     names = [name for sentence in sentences for name in finder.names(text, sentence)]
     names = [name for name in names if not is_look_alike(text, name.begin, name.end)]
     index, proposals, reach = SpanIndex(found), [], 0
     for name in sorted(names, key=lambda name: (name.begin, -name.end)):
-        proposal = _proposal(text, name, index.overlapping(name.begin, name.qualified_end))
+        proposal = _proposal(vocabulary, text, name, index.overlapping(name.begin, name.qualified_end))
         if proposal and proposal.begin >= reach:
             proposals.append(proposal)
             reach = proposal.end
     replaced = {span for proposal in proposals for span in proposal.replaced}
     kept = [span for span in found if span not in replaced]
-    short_forms = ShortForms(text, kept + [Span(one.begin, one.end, "") for one in proposals], names)
+    short_forms = ShortForms(vocabulary, text, kept + [Span(one.begin, one.end, "") for one in proposals], names)
     proposals += [Proposal(*offsets, NESTED) for offsets in short_forms.nested]
     proposals += [Proposal(*offsets, ABBREVIATION) for offsets in short_forms.unmarked(sentences)]
     look_alikes = [span for span in kept if is_look_alike(text, span.begin, span.end)]
     return Changes(proposals, list({*look_alikes, *filter(short_forms.is_something_else, kept)}))
 
 
-def _proposal(text: str, name: Name, overlapping: Sequence[Span]) -> Proposal | None:
+def _proposal(vocabulary: TumourVocabulary, text: str, name: Name, overlapping: Sequence[Span]) -> Proposal | None:
     reading = name.reading
     if all(span.begin >= name.end for span in overlapping):
         # Where "tumor" stands unmarked, as in "marcadores tumorales", the taggers are mostly right.
@@ -59,7 +62,7 @@ def _proposal(text: str, name: Name, overlapping: Sequence[Span]) -> Proposal | 
     first = overlapping[0]
     if first.begin <= name.begin and first.end >= name.qualified_end:
         return None
-    short = tumour_vocabulary().read(split_words(text[max(first.begin, name.begin) : first.end]))
+    short = vocabulary.read(split_words(text[max(first.begin, name.begin) : first.end]))
     if short and (short.code == reading.code or (first.end >= name.end and short.unexplained)):
         return None
     # The corpus ends a mention before its site, so "carcinoma renal" is left as "carcinoma" in prose.

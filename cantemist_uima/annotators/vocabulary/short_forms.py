@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from cantemist_uima.annotators.vocabulary.finder import Name
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
-from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.morphology.abbreviations import abbreviation_table, spells
-from cantemist_uima.lang.morphology.data import split_words
+from cantemist_uima.lang.morphology import TumourVocabulary
+from cantemist_uima.lang.words import split_words
 
 _BRACKETED = re.compile(r"\(\s*([^\W\d_][^()\n]{1,40}?)\s*\)")
 _SHORT_FORM = re.compile(r"[A-Z][A-Za-z]{0,5}[A-Z][a-z]{0,2}")
@@ -18,8 +17,10 @@ _AFTER = 14
 
 
 class ShortForms:
-    def __init__(self, text: str, mentions: Sequence[Span], names: Sequence[Name]) -> None:
-        self._text, self._mentions = text, mentions
+    def __init__(
+        self, vocabulary: TumourVocabulary, text: str, mentions: Sequence[Span], names: Sequence[Name]
+    ) -> None:
+        self._vocabulary, self._text, self._mentions = vocabulary, text, mentions
         self._name_begins = {name.begin for name in names}
         self._histologies = {name.reading.current[:4] for name in names} - {"8000"}
         self._defined: set[str] = set()
@@ -31,7 +32,7 @@ class ShortForms:
             for bracket in _BRACKETED.finditer(text, span.begin, span.end + _AFTER):
                 if text[span.end : bracket.start()].strip():
                     break
-                if is_short_form := _abbreviates(bracket[1], split_words(text[span.begin : bracket.start()])):
+                if is_short_form := self._abbreviates(bracket[1], split_words(text[span.begin : bracket.start()])):
                     self._defined.add(bracket[1])
                 offsets = bracket.span(1)
                 if (is_short_form or offsets in named) and bracket.end() < span.end and offsets not in marked:
@@ -52,19 +53,18 @@ class ShortForms:
 
     def is_something_else(self, mention: Span) -> bool:
         """It is a heading such as "MC:", or an ambiguous abbreviation that nothing in the document supports."""
-        written, table = self._text[mention.begin : mention.end], abbreviation_table()
+        written, table = self._text[mention.begin : mention.end], self._vocabulary.abbreviations
         if written in self._defined or mention.begin in self._name_begins:
             return False
         if written in table.ambiguous:
             if table.is_ruled_out(written.lower(), self._text, mention.begin):
                 return True
-            readings = (tumour_vocabulary().read(sense.words) for sense in table.senses(written.lower()))
+            readings = (self._vocabulary.read(sense.words) for sense in table.senses(written.lower()))
             return all(reading.current[:4] not in self._histologies for reading in readings if reading)
         heading = _HEADING.match(self._text, mention.begin)
-        return bool(heading and heading.end() > mention.end) and not tumour_vocabulary().read(split_words(written))
+        return bool(heading and heading.end() > mention.end) and not self._vocabulary.read(split_words(written))
 
-
-def _abbreviates(short: str, long: Sequence[str]) -> bool:
-    """It starts like the name, which a site's or a test's abbreviation in the same place would not."""
-    is_like = bool(long and _SHORT_FORM.fullmatch(short)) and long[0][0] == short[0].lower()
-    return is_like and spells(short.lower(), long, len(short) / 2)
+    def _abbreviates(self, short: str, long: Sequence[str]) -> bool:
+        """It starts like the name, which a site's or a test's abbreviation in the same place would not."""
+        is_like = bool(long and _SHORT_FORM.fullmatch(short)) and long[0][0] == short[0].lower()
+        return is_like and self._vocabulary.abbreviations.spells(short.lower(), long, len(short) / 2)

@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import Literal, NamedTuple
 
 from cantemist_uima.core.text import COMBINING, folded
-from cantemist_uima.lang.morphology.coder_words import coder_words
-from cantemist_uima.lang.morphology.data import FOLDER, grouped_lines, split_words
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.morphology.coder_words import CoderWords
+from cantemist_uima.lang.words import split_words
 
 #: Characters either side of an abbreviation in which a word counts for it, and against it.
 _REACH, _CLOSE = 400, 50
@@ -28,10 +28,11 @@ class Sense(NamedTuple):
 
 
 class AbbreviationTable:
-    def __init__(self) -> None:
-        lines = defaultdict(list)
-        for group, line in grouped_lines(FOLDER / "abbreviations.txt"):
-            lines[group].append(line)
+    def __init__(self, language: Language) -> None:
+        lines = defaultdict(
+            list, {name: group.lines for name, group in language.lists("morphology/abbreviations").items()}
+        )
+        self._fillers = language.get(CoderWords).fillers
         named = {f"@{name}": cues for name, cues in (line.split(" = ") for line in lines["cues"])}
         #: Each as it is written, with the words that it stands for.
         self.plain, self.before_a_part = _meanings(lines["plain"]), _meanings(lines["before a part"])
@@ -51,10 +52,10 @@ class AbbreviationTable:
             for short in shorts.split(", ")
         }
         self._headings = {
-            kind: {tuple(split_words(heading)) for heading in lines[kind][0].split(", ")}
+            kind: {tuple(split_words(heading)) for line in lines[kind] for heading in line.split(", ")}
             for kind in ("diagnosis", "histology")
         }
-        self.usual_noun = lines["usual noun"][0]
+        self.usual_nouns = lines["usual noun"]
 
     def follows_heading(self, kind: Literal["diagnosis", "histology"], text: str, at: int) -> bool:
         """Whether the last words before this offset are such a heading. A list's number may stand between them."""
@@ -78,6 +79,15 @@ class AbbreviationTable:
         support = {sense: len(set(re.findall(sense.cues, near))) for sense in self.senses(word)}
         return max(support, key=support.__getitem__) if any(support.values()) else None
 
+    def spells(self, short: str, long: Sequence[str], least_initials: float) -> bool:
+        """Whether the letters of `short` are all in the words of `long`, and enough of them are initials."""
+        content = [word for word in long if word not in self._fillers]
+        initials, letters = Counter(word[0] for word in content), Counter(short)
+        shared = (initials & letters).total()
+        unabbreviated = 1 if len(content) > 2 else 0
+        enough = max(len(content) - unabbreviated, least_initials)
+        return short[0] in initials and shared >= enough and letters <= Counter("".join(content))
+
 
 def _any_of(cues: Sequence[str]) -> str:
     return r"\b(?:" + "|".join(cue + r"\b" * (len(cue) <= _WHOLE_CUE) for cue in cues) + ")"
@@ -87,21 +97,6 @@ def _around(text: str, at: int, reach: int) -> str:
     return " ".join(map(folded, text[max(at - reach, 0) : at + reach].split()))
 
 
-def spells(short: str, long: Sequence[str], least_initials: float) -> bool:
-    """Its letters are all in these words, in any order, and enough of them are the words' initials."""
-    content = [word for word in long if word not in coder_words()["fillers"]]
-    initials, letters = Counter(word[0] for word in content), Counter(short)
-    shared = (initials & letters).total()
-    unabbreviated = 1 if len(content) > 2 else 0
-    enough = max(len(content) - unabbreviated, least_initials)
-    return short[0] in initials and shared >= enough and letters <= Counter("".join(content))
-
-
 def _meanings(lines: list[str]) -> dict[str, tuple[str, ...]]:
     pairs = [line.split(" = ") for line in lines]
     return {short: tuple(split_words(long)) for shorts, long in pairs for short in shorts.split(", ")}
-
-
-@cache
-def abbreviation_table() -> AbbreviationTable:
-    return AbbreviationTable()

@@ -1,24 +1,23 @@
-"""The Spanish words and patterns in the coder's features."""
+"""The words and patterns in the coder's features."""
 
-from functools import cache
+import re
 
-from cantemist_uima.lang.morphology.data import FOLDER, grouped_lines
-
-
-@cache
-def _lines() -> dict[str, dict[str, str]]:
-    groups: dict[str, dict[str, str]] = {}
-    for group, line in grouped_lines(FOLDER / "coder.txt"):
-        name, _, content = line.partition(" = ")
-        groups.setdefault(group, {})[name] = content
-    return groups
+from cantemist_uima.lang.language import Language
 
 
-@cache
-def coder_words() -> dict[str, frozenset[str]]:
-    return {name: frozenset(words.split()) for name, words in _lines()["words"].items()}
+class CoderWords:
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("morphology/coder")
+        words = lists["words"].settings
+        self.fillers, self.table_fillers, self.negators, self.carcinoma_abbreviations = (
+            frozenset(words.get(name, "").split())
+            for name in ("fillers", "table fillers", "negators", "carcinoma abbreviations")
+        )
+        self._patterns = lists["patterns"].settings | lists["doubt"].settings
+        self.stem = language.stemmer("coder")
+        self.nouns = [re.compile(self.pattern(name)) for name in ("specific noun", "broad noun")]
+        self.telling_ending = re.compile(self.pattern("telling ending"))
+        self.noun_ending = re.compile(self.pattern("noun ending"))
 
-
-def coder_patterns(group: str) -> dict[str, str]:
-    """The regular expressions of one group, by name."""
-    return _lines()[group]
+    def pattern(self, name: str) -> str:
+        return self._patterns.get(name, "(?!)")

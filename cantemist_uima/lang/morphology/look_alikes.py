@@ -2,32 +2,30 @@
 
 import re
 from collections import defaultdict
-from functools import cache
-from itertools import product
 
-from cantemist_uima.lang.morphology.data import FOLDER, split_words, with_choices
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.lists import forms
+from cantemist_uima.lang.phrases import Phrase
+from cantemist_uima.lang.words import split_words
 
 #: Characters either side of a name in which the rest of such a phrase may stand.
 _REACH = 40
-_Words = tuple[str, ...]
 
 
-@cache
-def _surroundings() -> dict[_Words, list[tuple[_Words, _Words]]]:
-    """For each name, the words before and after it."""
-    found = defaultdict(list)
-    for line in (FOLDER / "no-tumour.txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            for before, name, after in product(*map(with_choices, re.split(r"[][]", line))):
-                found[tuple(name)].append((tuple(before), tuple(after)))
-    return found
+class LookAlikes:
+    def __init__(self, language: Language) -> None:
+        #: For each name, the words before and after it.
+        self._surroundings: dict[Phrase, list[tuple[list[str], list[str]]]] = defaultdict(list)
+        for line in language.lists("morphology/no-tumour")["phrases"].lines:
+            for phrase in forms(line):
+                before, name, after = map(split_words, re.split("[<>]", phrase))
+                self._surroundings[tuple(name)].append((before, after))
 
-
-def is_look_alike(text: str, begin: int, end: int) -> bool:
-    if not (surroundings := _surroundings().get(tuple(split_words(text[begin:end])))):
-        return False
-    left, right = split_words(text[max(begin - _REACH, 0) : begin]), split_words(text[end : end + _REACH])
-    return any(
-        tuple(left[len(left) - len(before) :]) == before and tuple(right[: len(after)]) == after
-        for before, after in surroundings
-    )
+    def covers(self, text: str, begin: int, end: int) -> bool:
+        """Whether the name at these offsets is part of such a phrase."""
+        if not (surroundings := self._surroundings.get(tuple(split_words(text[begin:end])))):
+            return False
+        left, right = split_words(text[max(begin - _REACH, 0) : begin]), split_words(text[end : end + _REACH])
+        return any(
+            left[len(left) - len(before) :] == before and right[: len(after)] == after for before, after in surroundings
+        )

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from cantemist_uima.lang.morphology.data import FOLDER, grouped_lines, with_choices
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.lists import forms
 from cantemist_uima.lang.morphology.parts import PartReader
+from cantemist_uima.lang.words import split_words
 
 
 class Term(NamedTuple):
@@ -20,7 +22,7 @@ class Term(NamedTuple):
 
 
 class NameTable:
-    def __init__(self, reader: PartReader) -> None:
+    def __init__(self, language: Language, reader: PartReader) -> None:
         self.terms: dict[frozenset[str], Term] = {}
         #: The parts of each term, with a part that one of its wordings starts with.
         self.openings: set[tuple[frozenset[str], str]] = set()
@@ -28,7 +30,7 @@ class NameTable:
         self.names: dict[str, str] = {}
         #: What ICD-O-3.2 has in place of each pair that it has dropped.
         self.replaced: dict[str, str] = {}
-        lines = [line for path in sorted((FOLDER / "names").glob("*.txt")) for _, line in grouped_lines(path)]
+        lines = language.lists("morphology/names")["names"].lines
         # Lines such as `9260/3>9364/3` come last: they give way in `names`, and prevail in `terms`.
         for line in sorted(lines, key=lambda line: ">" in line):
             codes, _, wordings = line.partition(" ")
@@ -38,7 +40,7 @@ class NameTable:
                 if current:
                     self.replaced[code] = current
             for wording in wordings.split("; "):
-                for words in with_choices(wording):
+                for words in map(split_words, forms(wording)):
                     keys = frozenset(parts := reader.define(words))
                     self.openings.add((keys, parts[0]))
                     if current or keys not in self.terms:

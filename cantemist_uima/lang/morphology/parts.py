@@ -6,7 +6,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from cantemist_uima.lang.morphology.data import FOLDER, grouped_lines, split_words, with_choices, word_key
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.lists import forms
+from cantemist_uima.lang.phrases import PhraseTable
+from cantemist_uima.lang.words import split_words
 
 #: The roles of parts that say how a tumour behaves.
 BEHAVIOUR_ROLES = frozenset({"in situ", "invasive", "malignant", "benign", "borderline", "metastatic"})
@@ -19,7 +22,9 @@ TYPE_ROLES = frozenset({"type", "vague type"})
 _PASSED_BY_NEGATION = JOINING_ROLES | {"qualifier"}
 #: A key this long may have one wrong letter, or two.
 _ONCE_MISSPELT, _TWICE_MISSPELT = 8, 14
-_SHORTEST_HALF = 3
+_SHORTEST_HALF, _SHORTEST_STEMMED = 3, 4
+#: Ends the key of a word that has lost its ending, and so keeps it apart from an abbreviation with the same letters.
+_STEM_MARK = "."
 
 
 class Part(NamedTuple):
@@ -40,7 +45,8 @@ class Part(NamedTuple):
 class PartReader:
     """All words are folded."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        self._stem = language.stemmer("tumour name")
         self.roles: dict[str, str] = {}
         #: What each part also counts as.
         self.implied: dict[str, tuple[str, ...]] = {}
@@ -49,43 +55,44 @@ class PartReader:
         self.markers: set[str] = set()
         #: The word that a minus sign after a marker stands for.
         self.minus_sign = ""
-        self._phrases: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self._longest: dict[str, int] = {}
+        self._phrases = PhraseTable[tuple[str, ...]]({})
         self._not_misspelt: set[str] = set()
         self.mended_key = lru_cache(maxsize=50_000)(self._mend)
-        for group, line in grouped_lines(FOLDER / "parts.txt"):
+        lists = language.lists("morphology/parts")
+        for group, line in ((name, line) for name in lists for line in lists[name].lines):
             if group == "implies":
                 narrow, broader = line.split(":")
                 self.implied[self.define(split_words(narrow))[0]] = self.define(split_words(broader))
             elif group == "marker":
                 self.markers.update(self.define(split_words(line)))
             elif group == "not misspelt":
-                self._not_misspelt.update(map(word_key, split_words(line)))
+                self._not_misspelt.update(map(self._word_key, split_words(line)))
             elif group in ("article", "as written"):
                 self.keys |= {word: "" if group == "article" else word for word in split_words(line)}
             else:
-                wordings = [self._learn(words) for wording in line.split(",") for words in with_choices(wording)]
+                wordings = [self._learn(split_words(form)) for wording in line.split(",") for form in forms(wording)]
                 if group == "negative" and not self.minus_sign:
                     self.minus_sign = split_words(line)[0]
                 self.roles[part := " ".join(wordings[0])] = group
                 for keys in wordings:
-                    self._add_phrase(keys, (part,))
+                    self._phrases.add(keys, (part,))
 
     def _learn(self, words: Sequence[str]) -> tuple[str, ...]:
         for word in words:
             if word not in self.keys:
-                self.keys[word] = word_key(word)
+                self.keys[word] = self._word_key(word)
         return tuple(filter(None, map(self.keys.__getitem__, words)))
 
-    def _add_phrase(self, keys: tuple[str, ...], parts: tuple[str, ...]) -> None:
-        self._phrases[keys] = parts
-        if len(keys) > self._longest.get(keys[0], 1):
-            self._longest[keys[0]] = len(keys)
+    def _word_key(self, word: str) -> str:
+        """The same for all forms of a word, and for spellings that sound alike. Punctuation has an empty key."""
+        if len(word) < _SHORTEST_STEMMED or not word.isalpha():
+            return word if word[0].isalnum() or word == "+" else ""
+        return self._stem(word) + _STEM_MARK
 
     def add_abbreviation(self, short: Sequence[str], long: Sequence[str]) -> None:
         """An abbreviation has no other spellings."""
         self.keys.setdefault(short[0], short[0])
-        self._add_phrase(self._learn(short), self.define(long))
+        self._phrases.add(self._learn(short), self.define(long))
 
     def define(self, words: Sequence[str]) -> tuple[str, ...]:
         """The parts of one of the vocabulary's names. A word that is new becomes a part."""
@@ -94,7 +101,8 @@ class PartReader:
             length, found = self._phrase_at(keys, at)
             for part in found:
                 if not (role := self.roles.get(part)):
-                    self._phrases[part,], self.roles[part] = found, "type"
+                    self._phrases.add((part,), found)
+                    self.roles[part] = "type"
                 if role == "negator":
                     prefix = "not "
                 elif prefix and role not in _PASSED_BY_NEGATION:
@@ -107,19 +115,17 @@ class PartReader:
         return tuple(parts)
 
     def _phrase_at(self, keys: tuple[str, ...], at: int) -> tuple[int, tuple[str, ...]]:
-        if longest := self._longest.get(keys[at]):
-            for length in range(min(longest, len(keys) - at), 1, -1):
-                if found := self._phrases.get(keys[at : at + length]):
-                    return length, found
-        return 1, self._phrases.get(one := keys[at : at + 1], one)
+        stop, parts = self._phrases.at(keys, at) or (at + 1, keys[at : at + 1])
+        return stop - at, parts
 
     def key(self, word: str) -> str:
         key = self.keys.get(word)
-        return word_key(word) if key is None else key
+        return self._word_key(word) if key is None else key
 
     def alone(self, word: str) -> tuple[str, ...]:
         """The parts that a single word stands for, as it is spelt."""
-        return self._phrases.get((self.key(word),), ())
+        found = self._phrases.at((self.key(word),), 0)
+        return found[1] if found else ()
 
     def knows(self, word: str) -> bool:
         """Whether some name has this word, if need be with its spelling mended."""
@@ -127,7 +133,7 @@ class PartReader:
 
     def first_keys_of(self, parts: Collection[str]) -> set[str]:
         """The keys of the words with which these parts may start."""
-        return {keys[0] for keys, found in self._phrases.items() if found[0] in parts}
+        return {key for key, part in self._openings if part in parts}
 
     def read(self, words: Sequence[str]) -> list[Part]:
         """The parts among these words, without articles and punctuation."""
@@ -156,6 +162,10 @@ class PartReader:
     def joined(self, first: str, second: str) -> tuple[str, ...]:
         """The parts of a compound that is written as two words, or broken by a hyphen."""
         return self.alone(first + second) if min(len(first), len(second)) >= _SHORTEST_HALF else ()
+
+    @cached_property
+    def _openings(self) -> list[tuple[str, str]]:
+        return [(keys[0], parts[0]) for keys, parts in self._phrases.items()]
 
     @cached_property
     def _known(self) -> frozenset[str]:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cantemist_uima.lang.morphology.coder_words import coder_patterns
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.morphology.coder_words import CoderWords
 from cantemist_uima.lang.morphology.parts import BEHAVIOUR_ROLES, JOINING_ROLES, LINK_ROLES, TYPE_ROLES, Part
 from cantemist_uima.lang.morphology.readings import Reading
 from cantemist_uima.lang.morphology.vocabulary import TumourVocabulary
@@ -35,14 +36,15 @@ class Match(NamedTuple):
 
 
 class NameScanner:
-    def __init__(self, vocabulary: TumourVocabulary) -> None:
+    def __init__(self, language: Language) -> None:
+        vocabulary = language.get(TumourVocabulary)
         self._vocabulary, self._parts, self._matcher = vocabulary, vocabulary.parts, vocabulary.matcher
         self._first_keys = self._parts.first_keys_of(vocabulary.first_parts)
         self._introducers = self._keys_with_role({"introducer"})
         self._joining = self._keys_with_role(LINK_ROLES) | {""}
         self._telling = self._keys_with_role(TYPE_ROLES | BEHAVIOUR_ROLES | {"family", "negator"})
         self._tumour_nouns = self._parts.first_keys_of({*self._matcher.tumour_nouns, *self._parts.implied})
-        self._noun_ending = re.compile(coder_patterns("doubt")["noun ending"])
+        self._noun_ending = language.get(CoderWords).noun_ending
         self._may_start = lru_cache(maxsize=100_000)(self._is_first_word)
         self._name_at_start = lru_cache(maxsize=20_000)(self._read_name)
 

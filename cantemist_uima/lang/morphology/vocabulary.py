@@ -1,30 +1,31 @@
 """The vocabulary as the rest of the package uses it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
-from cantemist_uima.lang.morphology.abbreviations import abbreviation_table
-from cantemist_uima.lang.morphology.data import split_words
+from cantemist_uima.lang.language import Language, get_language
+from cantemist_uima.lang.morphology.abbreviations import AbbreviationTable
 from cantemist_uima.lang.morphology.names import NameTable
 from cantemist_uima.lang.morphology.parts import JOINING_ROLES, TYPE_ROLES, PartReader
 from cantemist_uima.lang.morphology.readings import Reading, TermMatcher
+from cantemist_uima.lang.words import split_words
 from cantemist_uima.oncology.codes import parse_code
 
 _SHORTEST_WITH_A_ROLE = 3
 
 
 class TumourVocabulary:
-    def __init__(self) -> None:
-        self.parts = PartReader()
-        self._table = NameTable(self.parts)
-        for short, words in abbreviation_table().plain.items():
+    def __init__(self, language: Language) -> None:
+        self.language, self.abbreviations = language, language.get(AbbreviationTable)
+        self.parts = PartReader(language)
+        self._table = NameTable(language, self.parts)
+        for short, words in self.abbreviations.plain.items():
             self.parts.add_abbreviation(split_words(short), words)
         self.terms, self.matcher = self._table.terms, TermMatcher(self.parts, self._table)
         #: The parts that a name may start with.
         self.first_parts = {part for _, part in self._table.openings}
 
     def name(self, code: str) -> str | None:
-        """The Spanish name of a code's histology and behaviour. A metastasis that has none takes its primary's."""
+        """The name of a code's histology and behaviour. A metastasis that has none takes its primary's."""
         if not (parsed := parse_code(code)):
             return None
         name = self._table.names.get(parsed.pair)
@@ -66,15 +67,15 @@ class TumourVocabulary:
     def understood_nouns(self, earlier_words: Sequence[str]) -> list[str]:
         """The nouns that a bare type such as "ductal" may belong to: those before it, the nearest first."""
         parts = [part for part in self.parts.read(earlier_words) if part.role != "broad" and self.matcher.is_noun(part)]
-        return [*dict.fromkeys([*(earlier_words[part.first] for part in parts[::-1]), abbreviation_table().usual_noun])]
+        return [*dict.fromkeys([*(earlier_words[part.first] for part in parts[::-1]), *self.abbreviations.usual_nouns])]
 
     def word_roles(self) -> dict[str, str]:
         """Each folded word of the names, in both genders and numbers, with its coarse role. For taggers' features."""
-        table, roles = abbreviation_table(), dict[str, str]()
+        table, roles = self.abbreviations, dict[str, str]()
         shorts = [short.lower() for short in (*table.plain, *sorted(table.ambiguous)) if short.isalpha()]
         for word in sorted(self.parts.keys.keys() - {*shorts}):
             if word.isalpha() and (role := self._coarse_role(word)):
-                roles = dict.fromkeys(_forms(word, is_noun=role in ("name", "head")), role) | roles
+                roles = dict.fromkeys(self._forms(word, is_noun=role in ("name", "head")), role) | roles
         roles = dict.fromkeys(shorts, "abbreviation") | roles
         return {word: role for word, role in roles.items() if len(word) >= _SHORTEST_WITH_A_ROLE}
 
@@ -87,14 +88,14 @@ class TumourVocabulary:
             return "name" if frozenset([part]) in self.terms else "head"
         return "type" if role in TYPE_ROLES else "site" if role == "site" else "behaviour"
 
+    def _forms(self, word: str, is_noun: bool) -> Iterator[str]:
+        singular, plural = self.language.stemmer("singular")(word), self.language.stemmer("plural")
+        genders = self.language.lists("language")["adjectives"].fields["genders"]
+        others = [singular[:-1] + ending for ending in genders] if singular[-1:] in genders and not is_noun else []
+        yield word
+        for form in (singular, *others):
+            yield from (form, plural(form))
 
-def _forms(word: str, is_noun: bool) -> Iterator[str]:
-    singular = word.removesuffix("s")
-    yield from (word, singular, singular + ("es" if singular[-1:] in ("l", "r", "n") else "s"))
-    if singular.endswith(("a", "o")) and not is_noun:
-        yield from (singular[:-1] + ending for ending in ("o", "a", "os", "as"))
 
-
-@cache
-def tumour_vocabulary() -> TumourVocabulary:
-    return TumourVocabulary()
+def tumour_vocabulary(language: Language | None = None) -> TumourVocabulary:
+    return (language or get_language()).get(TumourVocabulary)
