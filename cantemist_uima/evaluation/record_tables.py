@@ -10,10 +10,10 @@ from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.evaluation.record_values import COLUMNS, column_of, normal_value
 from cantemist_uima.formats.inputs.cells import cell_id, cell_text
-from cantemist_uima.formats.inputs.columns import HEADER_LINES
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
-from cantemist_uima.formats.inputs.tables import TABLE_EXTENSIONS
-from cantemist_uima.formats.inputs.workbooks import sheet_cells
+from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES
+from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS
+from cantemist_uima.formats.inputs.tables.workbooks import sheet_cells
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.oncology.tnm import parse_tnm
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write
 
-from cantemist_uima.formats.inputs.tables import table_documents
+from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 
 PIECES = [

@@ -17,7 +17,7 @@ from cantemist_uima.core.facts import Facts, facts_of
 from cantemist_uima.formats.inputs.cells import cell_text, row_facts
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import read_cas, with_original_name
-from cantemist_uima.formats.inputs.tables import table_documents
+from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 
 COLUMNS = {"patient_column": "nhc", "date_column": "fecha", "keep_columns": ("servicio", "cama")}

@@ -8,7 +8,7 @@ import pytest
 from support import LABEL, REPORT, annotated, cli, span_of, write
 
 from cantemist_uima.core.mentions import add_mention
-from cantemist_uima.formats.inputs.tables import table_documents
+from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.writing import csv_cell

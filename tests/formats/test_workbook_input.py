@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from support import write
 
-from cantemist_uima.formats.inputs import workbooks
-from cantemist_uima.formats.inputs.tables import table_documents
+from cantemist_uima.formats.inputs.tables import workbooks
+from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 
 NOTES = [["id", "texto"], [1, "Nevus."]]

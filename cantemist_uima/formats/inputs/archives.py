@@ -13,10 +13,10 @@ from typing import IO
 
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import ARCHIVE_BYTES, FILE_BYTES, check_size
-from cantemist_uima.formats.inputs.csv_rows import refuse_webanno
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.inputs.folders import Folder, split_name
 from cantemist_uima.formats.inputs.projects import PROJECT_FILE, finished_members
+from cantemist_uima.formats.inputs.tables.csv_rows import refuse_webanno
 from cantemist_uima.formats.uima.xml import TYPESYSTEM_FILE
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError)

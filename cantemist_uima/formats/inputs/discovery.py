@@ -16,8 +16,8 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.formats.inputs.archives import zip_documents
 from cantemist_uima.formats.inputs.documents import Document, stem_of
 from cantemist_uima.formats.inputs.folders import KINDS, Folder, is_accessory, split_name
-from cantemist_uima.formats.inputs.markup import MARKUP_EXTENSIONS
-from cantemist_uima.formats.inputs.tables import TABLE_EXTENSIONS, table_documents
+from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS, table_documents
+from cantemist_uima.formats.inputs.texts.markup import MARKUP_EXTENSIONS
 from cantemist_uima.formats.options import ReadOptions
 
 STANDARD_INPUT = Path("-")

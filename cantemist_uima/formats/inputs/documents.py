@@ -17,7 +17,7 @@ from cantemist_uima.formats.brat import read_brat
 from cantemist_uima.formats.brat.standoff import SOURCE_TYPE
 from cantemist_uima.formats.conll import read_conll
 from cantemist_uima.formats.inputs.decoding import decoded
-from cantemist_uima.formats.inputs.markup import plain_text
+from cantemist_uima.formats.inputs.texts.markup import plain_text
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.uima.inception_layers import restore_layers
 from cantemist_uima.formats.uima.json_cas import read_json_cas

@@ -10,7 +10,7 @@ from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import FILE_BYTES, TEXT_BYTES
 from cantemist_uima.formats.brat.meta import META_EXTENSION
 from cantemist_uima.formats.inputs.documents import Document, Kind
-from cantemist_uima.formats.inputs.markup import MARKUP_EXTENSIONS
+from cantemist_uima.formats.inputs.texts.markup import MARKUP_EXTENSIONS
 from cantemist_uima.formats.uima.xml import TYPESYSTEM_FILE
 
 KINDS: dict[str, Kind] = {

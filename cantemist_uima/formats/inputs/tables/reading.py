@@ -8,13 +8,13 @@ from pathlib import Path
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.progress import log
 from cantemist_uima.formats.inputs.cells import are_month_first, cell_id, cell_text, row_facts
-from cantemist_uima.formats.inputs.columns import Columns, Row
-from cantemist_uima.formats.inputs.csv_rows import csv_rows
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.inputs.folders import split_name
-from cantemist_uima.formats.inputs.joining import joined
-from cantemist_uima.formats.inputs.jsonl_rows import jsonl_rows
-from cantemist_uima.formats.inputs.workbooks import workbook_rows
+from cantemist_uima.formats.inputs.tables.columns import Columns, Row
+from cantemist_uima.formats.inputs.tables.csv_rows import csv_rows
+from cantemist_uima.formats.inputs.tables.joining import joined
+from cantemist_uima.formats.inputs.tables.jsonl_rows import jsonl_rows
+from cantemist_uima.formats.inputs.tables.workbooks import workbook_rows
 from cantemist_uima.formats.options import ReadOptions
 
 _EXCEL_CELL_CHARACTERS = 32_767

@@ -7,10 +7,10 @@ from pathlib import Path
 from cantemist_uima.core.delimited import SEPARATORS, cells
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.limits import DOCUMENT_CHARACTERS
-from cantemist_uima.formats.inputs.columns import HEADER_LINES, Columns, Positions, Row
-from cantemist_uima.formats.inputs.csv_records import ROW_CHARACTERS, Line, Record, Records
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
-from cantemist_uima.formats.inputs.row_shapes import RowShapes
+from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, Columns, Positions, Row
+from cantemist_uima.formats.inputs.tables.csv_records import ROW_CHARACTERS, Line, Record, Records
+from cantemist_uima.formats.inputs.tables.row_shapes import RowShapes
 from cantemist_uima.formats.options import ReadOptions
 
 #: These rows are read before the first is handed on, so that a refused table gives none.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError
-from cantemist_uima.formats.inputs.columns import Columns, Row
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
+from cantemist_uima.formats.inputs.tables.columns import Columns, Row
 from cantemist_uima.formats.options import ReadOptions
 
 _MOST_KEYS = 1000

@@ -14,7 +14,7 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.formats.inputs.archives import open_zip
 from cantemist_uima.formats.inputs.cells import EXACT_BELOW, cell_text
-from cantemist_uima.formats.inputs.columns import HEADER_LINES, Columns, Row
+from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, Columns, Row
 from cantemist_uima.formats.options import ReadOptions
 
 Sheet = Any

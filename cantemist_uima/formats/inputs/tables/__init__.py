@@ -1,0 +1,1 @@
+"""Tables of notes: CSV, JSON Lines, Parquet and Excel."""

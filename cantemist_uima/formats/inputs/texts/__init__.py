@@ -1,0 +1,1 @@
+"""The plain text of RTF, HTML, Word and PDF."""
