@@ -2,19 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
-import yaml
 from cassis import TypeSystem
 
 from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.labels import SITE
-from cantemist_uima.core.locations import SPANISH
 from cantemist_uima.core.mentions import STATUS
 from cantemist_uima.core.text import folded
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
 from cantemist_uima.formats.uima.inception_layers import FINDING_LAYERS, mention_features
+from cantemist_uima.lang.language import all_languages
 from cantemist_uima.server.protocol import Metadata
 
 #: The annotators that write the findings with layers of their own.
@@ -37,9 +34,8 @@ class Target:
         return label == self.label if self.label else label not in self.excluded
 
 
-@cache
-def _names() -> Any:
-    return yaml.safe_load((SPANISH / "recommender.yaml").read_bytes())
+def _names(group: str, *fields: str) -> set[str]:
+    return {name for language in all_languages() for name in language.lists("recommender")[group].words(*fields)}
 
 
 def _plain(name: str) -> str:
@@ -50,11 +46,11 @@ def target_of(metadata: Metadata, system: TypeSystem, has_findings: bool) -> Tar
     """A project's layer that is called Grade means our grades only if the pipeline `has_findings`."""
     name = _plain(metadata.feature)
     is_exported = metadata.layer == MENTION or metadata.layer in _BY_LAYER
-    feature = "code" if name in _names()["code"] else name if name in ("term", "section", *STATUS) else None
+    feature = "code" if name in _names("code") else name if name in ("term", "section", *STATUS) else None
     label = _BY_LAYER.get(metadata.layer)
     if has_findings and not is_exported:
         called = {name, _plain(metadata.layer)}
-        label = next((label for label, names in _names()["findings"].items() if called & {*names}), None)
+        label = next((label for label in FINDING_LAYERS if called & _names("findings", label)), None)
     if label:
         return Target(feature or ("code" if label == SITE else "value"), label, is_exported=is_exported)
     if is_exported and name == "value":

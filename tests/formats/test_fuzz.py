@@ -32,7 +32,7 @@ from cantemist_uima.formats.inputs.documents import Document, read_annotated
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.uima.json_cas import write_json_cas
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
-from cantemist_uima.lang.rules import read_rules
+from cantemist_uima.lang.lists import read_lists
 from cantemist_uima.lang.terms import read_terms
 from cantemist_uima.oncology.tnm import parse_tnm
 from cantemist_uima.pipeline.assembly import assemble
@@ -253,7 +253,7 @@ def test_coding(content):
 @given(damaged("[a]\nnegativ(o|a)(s|) para # note\n"))
 def test_rules(content):
     with only_our_errors():
-        assert all(group and phrase for group, phrase in read_rules(write(Path("rules.txt"), content)))
+        assert all(group and phrase for group, phrase in read_lists(write(Path("rules.txt"), content)).phrases())
 
 
 @given(damaged("add | CDI | 8500/3 | | | seen twice\ndrop | bulto\ncode | Ki-67 | | 20 | KI\n"))

@@ -1,31 +1,22 @@
 """The codes of ICD-O-3 topography, their names, and the ways in which a text names a site."""
 
-from functools import cache
-
-from cantemist_uima.core.locations import SPANISH
-from cantemist_uima.lang.entries import Entry, read_entries
+from cantemist_uima.lang.language import Language, get_language
+from cantemist_uima.lang.lists import Group, WordLists
 
 #: How a site is named. It is the first word of a site mention's `value`.
 ORGAN, ADJECTIVE, PROCEDURE, EXAMINATION = "organ", "adjective", "procedure", "examination"
 NODE, REGION = "node", "region"
-_GRAMMAR = SPANISH / "sites" / "grammar.txt"
 
 
-@cache
-def site_entries() -> dict[str, Entry]:
-    """By code, or by the name of a region of the body."""
-    files = sorted(path for path in _GRAMMAR.parent.glob("*.txt") if path != _GRAMMAR)
-    return {name: entry for path in files for name, entry in read_entries(path).items()}
+def site_entries(language: Language | None = None) -> WordLists:
+    """By code, or by the name of a region of the body. All languages have the same codes and regions."""
+    return (language or get_language()).lists("sites")
 
 
-def site_grammar() -> dict[str, Entry]:
-    return read_entries(_GRAMMAR)
-
-
-def site_name(code: str | None) -> str | None:
-    """The Spanish name of a code such as C50.4, or None if there is no such code."""
-    entry = site_entries().get(code or "")
-    return entry.title if entry and not entry.fields.get("tissues") else None
+def site_name(code: str | None, language: Language | None = None) -> str | None:
+    """The name of a code such as C50.4, by default in Spanish, or None if there is no such code."""
+    entry = site_entries(language).get(code or "")
+    return entry.title if entry and entry.name[1:3].isdigit() else None
 
 
 def naming(value: str | None) -> str:
@@ -33,7 +24,7 @@ def naming(value: str | None) -> str:
     return (value or ORGAN).partition(" ")[0]
 
 
-def tissue_codes(region: Entry) -> dict[str, str]:
+def tissue_codes(region: Group) -> dict[str, str]:
     return {item[:-6]: item[-5:] for item in region.fields.get("tissues", ())}
 
 

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache
 
+from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText
-from cantemist_uima.lang.sites import ORGAN, site_grammar
+from cantemist_uima.lang.sites import ORGAN
 from cantemist_uima.lang.sites.lexicon import LEFT, RIGHT, Reading
 from cantemist_uima.lang.sites.scan import Site
 
@@ -18,11 +18,10 @@ _BETWEEN_QUADRANTS = "C50.8"
 _NEAR = 300
 
 
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Of a position, and of the words that make it a lesion's."""
-    entry = site_grammar()["clock"]
-    positions = entry.pattern("positions").replace(r"\#", r"(?:1[0-2]|0?[1-9])")
+    entry = language.lists("site_grammar")["clock"]
+    positions = entry.pattern("positions").replace("@", r"(?:1[0-2]|0?[1-9])")
     hours = rf"(?::[03]0)?+(?:\s?{entry.pattern('hours')}\b)?+"
     position = re.compile(rf"\b{positions}{hours}(?![\w/]|[.,:]\d|\s*{entry.pattern('units')})")
     return position, re.compile(rf"\b{entry.pattern('lesions')}")
@@ -31,7 +30,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def clock_positions(document: PlainText, sites: Sequence[Site]) -> Iterator[Site]:
     """A quadrant for each position whose breast has a side. `sites` are in text order."""
     breasts = [s for s in sites if s.side in (RIGHT, LEFT) and s.reading and s.reading.code.startswith(_BREAST)]
-    for position in _patterns()[0].finditer(document.text) if breasts else ():
+    for position in document.language.get(_patterns)[0].finditer(document.text) if breasts else ():
         if breast := _breast_of(document, position, breasts):
             hour = int(re.findall(r"\d+", position[0])[0])
             clockwise = (hour if breast.side == RIGHT else -hour) % 12
@@ -44,5 +43,5 @@ def _breast_of(document: PlainText, position: re.Match[str], breasts: Sequence[S
     index = bisect_left(breasts, at, key=lambda site: site.begin)
     if in_sentence := [site for site in breasts[max(index - 1, 0) : index + 1] if begin <= site.begin < end]:
         return min(in_sentence, key=lambda site: abs(site.begin - at))
-    is_of_lesion = _patterns()[1].search(document.text, max(begin, at - _NEAR), position.end())
+    is_of_lesion = document.language.get(_patterns)[1].search(document.text, max(begin, at - _NEAR), position.end())
     return breasts[index - 1] if index and is_of_lesion and at - breasts[index - 1].end < _NEAR else None

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from cantemist_uima.lang.entries import Entry, any_of
-from cantemist_uima.lang.phrases import Phrase, PhraseTable
-from cantemist_uima.lang.plain import plain
-from cantemist_uima.lang.sites import ADJECTIVE, ORGAN, REGION, site_entries, site_grammar, tissue_codes
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.letters import plain
+from cantemist_uima.lang.lists import Group
+from cantemist_uima.lang.phrases import Phrase, PhraseTable, any_of
+from cantemist_uima.lang.sites import ADJECTIVE, ORGAN, REGION, site_entries, tissue_codes
 from cantemist_uima.lang.sites.spelling import Speller
 
 RIGHT, LEFT, BILATERAL = "right", "left", "bilateral"
@@ -48,16 +49,15 @@ class Meanings:
 
 
 class SiteLexicon:
-    def __init__(self) -> None:
-        grammar = site_grammar()
+    def __init__(self, language: Language) -> None:
+        grammar = language.lists("site_grammar")
         words, sides = grammar["words"].fields, grammar["sides"].fields
         self._fillers = frozenset(words["fillers"])
         skipped = rf"[ \n-]|{any_of(self._fillers)}\b"
         #: Its group is a word or a mark, and is empty at the end of a sentence.
         self.token = re.compile(rf"(?:{skipped})*+(\w+|[:|\t][\s:|]*|\S|\Z)")
         self.look_alikes = frozenset(words["look-alikes"])
-        self._endings, self._whole = words["endings"], frozenset(words["whole"])
-        self._stem = cache(self._without_ending)
+        self._stemmer, self._whole = language.stemmer("site"), frozenset(words["whole"])
         #: The stem of a token of a text, with a slip mended. Whatever parts a label from its value is a colon.
         self.stem = lru_cache(maxsize=50_000)(self._read)
         self.separators = frozenset([",", *words["conjunctions"]])
@@ -66,7 +66,7 @@ class SiteLexicon:
         self.breaks = frozenset(map(self._stem, grammar["words"].words("breaks")))
         self.no_side = tuple(sides["no side"])
         self._meanings: defaultdict[Phrase, Meanings] = defaultdict(Meanings)
-        for entry in site_entries().values():
+        for entry in site_entries(language).values():
             self._add_site(entry)
         for side in (RIGHT, LEFT, BILATERAL):
             for meanings in self._of(sides[side] + sides[f"names {side}"]):
@@ -79,7 +79,7 @@ class SiteLexicon:
         self.table = PhraseTable(dict(self._meanings))
         self._speller = self._make_speller(grammar["spelling"])
 
-    def _make_speller(self, spelling: Entry) -> Speller:
+    def _make_speller(self, spelling: Group) -> Speller:
         names = set(map(self._stem, spelling.words("also mended")))
         for (stem, *others), meanings in self._meanings.items():
             is_organ = meanings.reading is not None and meanings.reading.value == ORGAN
@@ -89,15 +89,10 @@ class SiteLexicon:
         return Speller(names, known, spelling.words("other words"))
 
     def _read(self, token: str) -> str:
-        return ":" if token.startswith((":", "|", "\t")) else self._speller.mend(self._without_ending(token))
+        return ":" if token.startswith((":", "|", "\t")) else self._speller.mend(self._stem(token))
 
-    def _without_ending(self, word: str) -> str:
-        if word in self._whole:
-            return word.upper()
-        for ending in self._endings:
-            if word.endswith(ending) and len(word) - len(ending) >= 3:
-                return word[: -len(ending)]
-        return word
+    def _stem(self, word: str) -> str:
+        return word.upper() if word in self._whole else self._stemmer(word)
 
     def _of(self, phrases: Iterable[str]) -> Iterator[Meanings]:
         for phrase in phrases:
@@ -108,7 +103,7 @@ class SiteLexicon:
                 meanings.is_abbreviation |= phrase.isupper()
                 yield meanings
 
-    def _add_site(self, entry: Entry) -> None:
+    def _add_site(self, entry: Group) -> None:
         if tissues := tissue_codes(entry):
             by_family = {_TISSUE_FAMILIES[tissue]: code for tissue, code in tissues.items()}
             for meanings in self._of(entry.fields["region"]):
@@ -132,8 +127,3 @@ class SiteLexicon:
                     meanings.reading = Reading(code, kind)
                 if kind.startswith((ORGAN, ADJECTIVE)) and not code.endswith("9"):
                     meanings.refines.setdefault(code[:3], code)
-
-
-@cache
-def site_lexicon() -> SiteLexicon:
-    return SiteLexicon()

@@ -15,9 +15,10 @@ _WORDS_TO_SIDE = 4
 _read: WeakKeyDictionary[PlainText, list[Site]] = WeakKeyDictionary()
 
 
-def read_sites(document: PlainText, lexicon: SiteLexicon) -> list[Site]:
+def read_sites(document: PlainText) -> list[Site]:
     """The steps for site and for laterality share one reading of a document."""
     if document not in _read:
+        lexicon = document.language.get(SiteLexicon)
         sentences = list(scan(document, lexicon))
         organs = Organs(sentences)
         sites = [site for one in sentences for site in _sites(document, Phrases(document.text, one, lexicon, organs))]

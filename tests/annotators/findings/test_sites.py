@@ -6,7 +6,6 @@ from support import SHARED, needs_shared
 
 from cantemist_uima.lang.plain import PlainText
 from cantemist_uima.lang.sites import naming, site_entries, site_in_tissue, site_name
-from cantemist_uima.lang.sites.lexicon import site_lexicon
 from cantemist_uima.lang.sites.reader import read_sites
 
 
@@ -136,7 +135,7 @@ def test_no_name_is_hidden_by_another():
         code = name if site_name(name) else entry.title
         for kind in ("organ", "adjective", "procedure", "examination", "node", "region"):
             for phrase in entry.fields.get(kind, ()):
-                sites = read_sites(PlainText(phrase, [(0, len(phrase))]), site_lexicon())
+                sites = read_sites(PlainText(phrase, [(0, len(phrase))]))
                 assert [site.reading.code for site in sites] == [code], phrase
 
 
