@@ -15,11 +15,12 @@ from cassis import Cas
 from cantemist_uima.core.files import read_text
 from cantemist_uima.core.locations import corpus_folder
 from cantemist_uima.core.text import lines
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.linking.names import Kind
-from cantemist_uima.records.linking.ranking import Features, bundled_weights, score
+from cantemist_uima.records.linking.ranking import Features, score, site_weights
 
 _LABELS = Path(__file__).with_name("site_labels.tsv")
 _PULL_TO_START, _STEPS, _RATE, _FOLDS = 1.0, 600, 0.5, 5
@@ -82,7 +83,7 @@ def count_right(weights: Mapping[str, float], examples: Iterable[Example]) -> in
 
 def compare(examples: Sequence[Example]) -> dict[str, int]:
     """How many sites each set of weights gets right. The learnt ones are cross-validated."""
-    rules = bundled_weights()
+    rules = site_weights(get_language())
     result = {"tumours": len(examples), "rules": count_right(rules, examples)}
     for name, start in (("learnt from nothing", {}), ("learnt from the rules", rules)):
         result[name] = sum(

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 
 
 class Authority(IntEnum):
-    """Who says so. A higher one counts for more."""
+    """The source of a statement. A higher one counts for more."""
 
     #: The clinician's question to the pathologist.
     QUESTION = 0
@@ -22,13 +23,6 @@ class Authority(IntEnum):
     PERSON = 5
 
 
-_WEIGHTS = dict(zip(Authority, (0.3, 1.0, 2.0, 3.0, 3.0, 3.0), strict=True))
-#: A subtype takes over from its family only if its code is at least this sure, or twice that in a metastasis.
-_SURE_SUBTYPE = 0.35
-#: A rival with this share of the chosen histology's support puts the choice in doubt.
-_RIVAL_SHARE = 0.25
-
-
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
     """One statement of a morphology."""
@@ -38,7 +32,7 @@ class Diagnosis:
     behaviour: str
     authority: Authority = Authority.CLINICAL
     confidence: float = 1.0
-    #: It says in so many words that the tumour invades.
+    #: It says explicitly that the tumour invades.
     invasive: bool = False
     #: It describes a metastasis, whose pattern need not be the primary's.
     secondary: bool = False
@@ -61,17 +55,17 @@ def primary_behaviour(behaviour: str) -> str:
 def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
     """Malignant over benign, invasive over in situ, a subtype over its family, and then the best supported.
 
-    A person's code or an addendum that names a type sets the others aside. Of equals, the earlier wins.
+    A person's code or an addendum that names a type sets the others aside. Ties go to the earlier statement.
     """
     listed = _by_behaviour(_by_authority(list(enumerate(statements))))
     support: dict[str, float] = defaultdict(float)
     sureness: dict[str, float] = defaultdict(float)
     for _, item in listed:
-        support[item.histology] += _WEIGHTS[item.authority] * item.confidence
+        support[item.histology] += _support(item.authority) * item.confidence
         sureness[item.histology] = max(sureness[item.histology], item.confidence / (1 + item.secondary))
 
     def total(histology: str) -> float:
-        inherits = sureness[histology] >= _SURE_SUBTYPE
+        inherits = sureness[histology] >= tuning.SUBTYPE_CODE
         wider = (
             value for name, value in support.items() if refines(histology, name) and (inherits or is_untyped(name))
         )
@@ -83,30 +77,43 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
         key=lambda pair: (primary_behaviour(pair[1].behaviour), pair[1].behaviour < "6", pair[1].authority),
     )
     rivals = [value for name, value in support.items() if not are_compatible(name, best)]
-    return Choice(position, primary_behaviour(chosen.behaviour), max(rivals, default=0) > _RIVAL_SHARE * support[best])
+    return Choice(
+        position, primary_behaviour(chosen.behaviour), max(rivals, default=0) > tuning.RIVAL_SHARE * support[best]
+    )
 
 
 _Listed = list[tuple[int, Diagnosis]]
 
 
+def _support(authority: Authority) -> float:
+    weights = (tuning.QUESTION_SUPPORT, tuning.CLINICAL_SUPPORT, tuning.PATHOLOGY_SUPPORT, tuning.FINAL_SUPPORT)
+    return weights[min(authority, Authority.FINAL)]
+
+
 def _by_authority(listed: _Listed) -> _Listed:
+    """Drops the statements that a person, an addendum or a pathologist's answer overrules."""
     # A person's code for a word such as "cancer" says nothing of the type.
     if corrected := [pair for pair in listed if pair[1].authority == Authority.PERSON and pair[1].histology != "8000"]:
         return corrected
-    typed = [item for _, item in listed if not is_untyped(item.histology)]
-    highest = max((item.authority for item in typed), default=Authority.CLINICAL)
+    highest = max((item.authority for _, item in listed if not is_untyped(item.histology)), default=Authority.CLINICAL)
     if highest == Authority.ADDENDUM:
-        # An addendum that only repeats the family leaves the subtype standing.
-        added = {(item.histology, primary_behaviour(item.behaviour)) for item in typed if item.authority == highest}
-        return [
-            (position, item)
-            for position, item in listed
-            if item.authority == highest
-            or any(refines(item.histology, name) and item.behaviour == behaviour for name, behaviour in added)
-        ]
+        return _after_addendum(listed)
     if highest >= Authority.PATHOLOGY:
         return [pair for pair in listed if pair[1].authority > Authority.QUESTION]
     return listed
+
+
+def _after_addendum(listed: _Listed) -> _Listed:
+    """An addendum that only repeats the family leaves the subtype standing."""
+    added = [item for _, item in listed if item.authority == Authority.ADDENDUM and not is_untyped(item.histology)]
+
+    def is_subtype(item: Diagnosis) -> bool:
+        return any(
+            refines(item.histology, family.histology) and item.behaviour == primary_behaviour(family.behaviour)
+            for family in added
+        )
+
+    return [pair for pair in listed if pair[1].authority == Authority.ADDENDUM or is_subtype(pair[1])]
 
 
 def _by_behaviour(listed: _Listed) -> _Listed:

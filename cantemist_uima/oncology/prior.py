@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import histology_group
 from cantemist_uima.oncology.histology import is_untyped, refines
 from cantemist_uima.oncology.ranges import in_ranges
@@ -58,8 +59,6 @@ _USUAL = {
     "9590-9729 9735-9738": "C77.9",
 }
 _ALSO_COMMON = {"8051 8070-8076 8083": "C44", "9064-9101": "C38 C56 C62", "8240 8246 8249": "C16 C17 C18 C25 C34"}
-#: What a usual site counts for where the frequencies give it less.
-_USUAL_SHARE, _COMMON_SHARE, _LEAST_SHARE = 0.5, 0.05, 0.0003
 
 
 @cache
@@ -94,7 +93,7 @@ class SitePrior:
     def share(self, histology: str, site: str) -> float:
         if histology not in self._shares:
             self._shares[histology] = self._smoothed(histology)
-        return self._shares[histology].get(site[:3], _LEAST_SHARE)
+        return self._shares[histology].get(site[:3], tuning.RARE_SITE_SHARE)
 
     def is_plausible(self, histology: str, site: str) -> bool:
         """Whether registries meet the pair. A pattern of a common carcinoma may be wherever that is."""
@@ -104,7 +103,7 @@ class SitePrior:
         return not implied_site(histology) and any(self.is_plausible(family, site) for family in families)
 
     def _smoothed(self, histology: str) -> dict[str, float]:
-        shares: dict[str, float] = defaultdict(lambda: _LEAST_SHARE)
+        shares: dict[str, float] = defaultdict(lambda: tuning.RARE_SITE_SHARE)
         group = histology_group(histology)
         wider = [self._by_group[number] for number in ((1, 3, 4) if is_untyped(histology) else (group,))]
         for weight, percents in [(0.9, self._by_histology.get(histology, {})), *((0.1, one) for one in wider)]:
@@ -113,7 +112,7 @@ class SitePrior:
                 shares[site] += weight * percent / total
         implied = (implied_site(histology) or "")[:3]
         for site in _expected(histology):
-            shares[site] = max(shares[site], _USUAL_SHARE if site == implied else _COMMON_SHARE)
+            shares[site] = max(shares[site], tuning.IMPLIED_SITE_SHARE if site == implied else tuning.COMMON_SITE_SHARE)
         return dict(shares)
 
 

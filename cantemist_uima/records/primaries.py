@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import (
-    SYSTEMIC_GROUPS,
-    are_neighbours,
     can_spread,
-    groups_agree,
     histology_group,
     is_ill_defined,
     is_paired,
@@ -17,12 +15,11 @@ from cantemist_uima.oncology.groups import (
     site_group,
 )
 from cantemist_uima.oncology.histology import are_compatible, is_untyped
+from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.prior import SitePrior
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import DocumentTumours, Reason, Tumour
 
-#: Below this, a document's site is a guess, which another document's site overrules.
-GUESSED_SITE = 0.5
 _SKIN = "C44"
 
 
@@ -38,7 +35,7 @@ class Account(NamedTuple):
 
 @dataclass
 class Primary:
-    #: The firmest account, which the others have joined.
+    #: The most definite account, which the others have joined.
     first: Tumour
     accounts: list[Account] = field(default_factory=list)
     review: set[Reason] = field(default_factory=set)
@@ -85,11 +82,11 @@ def _is_only_an_impression(tumour: Tumour) -> bool:
 
 def _has_no_site(tumour: Tumour) -> bool:
     may_be_metastasis = Reason.DOUBTFUL_SITE in tumour.review and tumour.site.startswith(DISTANT_ORGANS)
-    return is_ill_defined(tumour.site) or tumour.site_confidence < GUESSED_SITE or may_be_metastasis
+    return is_ill_defined(tumour.site) or tumour.site_confidence < tuning.GUESSED_SITE or may_be_metastasis
 
 
 def _weakness(tumour: Tumour) -> tuple[bool, ...]:
-    """Firm accounts found the primaries, so that a vague one cannot bridge two of them."""
+    """Confirmed, specific diagnoses create the primaries, so that a vague one cannot bridge two of them."""
     group = histology_group(tumour.histology)
     return tumour.suspected, _has_no_site(tumour), group == 17, is_unspecific(group), not tumour.by_pathology
 
@@ -98,24 +95,25 @@ def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) ->
     tumour = account.tumour
     # Tumours that one report tells apart stay apart.
     others = [primary for primary in primaries if account.order not in primary.orders or tumour.suspected]
-    if same := [primary for primary in others if _is_same_primary(primary.first, tumour)]:
+    if same := [primary for primary in others if same_tumour(primary.first, tumour)]:
         return max(same, key=lambda primary: _likeness(primary.first, tumour))
-    if _has_no_site(tumour):
-        possible = [primary for primary in others if _may_come_from(primary.first, tumour, prior)]
-        best = max(possible, key=lambda primary: _likelihood(primary.first, tumour, prior), default=None)
-        if best and not tumour.suspected and (len(possible) > 1 or not is_ill_defined(tumour.site)):
-            best.review.add(Reason.SECOND_PRIMARY)
-        return best
-    loosely = next((primary for primary in others if _is_loosely_named(primary.first, tumour)), None)
-    if loosely and not tumour.suspected and not is_untyped(tumour.histology):
-        loosely.review.add(Reason.CONFLICT)
-    return loosely
+    return _source_of(tumour, others, prior) if _has_no_site(tumour) else _loosely_named(tumour, others)
 
 
-def _is_same_primary(one: Tumour, other: Tumour) -> bool:
-    groups = histology_group(one.histology), histology_group(other.histology)
-    is_systemic = all(group in SYSTEMIC_GROUPS for group in groups)
-    return groups_agree(*groups) and (is_systemic or site_group(one.site) == site_group(other.site))
+def _source_of(tumour: Tumour, primaries: list[Primary], prior: SitePrior) -> Primary | None:
+    """The primary that a metastasis, a recurrence or a tumour with no site most likely comes from."""
+    possible = [primary for primary in primaries if _may_come_from(primary.first, tumour, prior)]
+    best = max(possible, key=lambda primary: _likelihood(primary.first, tumour, prior), default=None)
+    if best and not tumour.suspected and (len(possible) > 1 or not is_ill_defined(tumour.site)):
+        best.review.add(Reason.SECOND_PRIMARY)
+    return best
+
+
+def _loosely_named(tumour: Tumour, primaries: list[Primary]) -> Primary | None:
+    found = next((primary for primary in primaries if _is_loosely_named(primary.first, tumour)), None)
+    if found and not tumour.suspected and not is_untyped(tumour.histology):
+        found.review.add(Reason.CONFLICT)
+    return found
 
 
 def _likeness(one: Tumour, other: Tumour) -> tuple[bool, ...]:
@@ -128,11 +126,9 @@ def _sides_differ(one: Tumour, other: Tumour) -> bool:
 
 
 def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
-    """Whether a metastasis, a recurrence or a tumour with no site may be that primary's."""
     if tumour.suspected or primary.histology == tumour.histology:
         return True
-    groups = histology_group(primary.histology), histology_group(tumour.histology)
-    agree = groups_agree(*groups) or are_compatible(primary.histology, tumour.histology)
+    agree = same_tumour(primary, tumour).same_type or are_compatible(primary.histology, tumour.histology)
     return agree and (is_ill_defined(primary.site) or prior.is_plausible(tumour.histology, primary.site))
 
 
@@ -143,14 +139,13 @@ def _likelihood(primary: Tumour, tumour: Tumour, prior: SitePrior) -> tuple[bool
 
 def _is_loosely_named(primary: Tumour, tumour: Tumour) -> bool:
     """Whether clinical wording, which pathology overrules, may be of this primary."""
-    if tumour.by_pathology and not tumour.suspected:
-        return False
-    is_same_site = site_group(primary.site) == site_group(tumour.site)
+    likeness = same_tumour(primary, tumour)
     if tumour.suspected:
-        return is_same_site or are_neighbours(primary.site, tumour.site)
-    if is_same_site:
+        return likeness.same_site or likeness.neighbours
+    if tumour.by_pathology:
+        return False
+    if likeness.same_site:
         is_other = tumour.historical or primary.site.startswith(_SKIN) or _sides_differ(primary, tumour)
         return primary.by_pathology and not is_other
-    groups = histology_group(primary.histology), histology_group(tumour.histology)
     is_looser = is_untyped(tumour.histology) or (primary.by_pathology and tumour.site.endswith("9"))
-    return is_looser and groups_agree(*groups) and are_neighbours(primary.site, tumour.site)
+    return is_looser and likeness.same_type and likeness.neighbours

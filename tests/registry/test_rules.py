@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cantemist_uima.lang.sites import site_name
-from cantemist_uima.oncology import primaries
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.staging import choose_categories, stage_means_spread, tnm_values
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import DocumentTumours, Evidence, Reason, Tumour
+from cantemist_uima.records import primaries
 from cantemist_uima.records.linking.frequencies import site_prior
 from cantemist_uima.records.merging import patient_tumours
 
@@ -174,8 +174,8 @@ def test_no_proven_cancer_is_lost_and_one_record_is_the_main(documents):
 
 
 def test_each_of_many_documents_is_compared_with_the_primaries_alone(monkeypatch):
-    comparisons, is_same_primary = [], primaries._is_same_primary
-    monkeypatch.setattr(primaries, "_is_same_primary", lambda *pair: comparisons.append(1) or is_same_primary(*pair))
+    comparisons, same_tumour = [], primaries.same_tumour
+    monkeypatch.setattr(primaries, "same_tumour", lambda *pair: comparisons.append(1) or same_tumour(*pair))
     kinds = [tumour("C18.7", "8140/3", stage="II"), tumour("C61.9", "8140/3")]
     for kind in kinds:
         kind.evidence.append(Evidence("site", "d", 0, 5, "words"))

@@ -1,190 +1,144 @@
 """Which names make a case: not denied ones, suspicions that came to nothing, or guesses that the report overrules."""
 
-from collections import Counter
-
 from cantemist_uima.core.labels import STAGE, TNM
-from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.sections import Role
-from cantemist_uima.lang.sites import PROCEDURE, naming
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
-from cantemist_uima.oncology.histology import are_compatible
-from cantemist_uima.records.linking.clusters import Cluster, cluster_names
+from cantemist_uima.records.linking.clustering import cluster_names
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Link, Place
+from cantemist_uima.records.linking.overruled import without_overruled
+from cantemist_uima.records.linking.places import NAMING, Link, Place
 from cantemist_uima.records.linking.ranking import SiteRanker
-from cantemist_uima.records.linking.report import REACH, Report
-from cantemist_uima.records.linking.wording import Cue
+from cantemist_uima.records.linking.report import Report
 
-#: A lone name with a less sure code than this, and no noun such as "carcinoma", is only a suspicion.
-_LEAST_CONFIDENCE = 0.35
-#: Past so many characters, text with no heading is the pathologist's own description.
-_REQUEST_WITHIN = 250
 #: A benign tumour here may be a case: the meninges, the brain, the nerves, and the glands among which is the pituitary.
 _REPORTABLE_IF_BENIGN = ("C70", "C71", "C72", "C75")
+_PAPILLARY_UROTHELIAL = "8130"
 
 
-def find_cases(report: Report, names: list[Name], places: list[Place], ranker: SiteRanker) -> list[Cluster]:
-    """The report's tumours: the main one first, then other cases or else a suspicion, then benign ones."""
-    standing = _without_revised(_without_ruled_out(_without_answered(names)))
-    affirmed = [name for name in standing if name.finding.affirmed]
-    doubted = [name for name in standing if name.finding.uncertain and not name.finding.negated]
-    _promote(affirmed)
-    benign = cluster_names([name for name in affirmed if name.kind is Kind.BENIGN], places, ranker)
-    cancers = [name for name in affirmed if name.kind is Kind.CANCER]
-    cancers = cancers or _implied_cancers(report, affirmed, places, bool(benign))
-    if cancers and not any(name.is_typed for name in cancers):
-        # The pathologist's likeliest type is better than none.
-        cancers += [name for name in doubted if name.kind is Kind.CANCER and name.is_typed and name.by_pathology][:1]
-    cases = cluster_names(cancers, places, ranker)
-    if len(cases) == 1:
-        is_refuted = _is_only_requested(report, cancers) and _is_cleared(report, cases[0], names, places, ranker)
-        cases[0].suspected |= is_refuted or not any(_is_credible(report, name) for name in cancers)
-    # A tumour that was first called benign and has become malignant is one tumour.
-    malignant = {name.histology for name in cancers}
-    cases += [one for one in benign if one.site in _REPORTABLE_IF_BENIGN and one.best.histology not in malignant]
-    cases.sort(key=lambda cluster: -cluster.prominence)
-    others = [cluster for cluster in benign if cluster not in cases]
-    return (cases or _suspicion(report, names, doubted, places, ranker)) + others
+class CaseFinder:
+    def __init__(self, report: Report, names: list[Name], places: list[Place], ranker: SiteRanker) -> None:
+        self._report, self._names, self._places, self._ranker = report, names, places, ranker
+        standing = without_overruled(names)
+        self._affirmed = [name for name in standing if name.finding.affirmed]
+        self._doubted = [name for name in standing if name.finding.uncertain and not name.finding.negated]
+
+    def find(self) -> list[Cluster]:
+        """The report's tumours: the main one first, then other cases or else a suspicion, then benign ones."""
+        self._promote_borderline()
+        benign = self._cluster([name for name in self._affirmed if name.kind is Kind.BENIGN])
+        cancers = self._cancers(has_benign=bool(benign))
+        cases = self._cluster(cancers)
+        if len(cases) == 1:
+            cases[0].suspected = self._is_refuted(cases[0], cancers) or not any(map(self._is_credible, cancers))
+        # A tumour that was first called benign and has become malignant is one tumour.
+        malignant = {name.histology for name in cancers}
+        cases += [one for one in benign if one.site in _REPORTABLE_IF_BENIGN and one.best.histology not in malignant]
+        cases.sort(key=lambda cluster: -cluster.prominence)
+        return (cases or self._suspicion()) + [cluster for cluster in benign if cluster not in cases]
+
+    def biopsy(self) -> Place | None:
+        """The specimen, unless it is a resection. One that finds nothing left confirms that there was a tumour."""
+        specimen = self._ranker.specimen
+        if not specimen or Cue.RESECTION in self._report.cues(specimen.finding, tuning.CUE_REACH):
+            return None
+        is_resected = specimen.finding.is_procedure or any(place.link is Link.RESECTION for place in self._places)
+        return None if is_resected else specimen
+
+    def _cluster(self, names: list[Name]) -> list[Cluster]:
+        return cluster_names(names, self._places, self._ranker) if names else []
+
+    def _spread(self) -> list[Name]:
+        return [name for name in self._affirmed if name.kind is Kind.SPREAD and name.says_spread]
+
+    def _promote_borderline(self) -> None:
+        """A "tumour of the bladder, pTa" is a cancer. So is a tumour of uncertain behaviour that has metastasised."""
+        has_own_spread = bool(self._spread()) and not any(name.is_typed_cancer for name in self._affirmed)
+        for name in self._affirmed:
+            if name.code.behaviour == "1" and not name.finding.is_correction:
+                can_be_malignant = name.is_typed and self._report.vocabulary.is_valid(f"{name.histology}/3")
+                if _is_staged_growth(name) or (has_own_spread and can_be_malignant):
+                    name.make_malignant()
+
+    def _cancers(self, has_benign: bool) -> list[Name]:
+        cancers = [name for name in self._affirmed if name.kind is Kind.CANCER] or self._implied_cancers(has_benign)
+        if cancers and not any(name.is_typed for name in cancers):
+            # The pathologist's likeliest type is better than none.
+            cancers += [name for name in self._doubted if name.is_typed_cancer and name.by_pathology][:1]
+        return cancers
+
+    def _implied_cancers(self, has_benign: bool) -> list[Name]:
+        """With no cancer named, a metastasis implies one, and so does a "neoplasm" that is staged or has a site."""
+        is_staged = any(finding.affirmed for label in (TNM, STAGE) for finding in self._report.layers[label])
+        if has_benign and not is_staged:
+            return []
+        spread, growths = self._spread(), list(filter(_may_be_malignant, self._affirmed))
+        if not spread and not is_staged:
+            named = {place.name for place in self._places if place.link in NAMING}
+            growths = [name for name in growths if name in named and not name.by_pathology]
+        for name in growths:
+            name.make_malignant()
+        return growths or spread
+
+    def _is_credible(self, name: Name) -> bool:
+        """Whether this name alone makes a case."""
+        if name.finding.by_person or name.is_staged:
+            return True
+        if name.is_aside and self._report.is_of_pathology and self._report.has_conclusion:
+            return False
+        return bool(name.cues & {Cue.NOUN, Cue.SPREAD, Cue.SECONDARY}) or _is_tumour_by_its_context(name)
+
+    def _is_refuted(self, case: Cluster, cancers: list[Name]) -> bool:
+        """Only the request names it, and a biopsy of its own site concludes that there is no cancer."""
+        biopsy = self.biopsy()
+        if not biopsy or biopsy.code[:3] != case.site or not all(map(_may_be_request, cancers)):
+            return False
+        final = (name for name in self._names if name.authority is Authority.FINAL)
+        return self._report.concludes(Cue.BENIGN) or any(name.excludes_cancer for name in final)
+
+    def _suspicion(self) -> list[Cluster]:
+        """The one suspicion that the report leaves open, if any."""
+        answered_at = max((name.finding.begin for name in self._names if name.excludes_cancer), default=-1)
+        suspected = [name for name in self._doubted if _suggests_cancer(name) and self._is_open(name, answered_at)]
+        for name in suspected:
+            if name.kind is Kind.GROWTH:
+                name.make_malignant()
+        clusters = self._cluster(suspected)[:1]
+        for cluster in clusters:
+            cluster.suspected = True
+        return clusters
+
+    def _is_open(self, name: Name, answered_at: int) -> bool:
+        if name.authority is Authority.QUESTION and self._report.has_conclusion:
+            return False
+        is_last_word = name.authority >= Authority.FINAL or name.finding.begin > answered_at
+        return is_last_word and not self._report.is_hypothetical(name.finding)
 
 
-def _is_credible(report: Report, name: Name) -> bool:
-    """Whether this name alone makes a case."""
-    if name.finding.by_person or name.is_staged:
-        return True
-    if _is_aside(name) and report.is_of_pathology and report.has_conclusion:
-        return False
-    if not name.cues.isdisjoint((Cue.NOUN, Cue.SPREAD, Cue.SECONDARY)):
-        return True
-    if name.code.behaviour == "2" and not (name.by_pathology or name.is_sited or name.authority >= Authority.FINAL):
+def _is_staged_growth(name: Name) -> bool:
+    return name.is_staged and name.is_sited and (name.kind is Kind.GROWTH or name.histology == _PAPILLARY_UROTHELIAL)
+
+
+def _may_be_malignant(name: Name) -> bool:
+    return name.kind is Kind.GROWTH and name.code.behaviour != "0" and not name.finding.is_correction
+
+
+def _suggests_cancer(name: Name) -> bool:
+    return name.kind in (Kind.CANCER, Kind.SPREAD) or (name.kind is Kind.GROWTH and Cue.CANCER in name.cues)
+
+
+def _is_tumour_by_its_context(name: Name) -> bool:
+    """The taggers take some words for tumours, as in "biloma" or "malignant hypertension"."""
+    is_placed = name.by_pathology or name.is_sited
+    if name.code.behaviour == "2" and not (is_placed or name.authority >= Authority.FINAL):
         # A "severe dysplasia" may be of a joint.
         return False
-    # The taggers take some words for tumours, as in "biloma" or "malignant hypertension".
-    return name.confidence >= _LEAST_CONFIDENCE and (name.is_typed or name.by_pathology or name.is_sited)
+    return name.confidence >= tuning.CREDIBLE_CODE and (name.is_typed or is_placed)
 
 
-def _is_only_requested(report: Report, cancers: list[Name]) -> bool:
+def _may_be_request(name: Name) -> bool:
     """The clinician's words often stand under a pathology report's title, with no heading of their own."""
-    if not report.is_of_pathology or any(name.is_staged for name in cancers):
-        return False
-    findings = [name.finding for name in cancers]
-    return all(one.begin < _REQUEST_WITHIN and not (one.role or one.historical or one.by_person) for one in findings)
-
-
-def _is_cleared(report: Report, case: Cluster, names: list[Name], places: list[Place], ranker: SiteRanker) -> bool:
-    """A biopsy of its own site concludes that there is no cancer."""
-    specimen = ranker.specimen
-    if not specimen or specimen.code[:3] != case.site or not is_biopsy(report, specimen, places):
-        return False
-    return report.concludes(Cue.BENIGN) or any(_is_answer(name) for name in names if name.authority is Authority.FINAL)
-
-
-def is_biopsy(report: Report, specimen: Place, places: list[Place]) -> bool:
-    """A resection that finds nothing left, or only treated tissue, confirms that there was a tumour."""
-    if naming(specimen.finding.value) == PROCEDURE or Cue.RESECTION in report.cues(specimen.finding, REACH):
-        return False
-    return all(place.link is not Link.RESECTION for place in places)
-
-
-def _is_answer(name: Name) -> bool:
-    is_benign = name.kind is Kind.BENIGN and name.finding.affirmed
-    return is_benign or (name.finding.negated and name.kind is not Kind.SPREAD)
-
-
-def _is_aside(name: Name) -> bool:
-    """The clinician's guess, or the pathologist's comment."""
-    is_guess = name.authority is Authority.QUESTION or name.finding.role is Role.COMMENT
-    return is_guess and not name.finding.historical and not name.finding.is_correction
-
-
-def _without_answered(names: list[Name]) -> list[Name]:
-    """A benign diagnosis answers the clinician's question, and a comment on it names no further tumour."""
-    kinds = {
-        name.kind for name in names if name.finding.affirmed and not _is_aside(name) and not name.finding.historical
-    }
-    is_benign = Kind.BENIGN in kinds and kinds.isdisjoint((Kind.CANCER, Kind.SPREAD))
-    return [name for name in names if not (is_benign and _is_aside(name))]
-
-
-def _without_ruled_out(names: list[Name]) -> list[Name]:
-    """An addendum may deny a type. So may any later result, if the type was named once and another takes its place."""
-    typed = [name for name in names if name.kind is Kind.CANCER and name.is_typed and not name.finding.uncertain]
-    counts = Counter(name.histology for name in typed if name.finding.affirmed)
-    last = {name.histology: name for name in typed}
-    latest = next((name for name in reversed(typed) if name.finding.affirmed), None)
-
-    def is_ruled_out(name: Name) -> bool:
-        denial = last.get(name.histology)
-        if not denial or not denial.finding.negated or name.finding.historical or name.finding.is_correction:
-            return False
-        is_replaced = latest is not None and not are_compatible(latest.histology, name.histology)
-        is_first_guess = counts[name.histology] == 1 and name.authority < Authority.FINAL and is_replaced
-        return denial.authority is Authority.ADDENDUM or is_first_guess
-
-    return [name for name in names if not is_ruled_out(name)]
-
-
-def _without_revised(names: list[Name]) -> list[Name]:
-    """Where a report has one diagnosis, an addendum with another type replaces it."""
-    typed = [name for name in names if name.is_typed and name.finding.affirmed]
-    final = [name for name in typed if name.authority is Authority.FINAL]
-    added = {name.histology for name in typed if name.authority is Authority.ADDENDUM}
-    if not added or not final or len({name.finding.specimen for name in final}) > 1:
-        return names
-
-    def stands(name: Name) -> bool:
-        is_apart = name.authority >= Authority.ADDENDUM or name.finding.historical or not name.is_typed
-        return is_apart or any(are_compatible(name.histology, histology) for histology in added)
-
-    is_one_tumour = all(are_compatible(name.histology, final[0].histology) for name in final)
-    return [name for name in names if stands(name) or not is_one_tumour]
-
-
-def _promote(affirmed: list[Name]) -> None:
-    """A "tumour of the bladder, pTa" is a cancer. So is a tumour of uncertain behaviour that has metastasised."""
-    has_spread = any(name.kind is Kind.SPREAD and name.says_spread for name in affirmed)
-    is_its_own = has_spread and not any(name.kind is Kind.CANCER and name.is_typed for name in affirmed)
-    for name in affirmed:
-        if name.code.behaviour == "1" and not name.finding.is_correction:
-            is_staged = name.is_staged and name.is_sited and (name.kind is Kind.GROWTH or name.histology == "8130")
-            if is_staged or (is_its_own and name.is_typed and tumour_vocabulary().is_valid(f"{name.histology}/3")):
-                _as_cancer(name)
-
-
-def _as_cancer(name: Name) -> Name:
-    name.code, name.kind = name.code._replace(behaviour="3"), Kind.CANCER
-    return name
-
-
-def _implied_cancers(report: Report, affirmed: list[Name], places: list[Place], has_benign: bool) -> list[Name]:
-    """With no cancer named, a metastasis implies one, and so does a "neoplasm" that is staged or has a site."""
-    is_staged = any(finding.affirmed for label in (TNM, STAGE) for finding in report.layers[label])
-    if has_benign and not is_staged:
-        return []
-    spread = [name for name in affirmed if name.kind is Kind.SPREAD and name.says_spread]
-    named = {place.name for place in places if place.link in (Link.NAMED, Link.ORIGIN)}
-    growths = [
-        _as_cancer(name)
-        for name in affirmed
-        if name.kind is Kind.GROWTH and name.code.behaviour != "0" and not name.finding.is_correction
-        if spread or is_staged or (name in named and not name.by_pathology)
-    ]
-    return growths or spread
-
-
-def _suspicion(
-    report: Report, names: list[Name], doubted: list[Name], places: list[Place], ranker: SiteRanker
-) -> list[Cluster]:
-    """The one suspicion that the report leaves open, if any."""
-    answered_at = max((name.finding.begin for name in names if _is_answer(name)), default=-1)
-    open_ones = [
-        _as_cancer(name) if name.kind is Kind.GROWTH else name
-        for name in doubted
-        if name.kind in (Kind.CANCER, Kind.SPREAD) or (name.kind is Kind.GROWTH and Cue.CANCER in name.cues)
-        if name.authority >= Authority.FINAL or name.finding.begin > answered_at
-        if not (name.authority is Authority.QUESTION and report.has_conclusion)
-        and not report.is_hypothetical(name.finding)
-    ]
-    clusters = cluster_names(open_ones, places, ranker)[:1]
-    for cluster in clusters:
-        cluster.suspected = True
-    return clusters
+    finding = name.finding
+    is_settled = name.is_staged or finding.role or finding.historical or finding.by_person
+    return finding.begin < tuning.REQUEST_REACH and not is_settled

@@ -5,20 +5,18 @@ from typing import NamedTuple
 
 from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.text import folded
-from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.words import words_of
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.histology import depends_on_site, histology_at, refines
 from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
 from cantemist_uima.records.linking.location import Location
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.report import Report
-from cantemist_uima.records.linking.wording import HINTS, Cue, read_words, sites_in
 
 #: A prostate's score or grade group is not a grade, though a coder may have read it as one.
 _OTHER_SCORE = re.compile("gleason|isup", re.IGNORECASE)
-#: In characters from the name.
-_SUBTYPE_WITHIN, _HINT_WITHIN = 80, 400
 _ANSWER = re.compile(r"\s*[^\r\n.;,:]{0,60}")
 
 
@@ -33,18 +31,18 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
     name, behaviour = cluster.best, cluster.choice.behaviour
     if name.finding.by_person:
         return RecordCode(name.histology, behaviour)
-    wording = " ".join(report.text[one.begin : one.end] for one in (name.finding, location.source) if one)
-    code = _subtype(report, name, behaviour) or _current(f"{name.histology}/{behaviour}", wording)
+    wording = " ".join(report.words_of(one) for one in (name.finding, location.source) if one)
+    code = _subtype(report, name, behaviour) or _current(report, f"{name.histology}/{behaviour}", wording)
     if name.kind is Kind.CANCER and code[-1] in "01":
         # ICD-O-3.2 no longer calls this wording malignant. A person decides, so that no case is lost unseen.
         return RecordCode(histology_at(location.site, name.histology), behaviour, is_disputed=True)
     return RecordCode(histology_at(location.site, code[:4]), behaviour if name.kind is Kind.BENIGN else code[-1])
 
 
-def _current(pair: str, wording: str) -> str:
+def _current(report: Report, pair: str, wording: str) -> str:
     """The words count only where the coder read them as the vocabulary does."""
-    reading = tumour_vocabulary().read(words_of(folded(wording)))
-    return tumour_vocabulary().current(pair, wording if reading and reading.code == pair else "")
+    reading = report.vocabulary.read(words_of(folded(wording)))
+    return report.vocabulary.current(pair, wording if reading and reading.code == pair else "")
 
 
 def document_code(report: Report, cluster: Cluster) -> Code:
@@ -63,18 +61,18 @@ def document_code(report: Report, cluster: Cluster) -> Code:
 
 def _hinted_site(report: Report, name: Name) -> str:
     """With no layer of sites, other words may tell that an acinar carcinoma is of the prostate."""
-    near = read_words(report.text, max(name.finding.begin - _HINT_WITHIN, 0), name.finding.end + _HINT_WITHIN)
-    return next((site for match in near for site in sites_in(match.groups, HINTS)), "")
+    near = report.read(name.finding.begin - tuning.HINT_REACH, name.finding.end + tuning.HINT_REACH)
+    return next((site for word in near for site in sites_in(word.groups, HINTS)), "")
 
 
 def _subtype(report: Report, name: Name, behaviour: str) -> str | None:
     """A form may give the subtype on a line of its own: "Diagnosis: melanoma. Subtype: nodular"."""
     text, finding = report.text, name.finding
-    if ":" not in text[finding.end : finding.end + _SUBTYPE_WITHIN]:
+    if ":" not in text[finding.end : finding.end + tuning.SUBTYPE_REACH]:
         return None
-    for match in read_words(text, finding.end, finding.end + _SUBTYPE_WITHIN):
-        if Cue.SUBTYPE in match.groups and (answer := _ANSWER.match(text, match.end)):
-            reading = tumour_vocabulary().read(words_of(folded(f"{text[finding.begin : finding.end]} {answer[0]}")))
+    for word in report.read(finding.end, finding.end + tuning.SUBTYPE_REACH):
+        if Cue.SUBTYPE in word.groups and (answer := _ANSWER.match(text, word.end)):
+            reading = report.vocabulary.read(words_of(folded(f"{report.words_of(finding)} {answer[0]}")))
             if reading and refines(reading.current[:4], name.histology) and reading.current[-1] == behaviour:
                 return reading.current
     return None

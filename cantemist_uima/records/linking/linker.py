@@ -1,25 +1,25 @@
 """From a document's findings to its tumours."""
 
+from functools import cached_property
+
 from cassis import Cas
 
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.oncology.tumour import VALUES, Reason, Tumour
-from cantemist_uima.records.linking.cases import find_cases, is_biopsy
+from cantemist_uima.records.linking.cases import CaseFinder
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.coding import document_code, record_code
+from cantemist_uima.records.linking.cues import Cue
+from cantemist_uima.records.linking.links import read_places
 from cantemist_uima.records.linking.location import locate
 from cantemist_uima.records.linking.names import Kind, Name, read_names
-from cantemist_uima.records.linking.places import read_places
 from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.spread import distant_spread
 from cantemist_uima.records.linking.values import Owners, Value
-from cantemist_uima.records.linking.wording import Cue
-
-#: Below these, a record is flagged for review.
-SURE_SITE, SURE_CODE = 0.9, 0.7
 
 
 class Linker:
@@ -30,15 +30,20 @@ class Linker:
         self.names = read_names(self.report)
         self.places = read_places(self.report, self.names) if self.names else []
         self.ranker = SiteRanker(self.report, self.names, self.places)
-        self.clusters = find_cases(self.report, self.names, self.places, self.ranker)
+        self._cases = CaseFinder(self.report, self.names, self.places, self.ranker)
+        self.clusters = self._cases.find()
+
+    @cached_property
+    def owners(self) -> Owners:
+        """A benign tumour owns no stage or marker, unless the report is about it."""
+        staged = [one for one in self.clusters if one.best.kind is not Kind.BENIGN or one is self.clusters[0]]
+        return Owners(self.report, self.names, staged)
 
     def tumours(self) -> list[Tumour]:
         """The main one comes first."""
         if not self.clusters:
             return []
-        staged = [one for one in self.clusters if one.best.kind is not Kind.BENIGN or one is self.clusters[0]]
-        owners = Owners(self.report, self.names, staged)
-        values, spread = owners.values(), distant_spread(self.report, self.names, self.places, owners)
+        values, spread = self.owners.values(), distant_spread(self.report, self.names, self.places, self.owners)
         return [self._tumour(cluster, values.get(cluster, []), spread.get(cluster)) for cluster in self.clusters]
 
     def main_diagnosis(self) -> tuple[Name, Code] | None:
@@ -53,10 +58,8 @@ class Linker:
     def cleared_sites(self) -> list[str]:
         """The specimen of a pathology report that denies a cancer and finds none."""
         is_denied = any(name.finding.negated and name.kind is not Kind.SPREAD for name in self.names)
-        specimen = self.ranker.specimen
-        if not specimen or not is_denied or self.clusters:
-            return []
-        return [specimen.code] if is_biopsy(self.report, specimen, self.places) else []
+        biopsy = self._cases.biopsy() if is_denied and not self.clusters else None
+        return [biopsy.code] if biopsy else []
 
     def _tumour(self, cluster: Cluster, stated: list[Value], spread: Finding | None) -> Tumour:
         name, location = cluster.best, locate(self.report, cluster, self.clusters, self.places)
@@ -66,8 +69,7 @@ class Linker:
         found = [("site", location.site, location.source), ("histology", histology, name.finding)]
         found += [("behaviour", behaviour, name.finding), *stated]
         found += [("laterality", location.side.value, location.side)] if location.side else []
-        sources = {column: source for column, _, source in found if source}
-        sources |= {"distant_metastasis": spread} if spread else {}
+        sources = {column: source for column, _, source in [*found, ("distant_metastasis", "", spread)] if source}
         set_by_person = [column for column in VALUES if column in sources and sources[column].by_person]
         if cluster.site != UNKNOWN:
             # Where no words give the site, the name implies it.
@@ -95,24 +97,29 @@ class Linker:
         return left.get(cluster.site, 0.0) / (sum(left.values()) or 1)
 
     def _doubts(self, cluster: Cluster, site_confidence: float, has_values: bool, is_disputed: bool) -> list[Reason]:
-        name = cluster.best
-        sureness = max(other.diagnosis.confidence for other in cluster.names if other.histology == name.histology)
-        has_rival = is_disputed or cluster.choice.is_contested or any(other.is_typed for other in cluster.absorbed)
-        # A person called one mention benign, and others still call the tumour malignant.
-        has_rival |= any(
-            one.site == cluster.site and one.best.finding.is_correction
-            for one in self.clusters
-            if one.best.kind is Kind.BENIGN
-        )
-        is_alone = len(cluster.names) == 1 and name.authority <= Authority.CLINICAL and not has_values
-        is_fixed = fixed_site(name.histology)
+        is_doubtful_code = is_disputed or self._has_doubtful_code(cluster)
         doubts = {
-            Reason.PASSING_MENTION: is_alone and (name.finding.historical or not (name.is_sited or is_fixed)),
-            Reason.DOUBTFUL_SITE: site_confidence < SURE_SITE and cluster.site != UNKNOWN,
-            Reason.DOUBTFUL_CODE: (sureness < SURE_CODE or has_rival) and not name.finding.is_correction,
+            Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
+            Reason.DOUBTFUL_SITE: site_confidence < tuning.SURE_SITE and cluster.site != UNKNOWN,
+            Reason.DOUBTFUL_CODE: is_doubtful_code and not cluster.best.finding.is_correction,
             Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed),
         }
         return [reason for reason, holds in doubts.items() if holds]
+
+    def _has_doubtful_code(self, cluster: Cluster) -> bool:
+        same = [name for name in cluster.names if name.histology == cluster.best.histology]
+        if max(name.diagnosis.confidence for name in same) < tuning.SURE_CODE:
+            return True
+        # A person called one mention benign, and others still call the tumour malignant.
+        benign = [one for one in self.clusters if one.best.kind is Kind.BENIGN and one.best.finding.is_correction]
+        has_rival = cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
+        return has_rival or any(one.site == cluster.site for one in benign)
+
+
+def _is_passing_mention(cluster: Cluster) -> bool:
+    name = cluster.best
+    is_vague = name.finding.historical or not (name.is_sited or fixed_site(name.histology))
+    return len(cluster.names) == 1 and name.authority <= Authority.CLINICAL and is_vague
 
 
 def _is_staged_in_situ(cluster: Cluster, stated: list[Value]) -> bool:

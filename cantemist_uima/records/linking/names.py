@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from cantemist_uima.core.labels import MORPHOLOGY, STAGE, TNM
-from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code, parse_code
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, primary_behaviour
 from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.oncology.tnm import is_stage
-from cantemist_uima.records.linking.report import REACH, Finding, Report
-from cantemist_uima.records.linking.wording import Cue
+from cantemist_uima.records.linking.cues import Cue
+from cantemist_uima.records.linking.report import Finding, Report
 
 _PATHOLOGY_ROLES = (Role.PATHOLOGY, Role.MICROSCOPIC)
 _QUESTION_ROLES = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
@@ -22,8 +22,6 @@ _AUTHORITIES = {
     Role.DIAGNOSIS: Authority.FINAL,
     Role.ADDENDUM: Authority.ADDENDUM,
 }
-#: How many characters may part a tumour from its stage.
-_STAGED_WITHIN = 60
 _ALTERNATIVE = re.compile(r"([0-9]{4})/([0-9])\S*=([01](?:\.[0-9]+)?)")
 
 
@@ -65,6 +63,23 @@ class Name:
         return not is_untyped(self.code.histology)
 
     @property
+    def is_typed_cancer(self) -> bool:
+        return self.kind is Kind.CANCER and self.is_typed
+
+    @property
+    def is_aside(self) -> bool:
+        """It is the clinician's guess, or in the pathologist's comment."""
+        is_guess = self.authority is Authority.QUESTION or self.finding.role is Role.COMMENT
+        return is_guess and not self.finding.historical and not self.finding.is_correction
+
+    @property
+    def excludes_cancer(self) -> bool:
+        """It affirms a benign tumour, or denies a tumour."""
+        if self.finding.negated:
+            return self.kind is not Kind.SPREAD
+        return self.kind is Kind.BENIGN and self.finding.affirmed
+
+    @property
     def says_spread(self) -> bool:
         """False for "lung nodules", which the corpus codes as metastases in a patient who has them."""
         return not self.cues.isdisjoint((Cue.SPREAD, Cue.SECONDARY, Cue.SPREAD_BY))
@@ -81,65 +96,74 @@ class Name:
             self.is_secondary,
         )
 
+    def make_malignant(self) -> None:
+        self.code, self.kind = self.code._replace(behaviour="3"), Kind.CANCER
+
 
 def read_names(report: Report) -> list[Name]:
-    """Every morphology mention of the patient that has a code and is more than a TNM, whatever its status."""
+    """Every morphology mention of the patient that has a code and names a tumour, whatever its status."""
     findings = report.layers[MORPHOLOGY]
     stages = sorted(finding.begin for label in (TNM, STAGE) for finding in report.layers[label])
-    # A person's code for a wording holds wherever the report repeats it.
-    corrected = {
-        (report.text[one.begin : one.end].lower(), one.specimen): one.code for one in findings if one.is_correction
-    }
+    # A person's code for a wording holds wherever the specimen's report repeats it.
+    corrected = {(report.words_of(one).lower(), one.specimen): one.code for one in findings if one.is_correction}
     names = []
     for finding in findings:
-        words = report.text[finding.begin : finding.end]
-        code = parse_code(
-            finding.code if finding.by_person else corrected.get((words.lower(), finding.specimen), finding.code)
-        )
-        if Cue.PREDISPOSITION in report.cues(finding) and not finding.by_person:
-            continue
-        if code and not (code.histology == "8000" and not words.isalpha() and is_stage(words)):
+        repeated = corrected.get((report.words_of(finding).lower(), finding.specimen), finding.code)
+        code = parse_code(finding.code if finding.by_person else repeated)
+        if code and _names_a_tumour(report, finding, code):
             names.append(name := _name(report, finding, code))
-            reach = min(finding.sentence[1], finding.end + _STAGED_WITHIN)
+            reach = min(finding.sentence[1], finding.end + tuning.STAGE_REACH)
             name.is_staged = bisect_left(stages, finding.begin) < bisect_left(stages, reach)
     return names
 
 
+def _names_a_tumour(report: Report, finding: Finding, code: Code) -> bool:
+    """The corpus also marks a bare TNM, and syndromes that are only a risk of cancer."""
+    words = report.words_of(finding)
+    if code.histology == "8000" and not words.isalpha() and is_stage(words):
+        return False
+    return finding.by_person or Cue.PREDISPOSITION not in report.cues(finding)
+
+
 def _name(report: Report, finding: Finding, code: Code) -> Name:
-    cues = report.cues(finding)
-    is_question = finding.role in _QUESTION_ROLES
-    by_pathology = not is_question and (
-        finding.role in _PATHOLOGY_ROLES
-        or (report.is_of_pathology and not finding.historical)
-        or Cue.PATHOLOGY in report.cues(finding, REACH)
-    )
-    leading = [
-        *report.words(finding, finding.begin - 30, finding.begin)[-1:],
-        *report.words(finding, finding.begin, finding.begin + 1),
-    ]
-    is_secondary = any(not match.groups.isdisjoint((Cue.SPREAD_BY, Cue.SPREAD)) for match in leading)
-    confidence = _confidence(finding, code)
-    code = code if finding.by_person else _as_registered(code, report.text[finding.begin : finding.end])
+    cues, by_pathology = report.cues(finding), _is_by_pathology(report, finding)
+    registered = code if finding.by_person else _as_registered(report, finding, code)
     return Name(
         finding,
-        code,
-        _kind(code, cues),
-        confidence,
+        registered,
+        _kind(registered, cues),
+        _confidence(finding, code),
         _authority(finding, by_pathology),
         by_pathology,
-        is_secondary,
+        _is_secondary(report, finding),
         cues,
     )
 
 
-def _as_registered(code: Code, words: str) -> Code:
-    """Where the corpus's code would mislead the choice of a diagnosis, that of ICD-O-3.2."""
+def _is_by_pathology(report: Report, finding: Finding) -> bool:
+    if finding.role in _QUESTION_ROLES:
+        return False
+    if finding.role in _PATHOLOGY_ROLES or (report.is_of_pathology and not finding.historical):
+        return True
+    return Cue.PATHOLOGY in report.cues(finding, tuning.CUE_REACH)
+
+
+def _is_secondary(report: Report, finding: Finding) -> bool:
+    """Whether its first word, or the word before it, says that it has spread."""
+    before = report.words(finding, finding.begin - 30, finding.begin)[-1:]
+    first = report.words(finding, finding.begin, finding.begin + 1)
+    return any(word.groups & {Cue.SPREAD_BY, Cue.SPREAD} for word in (*before, *first))
+
+
+def _as_registered(report: Report, finding: Finding, code: Code) -> Code:
+    """The code of ICD-O-3.2, where the corpus's code would mislead the choice of a diagnosis."""
+    words = report.words_of(finding)
     if code.modifier:
         # The words are more exact than the code, as those of a mixed germ cell tumour are.
-        code = code._replace(histology=tumour_vocabulary().current(code.pair, words)[:4])
+        code = code._replace(histology=report.vocabulary.current(code.pair, words)[:4])
     if code.behaviour in "01" and not is_untyped(code.histology):
-        # Some tumours have become malignant, such as thymomas.
-        code = code._replace(behaviour=tumour_vocabulary().current(code.pair, words)[-1])
+        # ICD-O-3.2 made some tumours malignant, such as thymomas.
+        code = code._replace(behaviour=report.vocabulary.current(code.pair, words)[-1])
     return code
 
 

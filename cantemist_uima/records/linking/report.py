@@ -12,15 +12,14 @@ from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, mentions, values_set_by_person
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
+from cantemist_uima.lang.language import language_of
+from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sections import Role, section_role
 from cantemist_uima.lang.sites import PROCEDURE, naming
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.tumour import Evidence
-from cantemist_uima.records.linking.wording import Cue, Match, read_words
+from cantemist_uima.records.linking.cues import Cue, CueReader, Word
 
-#: How far a cue may be from its finding, in characters. It bounds the work on a text with no full stops.
-REACH = 250
-#: A pathology report says what it is within this many characters.
-_HEAD = 120
 _STATUS = frozenset(STATUS)
 _CLINICAL_ROLES = (Role.PRESENTATION, Role.TREATMENT, Role.COURSE)
 
@@ -49,18 +48,29 @@ class Finding:
     def affirmed(self) -> bool:
         return not self.negated and not self.uncertain
 
+    @property
+    def is_procedure(self) -> bool:
+        """A site that an operation names, as "mastectomy" does."""
+        return naming(self.value) == PROCEDURE
+
 
 class Report:
     def __init__(self, cas: Cas) -> None:
         self._cas, self.text = cas, text_of(cas)
+        self.language = language_of(cas)
+        self.vocabulary, self._cue_reader = tumour_vocabulary(), self.language.get(CueReader)
         self._sentences = offsets_of(cas, SENTENCE)
         self.specimens = sorted((item.begin, item.end, item.name or "") for item in cas.select(SPECIMEN))
-        self._words: dict[Offsets, tuple[list[Match], list[int]]] = {}
+        self._words: dict[Offsets, tuple[list[Word], list[int]]] = {}
         self.layers: dict[str, list[Finding]] = defaultdict(list)
         found = mentions(cas)
         self._has_stamps = any(mention.stamp for mention in found)
+        self._read_layers([mention for mention in found if mention.begin < mention.end])
+
+    def _read_layers(self, found: list[Annotation]) -> None:
+        #: The last tumour, if a person set its status.
         judged: Annotation | None = None
-        for mention in (mention for mention in found if mention.begin < mention.end):
+        for mention in found:
             is_tumour, set_by_person = is_morphology(mention), values_set_by_person(mention)
             is_judged = bool(mention.stamp) and not _STATUS.isdisjoint(set_by_person)
             sentence, status = self._sentence_of(mention.begin, mention.end), mention
@@ -98,40 +108,51 @@ class Report:
             return self._sentences[index]
         return begin, end
 
-    def words(self, finding: Finding, begin: int, end: int) -> list[Match]:
+    def words_of(self, finding: Finding) -> str:
+        return self.text[finding.begin : finding.end]
+
+    def read(self, begin: int, end: int) -> list[Word]:
+        """The words and cues of any stretch."""
+        return self._cue_reader.read(self.text, max(begin, 0), end)
+
+    def words(self, finding: Finding, begin: int, end: int) -> list[Word]:
         """The words and cues that start in a stretch of the finding's sentence."""
         if not (known := self._words.get(finding.sentence)):
-            read = read_words(self.text, *finding.sentence)
-            known = self._words[finding.sentence] = read, [match.begin for match in read]
-        matches, begins = known
-        return matches[bisect_left(begins, begin) : bisect_left(begins, end)]
+            read = self.read(*finding.sentence)
+            known = self._words[finding.sentence] = read, [word.begin for word in read]
+        words, begins = known
+        return words[bisect_left(begins, begin) : bisect_left(begins, end)]
 
     def cues(self, finding: Finding, before: int = 0, after: int = 0) -> frozenset[str]:
         """The groups of the cues in a finding, or within so many characters of it in its sentence."""
         near = self.words(finding, finding.begin - before, finding.end + after)
-        return frozenset().union(*[match.groups for match in near if match.groups])
+        return frozenset().union(*[word.groups for word in near if word.groups])
 
     @cached_property
     def is_of_pathology(self) -> bool:
-        """It has a gross description, or else names its specimen at the head and has none of a note's sections."""
+        """It has a gross description, or else a pathology report's form and none of a clinical note's sections."""
         roles = {finding.role for layer in self.layers.values() for finding in layer}
         if Role.GROSS in roles or not roles.isdisjoint(_CLINICAL_ROLES):
             return Role.GROSS in roles
-        head = read_words(self.text, 0, _HEAD)
-        story = next((self._sentence_of(one.begin, one.end) for one in head if Cue.AGE in one.groups), (0, 0))
-        cues = {group for match in head if not story[0] <= match.begin < story[1] for group in match.groups}
-        is_resected = any(naming(site.value) == PROCEDURE and site.begin < _HEAD for site in self.layers[SITE][:3])
-        has_result = self.has_conclusion and (is_resected or not cues.isdisjoint((Cue.SAMPLE, Cue.RESECTION)))
-        is_titled = Cue.PATHOLOGY in cues or self._has_operation_as_title()
-        return has_result or is_titled or bool(self.specimens) or Role.MICROSCOPIC in roles
+        return bool(self.specimens) or Role.MICROSCOPIC in roles or self._has_pathology_title()
+
+    def _has_pathology_title(self) -> bool:
+        head = self.read(0, tuning.REPORT_HEAD)
+        # The sentence that gives the patient's age tells their story, and is no title.
+        story = next((self._sentence_of(word.begin, word.end) for word in head if Cue.AGE in word.groups), (0, 0))
+        cues = {group for word in head if not story[0] <= word.begin < story[1] for group in word.groups}
+        if Cue.PATHOLOGY in cues or self._has_operation_as_title():
+            return True
+        operations = [site for site in self.layers[SITE][:3] if site.is_procedure and site.begin < tuning.REPORT_HEAD]
+        return self.has_conclusion and bool(operations or cues & {Cue.SAMPLE, Cue.RESECTION})
 
     def _has_operation_as_title(self) -> bool:
         """As in "Hysterectomy. Cervix: carcinoma", but not "Hysterectomy for a carcinoma"."""
         if not self.layers[SITE] or not self.layers[MORPHOLOGY]:
             return False
         site, name = self.layers[SITE][0], self.layers[MORPHOLOGY][0]
-        is_first = site.begin == 0 and naming(site.value) == PROCEDURE
-        return is_first and name.begin < 2 * _HEAD and self.text[: name.begin].rstrip().endswith((":", "."))
+        is_near = site.begin == 0 and name.begin < 2 * tuning.REPORT_HEAD
+        return is_near and site.is_procedure and self.text[: name.begin].rstrip().endswith((":", "."))
 
     @cached_property
     def _conclusions(self) -> list[Offsets]:
@@ -142,7 +163,7 @@ class Report:
         return bool(self._conclusions)
 
     def concludes(self, cue: Cue) -> bool:
-        return any(cue in match.groups for stretch in self._conclusions for match in read_words(self.text, *stretch))
+        return any(cue in word.groups for stretch in self._conclusions for word in self.read(*stretch))
 
     @cached_property
     def _hypothetical(self) -> SpanIndex:
@@ -154,4 +175,4 @@ class Report:
         return bool(self._hypothetical.overlapping(finding.begin, finding.end))
 
     def evidence(self, column: str, finding: Finding) -> Evidence:
-        return Evidence(column, "", finding.begin, finding.end, self.text[finding.begin : finding.end])
+        return Evidence(column, "", finding.begin, finding.end, self.words_of(finding))

@@ -6,17 +6,18 @@ Only mentions count, never bare words, so that one which a person has deleted sa
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import STAGE, TNM
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, site_group
 from cantemist_uima.oncology.staging import is_distant_node, stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import Link, Place
 from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.values import Owners
-from cantemist_uima.records.linking.wording import Cue
 
 #: A metastasis within these is distant, though it has the primary's code: the other lung, another bone.
 _SPREAD_WITHIN = ("C34", "C40", "C41", "C44", "C48", "C49")
@@ -29,10 +30,6 @@ _AS_NODES = {
 }
 _TELLING = (Link.SPREAD, Link.RELAPSE, Link.INVASION, Link.HEADING, Link.SAMPLE, Link.MASSES)
 _NERVOUS_SYSTEM, _LUNG = ("C70", "C71", "C72"), "C34"
-#: How many characters from a metastasis with no site other words may say that it is regional.
-_NEAR = 80
-#: How many characters may part a stage from its TNM.
-_BESIDE = 16
 
 
 def distant_spread(report: Report, names: list[Name], places: list[Place], owners: Owners) -> dict[Cluster, Finding]:
@@ -56,41 +53,54 @@ def _by_stage(report: Report, owners: Owners) -> Iterator[tuple[Finding, Cluster
             without_spread |= {finding.begin, finding.end}
     for finding in report.layers[STAGE]:
         # Stage IV beside an M0 is locally advanced, whatever the site.
-        if not without_spread.isdisjoint(range(finding.begin - _BESIDE, finding.end + _BESIDE)):
+        if not without_spread.isdisjoint(range(finding.begin - tuning.TNM_REACH, finding.end + tuning.TNM_REACH)):
             continue
         if finding.affirmed and stage_means_spread((cluster := owners.owner(finding)).site, finding.value):
             yield finding, cluster
 
 
 def _by_place(report: Report, places: list[Place], owners: Owners) -> Iterator[tuple[Finding, Cluster]]:
-    # In "margins, and metastasis in two nodes", the site after the name is its place.
-    followed = {place.name for place in places if place.name and place.finding.begin >= place.name.finding.begin}
     with_origin = {place.name for place in places if place.link is Link.ORIGIN}
-    for place in places:
-        is_implicit = place.link is Link.MASSES and place.within and place.within.kind is Kind.SPREAD
-        name = place.within if is_implicit else place.name
-        if not name or not name.finding.affirmed or not place.finding.affirmed or place.link not in _TELLING:
-            continue
-        if name.kind is Kind.SPREAD and name in followed and place.finding.begin < name.finding.begin:
-            continue
+    for place, name in _tied_places(places):
         cluster = owners.spreading(name.finding)
         is_distant = _is_distant(place, name, cluster, name in with_origin)
-        if is_distant and Cue.DIRECT not in report.cues(place.finding, after=2 * _BESIDE):
+        if is_distant and Cue.DIRECT not in report.cues(place.finding, after=2 * tuning.TNM_REACH):
             yield name.finding if name.kind is Kind.SPREAD else place.finding, cluster
 
 
+def _tied_places(places: list[Place]) -> Iterator[tuple[Place, Name]]:
+    """The affirmed places that may hold a metastasis, each with the name of what is there."""
+    # In "margins, and metastasis in two nodes", the site after the name is its place.
+    followed = {place.name for place in places if place.name and place.finding.begin >= place.name.finding.begin}
+    for place in places:
+        name = _name_at(place)
+        if name and name.finding.affirmed and place.finding.affirmed and place.link in _TELLING:
+            is_before = name.kind is Kind.SPREAD and name in followed and place.finding.begin < name.finding.begin
+            if not is_before:
+                yield place, name
+
+
+def _name_at(place: Place) -> Name | None:
+    """The corpus codes "lung nodules" as metastases, with the site inside the name."""
+    is_implicit = place.link is Link.MASSES and place.within and place.within.kind is Kind.SPREAD
+    return place.within if is_implicit else place.name
+
+
 def _is_distant(place: Place, name: Name, cluster: Cluster, has_origin: bool) -> bool:
-    site = _AS_NODES.get(place.code, place.code)
     is_own_organ = site_group(place.code) == site_group(cluster.site)
-    is_far = site.startswith(DISTANT_ORGANS) and not is_own_organ and cluster.site not in _NERVOUS_SYSTEM
-    if is_own_organ and site.startswith(_LUNG) and place.side and place.side.value == "bilateral":
+    is_far = place.code.startswith(DISTANT_ORGANS) and not is_own_organ and cluster.site not in _NERVOUS_SYSTEM
+    if is_own_organ and cluster.site == _LUNG and place.side_value == "bilateral":
         return place.link in (Link.SPREAD, Link.RELAPSE, Link.MASSES)
     if place.link is Link.INVASION:
         return is_far and (name.is_secondary or name.code.behaviour == "6")
     if place.link in (Link.HEADING, Link.SAMPLE):
         return is_far and (has_origin or cluster.site == UNKNOWN)
-    if place.link is Link.MASSES:
-        return is_far
+    return is_far if place.link is Link.MASSES else _is_distant_spread(place, name, cluster, is_far)
+
+
+def _is_distant_spread(place: Place, name: Name, cluster: Cluster, is_far: bool) -> bool:
+    """For a place that the words call one of spread or relapse."""
+    site, is_own_organ = _AS_NODES.get(place.code, place.code), site_group(place.code) == site_group(cluster.site)
     if site.startswith(NODES) and not is_own_organ:
         return (name.says_spread or name.code.behaviour == "6") and is_distant_node(cluster.site, site)
     if place.link is Link.RELAPSE or not (name.kind is Kind.CANCER or name.says_spread):
@@ -121,5 +131,5 @@ def _by_wording(
 def _sounds_distant(report: Report, name: Name) -> bool:
     if not name.says_spread:
         return Cue.DISTANT in report.cues(name.finding, 0, 20)
-    around = report.cues(name.finding, _NEAR, _NEAR)
+    around = report.cues(name.finding, tuning.SPREAD_REACH, tuning.SPREAD_REACH)
     return Cue.DISTANT in around or (Cue.REGIONAL not in around and not (name.finding.specimen and name.by_pathology))

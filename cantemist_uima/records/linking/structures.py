@@ -11,7 +11,7 @@ from cantemist_uima.core.cas import Annotation, add, remove_all, rounded, text_o
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import TUMOUR
-from cantemist_uima.oncology.groups import groups_agree, histology_group, site_group
+from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import VALUES, Evidence, Reason, Tumour
 from cantemist_uima.records.linking.linker import link
 
@@ -103,8 +103,7 @@ def _corrected(tumour: Tumour, changes: dict[str, Any]) -> Tumour:
 def _is_same(linked: _Linked, tumour: Tumour) -> bool:
     if tuple(linked.get("offsets", ())) == _diagnosis_offsets(tumour):
         return True
-    groups = histology_group(str(linked.get("histology"))), histology_group(tumour.histology)
-    return site_group(str(linked.get("site"))) == site_group(tumour.site) and groups_agree(*groups)
+    return bool(same_tumour(Description(str(linked.get("site")), str(linked.get("histology"))), tumour))
 
 
 def _with_corrections(cas: Cas, fresh: list[Tumour]) -> list[tuple[int, Tumour]]:

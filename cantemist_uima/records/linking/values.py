@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from cantemist_uima.core.labels import GRADE, MARKER, STAGE, TNM
 from cantemist_uima.core.mentions import values_set_by_person
 from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import can_spread
 from cantemist_uima.oncology.staging import choose_categories, tnm_values
 from cantemist_uima.oncology.tumour import MARKERS
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.report import REACH, Finding, Report
+from cantemist_uima.records.linking.report import Finding, Report
 
 #: The organs in which a marker is usually tested. It decides where the text does not.
 _TESTED_IN = {
@@ -92,7 +93,7 @@ class Owners:
 
     @staticmethod
     def _in_sentence(finding: Finding, before: list[Name], after: list[Name]) -> Name | None:
-        near = (name for name in (*before[:1], *after) if abs(name.finding.begin - finding.begin) < REACH)
+        near = (name for name in (*before[:1], *after) if abs(name.finding.begin - finding.begin) < tuning.CUE_REACH)
         return next((name for name in near if name.finding.sentence == finding.sentence), None)
 
 

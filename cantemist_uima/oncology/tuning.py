@@ -1,0 +1,106 @@
+"""The weights, thresholds and distances by which findings are linked into tumours.
+
+Read them as `tuning.NAME`. The tests change each in turn, and fail unless some record changes with it.
+The site ranker's own weights are data, in each language's `site_weights.json`.
+"""
+
+# Distances, in characters.
+
+#: From a finding to a cue in its sentence. It bounds the work on a text with no full stops.
+CUE_REACH = 250
+#: From the start of a pathology report to the words that say what it is.
+REPORT_HEAD = 120
+#: From the start of a pathology report to the end of a request that has no heading.
+REQUEST_REACH = 250
+#: From a tumour to the TNM or stage that stages it.
+STAGE_REACH = 60
+#: From a tumour to a site that a cue ties to it.
+TIE_REACH = 120
+#: From a specimen's name to its diagnosis.
+HEADING_REACH = 80
+#: What a title may hold besides its site.
+TITLE_SLACK = 15
+#: From a tumour to a form's line with its subtype.
+SUBTYPE_REACH = 80
+#: From a tumour to a word that hints at its site, in a pipeline that finds no sites.
+HINT_REACH = 400
+#: From a metastasis with no site to a word that makes it regional or distant.
+SPREAD_REACH = 80
+#: From a stage to its own TNM.
+TNM_REACH = 16
+
+# Distances, in words that are neither cues nor fillers.
+
+#: From a cue to its site.
+CUE_WORDS = 4
+#: From a tumour to the site that it is named after: "carcinoma ... of the lung".
+NAME_WORDS = 3
+#: From a tumour to the site that it is placed in: "carcinoma ... in the lung".
+PLACED_WORDS = 8
+
+# Confidence in a morphology code.
+
+#: A name with no noun such as "carcinoma" needs this much to make a case alone.
+CREDIBLE_CODE = 0.35
+#: A further tumour whose site no words give needs this much.
+FURTHER_TUMOUR_CODE = 0.45
+#: A subtype needs this much to take over from its family, and twice as much in a metastasis.
+SUBTYPE_CODE = 0.35
+#: A record with less is flagged.
+SURE_CODE = 0.7
+
+# Probability of a site.
+
+#: With less, a document's site is a guess, which another document's site overrules.
+GUESSED_SITE = 0.5
+#: A further tumour whose site no words give needs more.
+FURTHER_TUMOUR_SITE = 0.7
+#: A record with less is flagged.
+SURE_SITE = 0.9
+
+# Support for a histology, from one statement.
+
+CLINICAL_SUPPORT = 1.0
+PATHOLOGY_SUPPORT = 2.0
+#: A final diagnosis, an addendum or a person's correction.
+FINAL_SUPPORT = 3.0
+#: The clinician's question to the pathologist.
+QUESTION_SUPPORT = 0.3
+#: A rival with this share of the chosen histology's support puts the choice in doubt.
+RIVAL_SHARE = 0.25
+
+# How much a document is about a tumour. A plain mention counts 1, and the factors multiply.
+
+#: A mention in the history or the request counts this much, whatever else holds.
+BACKGROUND_PROMINENCE = 0.3
+FINAL_PROMINENCE = 3.0
+TYPED_PROMINENCE = 2.0
+PAST_PROMINENCE = 0.5
+
+# Votes for a subsite and a side, from one mention of the organ.
+
+#: The words give it as the tumour's site.
+STATED_VOTE = 4.0
+MASS_VOTE = 2.0
+RESECTION_VOTE = 1.5
+SAMPLE_VOTE = 1.0
+#: The second site of a list, and any mention of lymph nodes.
+LISTED_VOTE = 0.5
+PLAIN_VOTE = 0.4
+EXAMINATION_VOTE = 0.3
+MASSES_VOTE = 0.2
+INVASION_VOTE = 0.1
+#: A subsite needs this many votes.
+SUBSITE_VOTES = 0.35
+#: Tumours of a lobe, and their nodes, reach the hilum of the lung more often than they arise there.
+HILUM_FACTOR = 1 / 3
+#: For a mention that is tied to another cancer.
+OTHER_CANCER_FACTOR = 0.5
+#: For an untied mention in the history or the follow-up, and again in an organ that has two tumours.
+UNTIED_FACTOR = 0.25
+
+# The share of a histology's tumours that a site is given where the frequencies give it less.
+
+IMPLIED_SITE_SHARE = 0.5
+COMMON_SITE_SHARE = 0.05
+RARE_SITE_SHARE = 0.0003

@@ -1,0 +1,216 @@
+"""Reads the words around each site, to link it to a tumour."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from cantemist_uima.core.labels import LATERALITY, SITE
+from cantemist_uima.lang.sections import Role
+from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
+from cantemist_uima.oncology import tuning
+from cantemist_uima.records.linking.cues import NAMES, Cue, Word, sites_in
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import LOCATING, NAMING, Link, Place
+from cantemist_uima.records.linking.report import Finding, Report
+
+_SITE_CODE = re.compile(r"C\d\d(?:..)?")
+#: A cue that is in several groups gives the first of these links.
+_CUE_LINKS = {
+    Cue.ORIGIN: Link.ORIGIN,
+    Cue.FIELD: Link.LOCATED,
+    Cue.SPREAD: Link.SPREAD,
+    Cue.RELAPSE: Link.RELAPSE,
+    Cue.INVASION: Link.INVASION,
+    Cue.NEARBY: Link.CLEAR,
+    Cue.MASS: Link.MASS,
+    Cue.MASSES: Link.MASSES,
+    Cue.SAMPLE: Link.SAMPLE,
+    Cue.RESECTION: Link.RESECTION,
+}
+_LINKING_CUES = frozenset(_CUE_LINKS)
+_NAMING_LINKS = {PROCEDURE: Link.RESECTION, EXAMINATION: Link.EXAMINATION}
+#: The links whose cue speaks of the tumour before it.
+_TYING = (Link.ORIGIN, Link.LOCATED, Link.SPREAD, Link.INVASION, Link.RELAPSE)
+#: The links that say where a specimen or a growth is, and so pass to a diagnosis that follows.
+_INTRODUCING = (Link.PLAIN, Link.MASS, Link.MASSES, Link.SAMPLE, Link.RESECTION, Link.LOCATED)
+_JOINING_CUES = frozenset((Cue.FILLER, Cue.CONJUNCTION, Cue.LOCATIVE))
+#: In characters: from a site to the word after it, and from a specimen's line to the next.
+_NEXT = 40
+_Linked = tuple[Link, Name | None]
+_UNLINKED: _Linked = Link.PLAIN, None
+
+
+def read_places(report: Report, names: list[Name]) -> list[Place]:
+    """Each site of the patient with its link, in text order."""
+    begins = [name.finding.begin for name in names]
+    places: list[Place] = []
+    for site in report.layers[SITE]:
+        if _SITE_CODE.fullmatch(site.code.upper()):
+            first, stop = bisect_left(begins, site.begin - tuning.CUE_REACH), bisect_right(begins, site.begin)
+            place = _place(report, site, names[first:stop], places[-1] if places else None)
+            _read_words_after(report, place, names[stop : stop + 2])
+            places.append(place)
+    _add_sides(report, places)
+    places += [Place(name.finding, site, Link.NAMED, name) for name in names for site in sites_in(name.cues, NAMES)]
+    for place in places:
+        if place.name and place.link in LOCATING:
+            place.name.is_sited = True
+    return sorted(places, key=lambda place: place.finding.begin)
+
+
+def _place(report: Report, site: Finding, earlier: list[Name], previous: Place | None) -> Place:
+    in_sentence = [name for name in earlier if name.finding.sentence == site.sentence]
+    name = max(in_sentence, key=lambda name: name.finding.end, default=None)
+    if previous and previous.finding.sentence != site.sentence:
+        previous = None
+    code = site.code.upper()
+    place = Place(site, code if "." in code else f"{code}.9", *_read_words_before(report, site, name, previous))
+    place.within = name if name and name.finding.end > site.begin else None
+    return place
+
+
+def _read_words_before(report: Report, site: Finding, name: Name | None, previous: Place | None) -> _Linked:
+    """The link that the words give, back to the nearest tumour or site of the sentence."""
+    if link := _NAMING_LINKS.get(naming(site.value)):
+        return link, None
+    name_end = _end_of_noun(report, name, site) if name else -1
+    if previous and previous.finding.end <= name_end:
+        previous = None
+    start = max(previous.finding.end if previous else name_end, site.begin - tuning.CUE_REACH)
+    gap = report.words(site, start, site.begin)
+    cue, distance = _nearest_cue(gap, name.finding.end if name else -1)
+    if cue:
+        return _link_by_cue(cue, site, name) if distance <= tuning.CUE_WORDS else _UNLINKED
+    if previous:
+        return _link_after_site(previous, gap, distance)
+    return _link_after_name(report, site, name, gap, distance) if name else _UNLINKED
+
+
+def _end_of_noun(report: Report, name: Name, site: Finding) -> int:
+    """A name may hold sites, as "hepatic relapse of a renal carcinoma" does. Only those after its noun are its own."""
+    if name.finding.end <= site.begin:
+        return name.finding.end
+    nouns = [word.end for word in report.words(site, name.finding.begin, site.begin) if Cue.NOUN in word.groups]
+    return max(nouns, default=name.finding.begin)
+
+
+def _nearest_cue(gap: list[Word], name_end: int) -> tuple[Word | None, int]:
+    """The last word that gives a link or stops one, and how many other words follow it. A name's own do not count."""
+    distance = 0
+    for word in reversed(gap):
+        is_in_name = word.begin < name_end
+        if word.groups & _LINKING_CUES or (Cue.STOP in word.groups and not is_in_name):
+            return word, distance
+        distance += not is_in_name and word.groups.isdisjoint(_JOINING_CUES)
+    return None, distance
+
+
+def _link_by_cue(cue: Word, site: Finding, name: Name | None) -> _Linked:
+    link = next((link for group, link in _CUE_LINKS.items() if group in cue.groups), Link.PLAIN)
+    is_tied = link in _TYING and name and site.begin - name.finding.end < tuning.TIE_REACH
+    return link, name if is_tied else None
+
+
+def _has(words: list[Word], cue: Cue) -> bool:
+    return any(cue in word.groups for word in words)
+
+
+def _link_after_site(previous: Place, gap: list[Word], distance: int) -> _Linked:
+    """A site straight after another is part of its name, or the next of a list."""
+    is_listed = _has(gap, Cue.CONJUNCTION)
+    if distance > (0 if is_listed and previous.link not in (Link.SPREAD, Link.INVASION) else 1):
+        return _UNLINKED
+    if previous.link in NAMING:
+        if is_listed:
+            return Link.LISTED, previous.name
+        return Link.LOCATED if _has(gap, Cue.LOCATIVE) else previous.link, previous.name
+    if previous.link in (Link.HEADING, Link.EXAMINATION) or (previous.link is Link.CLEAR and is_listed):
+        return _UNLINKED
+    return previous.link, previous.name
+
+
+def _link_after_name(report: Report, site: Finding, name: Name, gap: list[Word], distance: int) -> _Linked:
+    is_placed = _has(gap, Cue.LOCATIVE)
+    if distance > (tuning.PLACED_WORDS if is_placed else tuning.NAME_WORDS):
+        return _UNLINKED
+    inside = report.words(site, name.finding.begin, min(name.finding.end, site.begin))
+    last_cues = next((word.groups for word in reversed(inside) if Cue.FILLER not in word.groups), frozenset())
+    if Cue.ORIGIN in last_cues:
+        return Link.ORIGIN, name
+    if _names_spread(name, last_cues, is_placed):
+        return Link.RELAPSE if name.cues & {Cue.RELAPSE, Cue.SPREAD} == {Cue.RELAPSE} else Link.SPREAD, name
+    if name.kind is Kind.GROWTH and Cue.CANCER not in name.cues:
+        return Link.MASS, name
+    if _has(gap[-1:], Cue.CONJUNCTION):
+        return Link.LISTED, name
+    return Link.LOCATED if is_placed else Link.NAMED, name
+
+
+def _names_spread(name: Name, last_cues: frozenset[str], is_placed: bool) -> bool:
+    """Whether the site after a name holds a metastasis. In "metastasis of a cancer of the breast" it is the primary."""
+    if Cue.SPREAD in last_cues or (name.kind is Kind.SPREAD and Cue.NOUN not in name.cues):
+        return True
+    return is_placed and (name.is_secondary or Cue.SECONDARY in last_cues)
+
+
+def _read_words_after(report: Report, place: Place, following: list[Name]) -> None:
+    """The words after a site may clear it, call it a metastasis or diagnose it."""
+    site = place.finding
+    after = [word for word in report.words(site, site.end, site.end + _NEXT) if Cue.FILLER not in word.groups][:1]
+    if _is_cleared(place, after):
+        place.link, place.name = Link.CLEAR, None
+    elif place.name and place.name.kind is not Kind.GROWTH:
+        return
+    elif _has(after, Cue.SECONDARY) and place.link in (Link.MASS, Link.MASSES, Link.INVASION):
+        place.link = Link.SPREAD
+    elif place.link in _INTRODUCING and (name := next((one for one in following if _diagnoses(one, site)), None)):
+        _tie_to_diagnosis(report, place, name)
+
+
+def _is_cleared(place: Place, after: list[Word]) -> bool:
+    is_denied = place.finding.negated and not (place.name and place.name.finding.affirmed)
+    return is_denied or (_has(after, Cue.CLEAR) and place.link not in NAMING)
+
+
+def _diagnoses(name: Name, site: Finding) -> bool:
+    """Whether a name that follows a site is in its sentence, in its specimen or on the line below it."""
+    found = name.finding
+    if name.kind is Kind.GROWTH or found.negated or found.begin - site.end > tuning.CUE_REACH:
+        return False
+    if site.sentence == found.sentence or (site.specimen and site.specimen == found.specimen):
+        return True
+    is_below = not found.specimen and 0 <= found.sentence[0] - site.sentence[1] < _NEXT
+    return is_below and site.role is found.role and (site.role is Role.DIAGNOSIS or _is_title(site))
+
+
+def _tie_to_diagnosis(report: Report, place: Place, name: Name) -> None:
+    """As in "liver: metastasis", or "liver, biopsy: carcinoma"."""
+    if name.kind is Kind.SPREAD or name.is_secondary:
+        is_metastasis = name.kind is Kind.SPREAD or name.code.behaviour == "6"
+        if place.link is not Link.RESECTION and place.finding.sentence == name.finding.sentence:
+            place.link, place.name = Link.SPREAD if is_metastasis else Link.INVASION, name
+    elif place.link is not Link.MASSES:
+        place.link, place.name = Link.HEADING if _is_heading(report, place.finding, name) else place.link, name
+
+
+def _is_heading(report: Report, site: Finding, name: Name) -> bool:
+    between = report.text[site.end : name.finding.begin]
+    if len(between) >= tuning.HEADING_REACH:
+        return False
+    is_result = name.by_pathology and (site.role in (Role.DIAGNOSIS, Role.ADDENDUM) or bool(site.specimen))
+    return ":" in between or is_result or (_is_title(site) and site.sentence != name.finding.sentence)
+
+
+def _is_title(site: Finding) -> bool:
+    """A document's first sentence, with little in it but the site."""
+    begin, end = site.sentence
+    return begin < tuning.TITLE_SLACK and (end - begin) - (site.end - site.begin) < tuning.TITLE_SLACK
+
+
+def _add_sides(report: Report, places: list[Place]) -> None:
+    """A side's mention covers the sites that it is said of."""
+    ends = [place.finding.end for place in places]
+    for side in report.layers[LATERALITY]:
+        first = bisect_right(ends, side.begin)
+        for place in places[first : first + 3]:
+            if place.finding.begin < side.end and place.finding.end > side.begin:
+                place.side = side

@@ -1,0 +1,56 @@
+"""Drops the names that their own report overrules: by a benign diagnosis, a later denial or an addendum."""
+
+from collections import Counter
+
+from cantemist_uima.oncology.diagnosis import Authority
+from cantemist_uima.oncology.histology import are_compatible
+from cantemist_uima.records.linking.names import Kind, Name
+
+
+def without_overruled(names: list[Name]) -> list[Name]:
+    return _without_revised(_without_ruled_out(_without_answered(names)))
+
+
+def _without_answered(names: list[Name]) -> list[Name]:
+    """A benign diagnosis answers the clinician's question, and a comment on it names no further tumour."""
+    found = {name.kind for name in names if name.finding.affirmed and not (name.is_aside or name.finding.historical)}
+    if Kind.BENIGN in found and found.isdisjoint((Kind.CANCER, Kind.SPREAD)):
+        return [name for name in names if not name.is_aside]
+    return names
+
+
+def _without_ruled_out(names: list[Name]) -> list[Name]:
+    """An addendum may deny a type. So may any later result, if the type was named once and another takes its place."""
+    typed = [name for name in names if name.is_typed_cancer and not name.finding.uncertain]
+    affirmed = [name.histology for name in typed if name.finding.affirmed]
+    counts, last = Counter(affirmed), {name.histology: name for name in typed}
+
+    def is_ruled_out(name: Name) -> bool:
+        denial = last.get(name.histology)
+        if not denial or not denial.finding.negated or name.finding.historical or name.finding.is_correction:
+            return False
+        is_first_guess = counts[name.histology] == 1 and name.authority < Authority.FINAL
+        is_replaced = is_first_guess and not are_compatible(affirmed[-1], name.histology)
+        return denial.authority is Authority.ADDENDUM or is_replaced
+
+    return [name for name in names if not is_ruled_out(name)]
+
+
+def _without_revised(names: list[Name]) -> list[Name]:
+    """Where a report has one diagnosis, an addendum with another type replaces it."""
+    typed = [name for name in names if name.is_typed and name.finding.affirmed]
+    added = {name.histology for name in typed if name.authority is Authority.ADDENDUM}
+    if not added or not _is_one_diagnosis([name for name in typed if name.authority is Authority.FINAL]):
+        return names
+    return [name for name in names if not _is_revised(name, added)]
+
+
+def _is_one_diagnosis(final: list[Name]) -> bool:
+    is_one_specimen = len({name.finding.specimen for name in final}) == 1
+    return is_one_specimen and all(are_compatible(name.histology, final[0].histology) for name in final)
+
+
+def _is_revised(name: Name, added: set[str]) -> bool:
+    if name.authority >= Authority.ADDENDUM or name.finding.historical or not name.is_typed:
+        return False
+    return not any(are_compatible(name.histology, histology) for histology in added)
