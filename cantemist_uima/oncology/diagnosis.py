@@ -77,9 +77,8 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
         key=lambda pair: (primary_behaviour(pair[1].behaviour), pair[1].behaviour < "6", pair[1].authority),
     )
     rivals = [value for name, value in support.items() if not are_compatible(name, best)]
-    return Choice(
-        position, primary_behaviour(chosen.behaviour), max(rivals, default=0) > tuning.RIVAL_SHARE * support[best]
-    )
+    is_contested = max(rivals, default=0) > tuning.RIVAL_SHARE * support[best]
+    return Choice(position, primary_behaviour(chosen.behaviour), is_contested)
 
 
 _Listed = list[tuple[int, Diagnosis]]

@@ -58,7 +58,7 @@ class Report:
     def __init__(self, cas: Cas) -> None:
         self._cas, self.text = cas, text_of(cas)
         self.language = language_of(cas)
-        self.vocabulary, self._cue_reader = tumour_vocabulary(), self.language.get(CueReader)
+        self.vocabulary, self._cue_reader = tumour_vocabulary(self.language), self.language.get(CueReader)
         self._sentences = offsets_of(cas, SENTENCE)
         self.specimens = sorted((item.begin, item.end, item.name or "") for item in cas.select(SPECIMEN))
         self._words: dict[Offsets, tuple[list[Word], list[int]]] = {}
