@@ -1,8 +1,11 @@
 """An annotator that misbehaves when a document asks it to."""
 
+import itertools
 import os
+import re
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from cantemist_uima import Annotator
@@ -24,3 +27,12 @@ class Troubled(Annotator):
                 time.sleep(0.05)
             if text.startswith("SLOW"):
                 time.sleep(1.1)
+            if text.startswith("SLEEP"):
+                time.sleep(3600)
+            if text.startswith("BACKTRACK"):
+                re.match(r"(a+)+$", "a" * 99 + "b")
+            if text.startswith("NATIVE"):
+                sum(itertools.repeat(0))
+            while text.startswith("LOOP"):
+                with suppress(Exception):
+                    sum(range(1000))

@@ -12,6 +12,7 @@ from cantemist_uima.cli import options as opt
 from cantemist_uima.cli.groups import with_option_groups
 from cantemist_uima.cli.reading import CorpusReading
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.privacy import as_private_as, with_contents
 from cantemist_uima.core.progress import log
 
 
@@ -38,7 +39,8 @@ def adapt(
         if base and store.is_model(model) and base.resolve() != model.resolve():
             raise CantemistError(f"{model} already holds a model. Leave out --from to add to it, or name a new folder.")
         documents = read_corpus(corrected, replace(reading.options(), reviewed=True))
-        adaptation.adapt(spec, documents, model, base)
+        with as_private_as(with_contents(corrected), model):
+            adaptation.adapt(spec, documents, model, base)
         counts = Counter(rule.action for rule in read_rules(model / store.RULES))
         log.info("Documents read: %d", len(documents))
         log.info("Terms to add: %d. To recode: %d. To drop: %d", counts[ADD], counts[CODE], counts[DROP])

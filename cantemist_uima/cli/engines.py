@@ -1,13 +1,14 @@
 """The options that say where documents are processed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.limits import DOCUMENT_SECONDS
 
 if TYPE_CHECKING:
     from cantemist_uima.execution.engines import Engine
@@ -15,6 +16,15 @@ if TYPE_CHECKING:
 
 _option = partial(Option, rich_help_panel="Large runs")
 
+Starter = Callable[["Job"], "Engine"]
+TimeLimit = Annotated[
+    float | None,
+    _option(
+        min=0,
+        metavar="SECONDS",
+        help=f"Processor time for a document, for each 100 kB. By default {DOCUMENT_SECONDS}; 0 is no limit.",
+    ),
+]
 Resume = Annotated[bool, _option("--resume", help="Skip what an earlier run finished.")]
 
 
@@ -25,15 +35,20 @@ class Workers:
     workers: Annotated[
         int | None, _option(min=1, metavar="N", help="Worker processes. By default, as input and machine allow.")
     ] = None
+    time_limit: TimeLimit = None
 
-    def starter(self) -> Callable[["Job"], "Engine"]:
+    def starter(self) -> Starter:
         """What starts the chosen engine for a job."""
+        start = self._engine()
+        return lambda job: start(replace(job, seconds_allowed=self.time_limit))
+
+    def _engine(self) -> Starter:
         from cantemist_uima.execution.automatic import Automatic
-        from cantemist_uima.execution.engines import InProcess, Pool
+        from cantemist_uima.execution.engines import Pool, one_at_a_time
 
         if self.workers is None:
             return Automatic
-        return InProcess if self.workers == 1 else partial(Pool, workers=self.workers)
+        return one_at_a_time if self.workers == 1 else partial(Pool, workers=self.workers)
 
 
 @dataclass(frozen=True)
@@ -44,7 +59,7 @@ class Engines(Workers):
     ray_address: Annotated[str | None, _option(help="A Ray cluster to use, in place of a local Ray.")] = None
     gpus: Annotated[float, _option("--gpus", min=0, help="GPUs for each Ray worker.")] = 0
 
-    def starter(self) -> Callable[["Job"], "Engine"]:
+    def _engine(self) -> Starter:
         if self.engine == "ray":
             from cantemist_uima.execution.ray_engine import RayEngine
 
@@ -54,4 +69,4 @@ class Engines(Workers):
             raise CantemistError(f"--engine {self.engine}: there is no such engine. {hint}")
         if self.ray_address or self.gpus:
             raise CantemistError("--ray-address and --gpus go with --engine ray.")
-        return super().starter()
+        return super()._engine()

@@ -12,11 +12,13 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log, log_to_stderr
 
 SOME_FAILED, COULD_NOT_START, INTERRUPTED = 1, 2, 130
+OR_OVERWRITE = "Choose another folder, or add --overwrite to replace it."
 INPUT_HELP = "Files or folders, or - for standard input. The extension gives the format."
 
 PipelineName = Annotated[str, Argument(metavar="PIPELINE", help="A YAML file, or a shipped pipeline such as default.")]
 Model = Annotated[Path | None, Option(metavar="DIR", help="Folder of the trained model.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="STEP.PARAM=VALUE", help="Set a parameter. Repeatable.")]
+ReplaceModel = Annotated[bool, Option("--overwrite", help="Replace the model that the folder holds.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.engines import TimeLimit
 from cantemist_uima.core.errors import needs_extra
 from cantemist_uima.core.progress import log
 
@@ -29,6 +30,7 @@ def serve(
         Path | None,
         Option(metavar="DIR", help="Keep what /train learns here, to outlast a restart."),
     ] = None,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Serve a pipeline over HTTP, also as an external recommender for INCEpTION."""
     with opt.reported():
@@ -40,7 +42,7 @@ def serve(
             from cantemist_uima.server.models import Models
             from cantemist_uima.server.routes import create_app
 
-        with Models(read_spec(pipeline, parse_settings(settings or ())), model, retrained) as models:
+        with Models(read_spec(pipeline, parse_settings(settings or ())), model, retrained, time_limit) as models:
             is_local = host in ("127.0.0.1", "localhost", "::1")
             if not is_local and not token:
                 log.warning("Anyone who can reach %s can use this server. Set a token", host)

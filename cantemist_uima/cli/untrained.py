@@ -10,6 +10,7 @@ import typer
 from cantemist_uima.core.annotator import Trainable
 from cantemist_uima.core.errors import CantemistError, NotTrainedError
 from cantemist_uima.core.locations import BUNDLED_MODELS, code_list, corpus_folder
+from cantemist_uima.core.privacy import as_private_as, with_contents
 from cantemist_uima.core.progress import duration, log
 from cantemist_uima.corpus.fetch import fetch_code_list, fetch_corpus
 from cantemist_uima.corpus.reading import read_corpus
@@ -18,6 +19,7 @@ from cantemist_uima.pipeline.assembly import assemble
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.stand_in import plan_or_stand_in
+from cantemist_uima.pipeline.store import is_model
 from cantemist_uima.pipeline.training import train_pipeline
 
 
@@ -39,6 +41,11 @@ def _train_command() -> str:
 
 
 def _train(spec: PipelineSpec, folder: Path, cause: str, may_train: bool) -> None:
+    if is_model(folder):
+        raise CantemistError(
+            f"{cause} Training there would replace the model that {folder} holds. Run the pipeline that it was "
+            f"trained with, or train this one into a new folder: --model NEW_FOLDER --train"
+        )
     if not spec.corpus:
         command = shlex.join(["cantemist-uima", "train", str(spec.path), "CORPUS", "--model", str(folder)])
         raise CantemistError(f"{cause} It names no corpus, so train it on yours:\n  {command}")
@@ -57,4 +64,6 @@ def _train(spec: PipelineSpec, folder: Path, cause: str, may_train: bool) -> Non
         fetch_corpus()
     if lacks_codes:
         fetch_code_list()
-    train_pipeline(spec, read_corpus(spec.corpus, ReadOptions()), read_corpus(spec.dev, ReadOptions()), folder)
+    documents, dev = read_corpus(spec.corpus, ReadOptions()), read_corpus(spec.dev, ReadOptions())
+    with as_private_as(with_contents(spec.corpus), folder):
+        train_pipeline(spec, documents, dev, folder)

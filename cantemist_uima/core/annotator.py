@@ -72,6 +72,10 @@ class Annotator(ABC, Generic[P]):
     def check(self, earlier: Mapping[str, "Annotator[Any]"]) -> None:
         """Raise `CantemistError` if this cannot follow the earlier steps. Nothing is loaded yet."""
 
+    def may_use_gpu(self, folder: Path | None) -> bool:
+        """Whether `--gpus` can serve it. `folder` is as for `load`. A plug-in is taken at the user's word."""
+        return not type(self).__module__.startswith("cantemist_uima.")
+
     def load(self, folder: Path | None) -> None:
         """Runs once a process. `folder` is what `fit` wrote, or None if the step is not trained."""
 

@@ -4,6 +4,8 @@ from cantemist_uima.core.errors import DocumentError
 
 MEGABYTE = 1_000_000
 DOCUMENT_CHARACTERS = 2_000_000
+#: Of processor time, for each 100 kB that a document begins. A report takes a few hundredths of a second.
+DOCUMENT_SECONDS = 30
 #: One file or zip member. XMI is some tens of times the size of its text.
 FILE_BYTES = 200 * MEGABYTE
 #: A plain text file, at four bytes a character.

@@ -29,10 +29,16 @@ def as_private_as(inputs: Iterable[Path], out: Path) -> Iterator[None]:
         _denied.reset(token)
 
 
+def with_contents(paths: Iterable[Path]) -> list[Path]:
+    """The paths that exist, and all that lies in those that are folders."""
+    return [found for path in paths for found in (path, *path.rglob("*")) if found.exists()]
+
+
 def narrow(path: Path) -> None:
     """Make a file or folder that is already there as private as the inputs."""
-    with suppress(FileNotFoundError):
-        if (mode := stat.S_IMODE(path.stat().st_mode)) & _denied.get():
+    # Only its owner may change a file's mode.
+    with suppress(FileNotFoundError, PermissionError):
+        if not path.is_symlink() and (mode := stat.S_IMODE(path.stat().st_mode)) & _denied.get():
             path.chmod(mode & ~_denied.get())
 
 

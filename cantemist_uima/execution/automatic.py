@@ -10,8 +10,8 @@ from pathlib import Path
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log
-from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, ThreadLimit, size_of, usable_cores
-from cantemist_uima.execution.worker import Job, Result
+from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, ThreadLimit, one_at_a_time, usable_cores
+from cantemist_uima.execution.worker import Job, Result, size_of
 from cantemist_uima.tagging.onnx_session import threads
 
 #: Work is counted in bytes of input. A worker repays its start with this much: about 25 reports, or 250.
@@ -25,7 +25,9 @@ _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory
 def _workers_that_fit() -> int:
     import psutil
 
-    free, own = psutil.virtual_memory().available, psutil.Process().memory_info().rss
+    # The pipeline is loaded in this process, or in its one worker.
+    own = max(process.memory_info().rss for process in (psutil.Process(), *psutil.Process().children()))
+    free = psutil.virtual_memory().available
     for limit in _MEMORY_LIMITS:
         with suppress(OSError, ValueError):
             free = min(free, int(limit.read_text()) - own)
@@ -40,7 +42,7 @@ class Automatic(Engine):
         self._job, self._limit = job, ThreadLimit(share)
         self._pool: Pool | None = None
         try:
-            self._here = InProcess(job, share)
+            self._here = one_at_a_time(job, share)
         except BaseException:
             self._limit.lift()
             raise
@@ -50,7 +52,8 @@ class Automatic(Engine):
         return min(usable_cores() // threads(), _workers_that_fit())
 
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
-        worthwhile = _WORK_TO_FORK if self._here.can_be_forked else _WORK_TO_SPAWN
+        loaded = self._here if isinstance(self._here, InProcess) else None
+        worthwhile = _WORK_TO_FORK if loaded and loaded.can_be_forked else _WORK_TO_SPAWN
         stream, ahead, work = iter(batches), deque[Batch](), 0
         workers = 1
         for batch in stream:
@@ -61,7 +64,9 @@ class Automatic(Engine):
                 break
         if workers > 1:
             try:
-                self._pool = Pool(self._job, workers, self._here)
+                self._pool = Pool(self._job, workers, loaded)
+                if not loaded:
+                    self._here.close()
             except (OSError, NotImplementedError, CantemistError):
                 log.warning("No workers could be started, so the run goes on in one process")
         yield from (self._pool or self._here).results(chain((ahead.popleft() for _ in range(len(ahead))), stream))

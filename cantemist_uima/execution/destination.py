@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.privacy import as_private_as, narrow
 from cantemist_uima.execution.ledger import recorded_names
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.folders import KINDS, split_name
@@ -32,6 +33,15 @@ class Destination:
         #: Holds the journal, the ledger, the record and the failures.
         self.records = path.with_name(path.name + RECORDS) if self.is_table else path / RECORDS
         self._results_in = lru_cache(maxsize=1)(_results_in)
+
+    def make_records(self) -> None:
+        """The journal holds all that a table does, so a mode that was set on the table closes it too."""
+        self.records.mkdir(parents=True, exist_ok=True)
+        for path in (self.records, *self.records.iterdir()):
+            narrow(path)
+        if self.path.is_file():
+            with as_private_as([self.path], self.records):
+                narrow(self.records)
 
     def is_output(self, path: Path) -> bool:
         """A folder of inputs may hold the results of this run and of earlier ones. They are not read."""

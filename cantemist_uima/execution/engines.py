@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,18 +17,15 @@ from pathlib import Path
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log, log_to_stderr
-from cantemist_uima.execution.worker import Job, Result, Worker
+from cantemist_uima.execution.time_limit import can_interrupt, end_process_when_stuck
+from cantemist_uima.execution.worker import Job, Result, Worker, size_of
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
 
 Batch = Sequence[Document]
-WORKER_DIED = "the worker died on it, perhaps for lack of memory."
+_DIED = "the worker died on it, perhaps for lack of memory."
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 _BATCHES_AHEAD_A_WORKER = 3
-
-
-def size_of(document: Document) -> int:
-    return len(document.content) + len(document.companion or b"")
 
 
 def batches(documents: Iterable[Document]) -> Iterator[Batch]:
@@ -115,7 +113,7 @@ class Pool(Engine):
 
     def __init__(self, job: Job, workers: int, loaded: InProcess | None = None) -> None:
         self._job, self._workers = job, workers
-        if loaded is None and _is_safe_to_fork(job):
+        if loaded is None and _is_safe_to_fork(job) and threading.active_count() == 1:
             # One thread is all that these small models can use well.
             loaded = InProcess(job, threads=1)
             loaded.close()
@@ -166,11 +164,14 @@ class Pool(Engine):
             yield from map(self._alone, batch) if future.exception() else future.result()
 
     def _alone(self, document: Document) -> Result:
+        started = time.monotonic()
         try:
             return self._submit([document]).result()[0]
         except BrokenProcessPool:
+            limit, size = self._job.time_limit, size_of(document)
+            cause = limit.cause(size) if limit.is_past(size, time.monotonic() - started) else _DIED
             self._restart()
-            return Result(document.stem, error=WORKER_DIED)
+            return Result(document.stem, error=cause)
 
     def _restart(self) -> None:
         self._pool.shutdown()
@@ -184,6 +185,11 @@ class Pool(Engine):
         self._limit.lift()
 
 
+def one_at_a_time(job: Job, threads: int | None = None) -> InProcess | Pool:
+    """This process, unless the time limit could not interrupt it: on Windows, or outside the main thread."""
+    return InProcess(job, threads) if can_interrupt() or not job.time_limit.seconds else Pool(job, 1)
+
+
 _job: Job
 _worker: Worker | None
 
@@ -193,18 +199,19 @@ def _set_up(job: Job, loaded: Worker | None, level: int) -> None:
     _job, _worker = job, loaded
     # The parent's progress bar may have redirected it.
     sys.stderr = sys.__stderr__
-    log_to_stderr(max(level, logging.WARNING))
-    exit_with_parent()
+    become_worker(max(level, logging.WARNING))
 
 
-def exit_with_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not wait for ever if it is killed."""
+def become_worker(log_level: int = logging.WARNING) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed or if a document is stuck past the time limit."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    log_to_stderr(log_level)
+    end_process_when_stuck()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cantemist_uima.core.files import remove_leftovers, write_bytes
+from cantemist_uima.core.privacy import keep_mode, narrow
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.destination import KEPT, LEDGER_FILE, RECORD_FILE, Destination
 from cantemist_uima.execution.ledger import Ledger, State
@@ -69,12 +70,14 @@ class OutputFiles:
             # It stays its owner's, so that no later run replaces it.
             return
         self.ledger.announce(file.name, digest, owner, note)
-        if file.digest != digest:
-            if isinstance(content, Path):
-                file.path.parent.mkdir(parents=True, exist_ok=True)
-                content.replace(file.path)
-            else:
-                write_bytes(file.path, content)
+        if file.digest == digest:
+            narrow(file.path)
+        elif isinstance(content, Path):
+            file.path.parent.mkdir(parents=True, exist_ok=True)
+            keep_mode(file.path, content)
+            content.replace(file.path)
+        else:
+            write_bytes(file.path, content)
         self.ledger.settle(file.name, digest)
 
     def remove(self, file: File) -> None:
@@ -97,6 +100,7 @@ class OutputFiles:
         """A table's copy lies beside it, where its owner will look."""
         names = (table.path.with_name(f"{table.path.stem}.{KEPT}{n}{table.path.suffix}") for n in count(1))
         copy = next(path for path in names if not os.path.lexists(path))
+        narrow(table.path)
         table.path.rename(copy)
         log.warning("%s. It is kept as %s", reason, copy)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, DocumentError
+from cantemist_uima.core.privacy import keep_mode, narrow
 from cantemist_uima.core.typesystem import merged
 from cantemist_uima.execution.destination import Destination
 from cantemist_uima.execution.ledger import State, digest_of
@@ -28,8 +29,11 @@ class Coverage(NamedTuple):
 
 
 class Publisher:
-    def __init__(self, destination: Destination, options: WriteOptions, resume: bool, overwrite: bool) -> None:
+    def __init__(
+        self, destination: Destination, options: WriteOptions, resume: bool, overwrite: bool, loses_corrections: bool
+    ) -> None:
         self._destination, self._options, self._resume, self._overwrite = destination, options, resume, overwrite
+        self._loses_corrections = loses_corrections
         self.files = OutputFiles(destination)
         self._typesystems: set[str] = set()
         self._staging = destination.records / _STAGING
@@ -54,6 +58,8 @@ class Publisher:
             return False
         if edited:
             self.files.warn(_LEFT, f"{edited}, and is left as it is")
+        for file in files:
+            narrow(file.path)
         return True
 
     def write(self, stem: str, rendered: Rendered, source: str) -> None:
@@ -145,7 +151,11 @@ class Publisher:
         digest = digest_of(staged) or ""
         table = self.files.inspect(staged.name)
         is_placeholder = table.state is State.FOREIGN and table.digest == content_digest(b"")
-        if table.state is not State.ABSENT and table.digest != digest and not (self._overwrite or is_placeholder):
+        keep_mode(table.path, staged)
+        differs = table.state is not State.ABSENT and table.digest != digest
+        if differs and self._loses_corrections:
+            self.files.set_aside(table, f"{table.path} was made with --reviewed, and this run was not")
+        elif differs and not (self._overwrite or is_placeholder):
             if table.state is not State.UNTOUCHED:
                 self.files.set_aside(table, str(table))
             elif coverage.failed > self._coverage(table).failed:

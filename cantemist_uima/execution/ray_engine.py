@@ -14,8 +14,9 @@ from cantemist_uima.core.errors import CantemistError, needs_extra
 from cantemist_uima.core.facts import Facts
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log, log_to_stderr
-from cantemist_uima.execution.engines import THREAD_VARIABLES, WORKER_DIED, Batch, Engine, size_of
-from cantemist_uima.execution.worker import Job, Result, Worker
+from cantemist_uima.execution.engines import THREAD_VARIABLES, Batch, Engine
+from cantemist_uima.execution.time_limit import end_process_when_stuck
+from cantemist_uima.execution.worker import Job, Result, Worker, size_of
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.writers import Rendered
 
@@ -27,7 +28,12 @@ _USUAL_PRIORITY = {"RAY_worker_niceness": "0"}
 #: A Ray dataset is not a stream, so the input becomes a series of datasets of about this size.
 _BYTES_A_DATASET_A_WORKER, _BATCHES_A_DATASET_A_WORKER = 20 * MEGABYTE, 300
 _BATCHES_A_BLOCK, _RETRIES = 2, 1
-_BYTES = ("content", "companion")
+_NO_USE_FOR_GPUS = (
+    "--gpus: every step of this pipeline runs on the CPU, so the GPUs would stand idle. Leave it out. "
+    "Only a transformer that you trained and did not export, or a step of your own, can use one."
+)
+_DIED = "the worker died on it, for lack of memory or stuck past the time limit."
+_BYTES = ("content", "companion", "meta")
 
 
 def _packed(documents: Batch) -> str:
@@ -45,6 +51,7 @@ def _unpacked(packed: str) -> list[Document]:
 class _Actor:
     def __init__(self, job: Job) -> None:
         log_to_stderr(logging.WARNING)
+        end_process_when_stuck()
         self._worker = Worker(job)
 
     def __call__(self, row: dict[str, str]) -> dict[str, str]:
@@ -61,6 +68,8 @@ def _load_fault(job: Job) -> str | None:
 
 class RayEngine(Engine):
     def __init__(self, job: Job, workers: int, address: str | None, gpus: float) -> None:
+        if gpus and not job.may_use_gpu:
+            raise CantemistError(_NO_USE_FOR_GPUS)
         # Ray reads these as it is imported.
         os.environ.update(_QUIET if address else _QUIET | _LOOPBACK_ONLY | _USUAL_PRIORITY)
         # Otherwise Ray reports its own handling of every actor pool as an error.
@@ -138,7 +147,7 @@ class RayEngine(Engine):
                 # Ray has retried and given up their blocks. Alone, each shows whether it was the cause.
                 log.warning("A worker died. %d documents are tried again, one at a time", len(unanswered))
                 yield from self._map([[document] for document in unanswered.values()], unanswered, 1, one_in_hand=True)
-                yield from (Result(stem, error=WORKER_DIED) for stem in unanswered)
+                yield from (Result(stem, error=_DIED) for stem in unanswered)
 
     def _datasets(self, batches: Iterable[Batch]) -> Iterator[list[Batch]]:
         dataset: list[Batch] = []

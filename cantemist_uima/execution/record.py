@@ -11,11 +11,14 @@ from typing import Any
 
 from cantemist_uima import __version__
 from cantemist_uima.core.locations import BUNDLED_MODELS
+from cantemist_uima.execution.destination import RECORD_FILE, Destination
 from cantemist_uima.execution.worker import Job
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.pipeline.store import Model
 
 FORMAT_VERSION = 2
+#: The key that says whether the output holds the results of a run with --reviewed.
+CORRECTED = "corrected"
 _PACKAGES = ("dkpro-cassis", "numpy", "onnxruntime", "torch", "transformers", "ray")
 
 
@@ -47,6 +50,15 @@ def differences(earlier: dict[str, Any], current: dict[str, Any]) -> list[str]:
     earlier = earlier | {part: options | earlier[part] for part, options in defaults.items()}
     earlier, current = json.loads(json.dumps([earlier, current]))
     return [part for part, value in earlier.items() if current.get(part) != value]
+
+
+def holds_corrections(destination: Destination) -> bool:
+    """A record from before that key was kept tells by its options."""
+    try:
+        earlier = json.loads((destination.records / RECORD_FILE).read_bytes())
+        return destination.path.exists() and bool(earlier.get(CORRECTED, earlier["input options"].get("reviewed")))
+    except (OSError, ValueError, LookupError, AttributeError):
+        return False
 
 
 @cache

@@ -6,6 +6,7 @@ import json
 import re
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
@@ -15,10 +16,11 @@ from typing import Any, NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, DocumentError, fault_line
 from cantemist_uima.core.files import write_text
+from cantemist_uima.core.privacy import as_private_as
 from cantemist_uima.core.progress import log, progress
 from cantemist_uima.execution import record
 from cantemist_uima.execution.destination import FAILURES_FILE, JOURNAL_FILE, RECORD_FILE, Destination
-from cantemist_uima.execution.engines import Engine, InProcess, batches
+from cantemist_uima.execution.engines import Engine, batches, one_at_a_time
 from cantemist_uima.execution.journal import Journal
 from cantemist_uima.execution.publisher import Coverage, Publisher
 from cantemist_uima.execution.worker import DOCUMENTS_WITH_TUMOURS_SHOWN, Job, Result
@@ -59,7 +61,7 @@ def run_job(
     job: Job,
     paths: Sequence[Path],
     out: Path,
-    start_engine: Callable[[Job], Engine] = InProcess,
+    start_engine: Callable[[Job], Engine] = one_at_a_time,
     resume: bool = False,
     overwrite: bool = False,
 ) -> Outcome:
@@ -70,18 +72,25 @@ def run_job(
         paths, job.read, pair_named_texts=job.spec is None, excluded=destination.is_output, reserved=reserved
     )
     destination.refuse_to_overwrite(inputs)
-    with ExitStack() as stack:
+    holds_corrections = record.holds_corrections(destination)
+    loses_corrections = holds_corrections and job.finds_mentions and not job.read.reviewed
+    if loses_corrections and not overwrite:
+        raise CantemistError(
+            f"{out} was made with --reviewed, so it holds people's corrections, and this run would drop them. "
+            "Add --reviewed, or choose another output. To replace it all the same, add --overwrite."
+        )
+    with as_private_as(input_files(inputs), out), ExitStack() as stack:
         engine = stack.enter_context(closing(start_engine(job)))
         identity = record.identity(job)
         try:
-            destination.records.mkdir(parents=True, exist_ok=True)
+            destination.make_records()
             # The journal is closed last, since its lock keeps other runs out.
             journal = Journal(destination.records / JOURNAL_FILE, identity, resume)
             stack.callback(_close_quietly, journal)
-            publisher = Publisher(destination, job.write, resume, overwrite)
+            publisher = Publisher(destination, job.write, resume, overwrite, loses_corrections)
         except (OSError, sqlite3.Error) as error:
             raise CantemistError(f"Cannot write to {out}: {_cause(error)}.") from None
-        run = _Run(job, destination, journal, publisher, identity)
+        run = _Run(job, destination, journal, publisher, identity, holds_corrections)
         try:
             with closing(publisher.files):
                 run.complete(inputs, engine)
@@ -96,6 +105,14 @@ def run_job(
         with suppress(OSError):
             run.write_record("stopped" if run.outcome.stopped else "finished")
     return run.outcome
+
+
+def input_files(inputs: Inputs) -> Iterator[Path]:
+    """The files that hold the documents. That of a BRAT or CoNLL document is the text beside it."""
+    for parent, name, _ in inputs.files(Counter()):
+        yield parent / name
+        if (text := (parent / name).with_suffix(".txt")).name != name and text.exists():
+            yield text
 
 
 def _close_quietly(journal: Journal) -> None:
@@ -123,10 +140,17 @@ class _InHand(NamedTuple):
 
 class _Run:
     def __init__(
-        self, job: Job, destination: Destination, journal: Journal, publisher: Publisher, identity: dict[str, Any]
+        self,
+        job: Job,
+        destination: Destination,
+        journal: Journal,
+        publisher: Publisher,
+        identity: dict[str, Any],
+        holds_corrections: bool,
     ) -> None:
         self._job, self._destination, self._identity = job, destination, identity
         self._journal, self._publisher = journal, publisher
+        self._holds_corrections = holds_corrections
         self.outcome = Outcome(destination.records)
         self._started = datetime.now(UTC).isoformat(timespec="seconds")
         self._in_hand: dict[str, _InHand] = {}
@@ -152,6 +176,7 @@ class _Run:
             outcome.withheld = f"{self._unread} was not read whole, and --overwrite was not given"
         else:
             self._publisher.finish(self._journal, Coverage(outcome.failed, bool(self._unread)))
+            self._holds_corrections &= self._job.read.reviewed or not self._job.finds_mentions
         if destination.is_table:
             if not outcome.withheld and (absent := self._journal.absent()):
                 log.warning(
@@ -199,6 +224,7 @@ class _Run:
         self._journal.add(
             result.stem, position, digest, len(result.mentions), rendered.summary, rendered.patient or name
         )
+        self._holds_corrections |= self._job.read.reviewed
         self.outcome.done += 1
         self.outcome.mentions += len(result.mentions)
         self.outcome.kept += result.kept
@@ -231,6 +257,7 @@ class _Run:
             "pipeline file": str(self._job.spec.path) if self._job.spec else None,
             "encoders": record.encoders(self._job),
             "withheld": self.outcome.withheld,
+            record.CORRECTED: self._holds_corrections,
             **self._identity,
             "versions": record.versions(),
         }

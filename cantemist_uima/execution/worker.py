@@ -12,12 +12,12 @@ from cantemist_uima.annotators.tokenizer import Tokenizer
 from cantemist_uima.core.annotator import Params
 from cantemist_uima.core.cas import offsets_of
 from cantemist_uima.core.errors import CantemistError
-from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.mentions import mentions, own_mentions
 from cantemist_uima.core.review import ignores_annotations
 from cantemist_uima.core.typesystem import TOKEN, TUMOUR
 from cantemist_uima.execution.start_up import loading
+from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction, with_original_name
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.tables.tumours import document_tumours
@@ -25,10 +25,10 @@ from cantemist_uima.formats.writers import Rendered, Writer, writer_for
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.pipeline.spec import PipelineSpec
+from cantemist_uima.pipeline.store import has_large_model
 
 PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
 DOCUMENTS_WITH_TUMOURS_SHOWN = 30
-_LARGE_MODEL_BYTES = 100 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,11 @@ class Job:
     only: tuple[str, ...] = ()
     links_tumours: bool = False
     finds_mentions: bool = False
+    may_use_gpu: bool = False
     #: In place of `write.format`'s. It reaches other processes by name, so it is a module's own function.
     render: Callable[[Cas, Document, WriteOptions], Rendered] | None = None
+    #: The value of --time-limit.
+    seconds_allowed: float | None = None
 
     @classmethod
     def of(cls, plan: Plan, read: ReadOptions, write: WriteOptions) -> "Job":
@@ -52,13 +55,17 @@ class Job:
         if model and model.parent == BUNDLED_MODELS:
             model = Path(model.name)
         links_tumours = any(TUMOUR in step.writes for step in plan.steps if step.name in plan.chosen)
-        return cls(read, write, plan.spec, model, tuple(plan.chosen), links_tumours, plan.finds_mentions)
+        return cls(
+            read, write, plan.spec, model, tuple(plan.chosen), links_tumours, plan.finds_mentions, plan.may_use_gpu
+        )
 
     @property
     def has_large_model(self) -> bool:
-        """An encoder of this size uses every core, or the GPU, by itself."""
-        files = (BUNDLED_MODELS / self.model).glob("*/*") if self.model else ()
-        return any(file.stat().st_size > _LARGE_MODEL_BYTES for file in files if file.parent.name in self.only)
+        return bool(self.model and has_large_model(BUNDLED_MODELS / self.model, self.only))
+
+    @property
+    def time_limit(self) -> TimeLimit:
+        return TimeLimit.chosen(self.seconds_allowed, self.has_large_model)
 
 
 @dataclass(frozen=True)
@@ -81,10 +88,21 @@ class Worker:
         self._job, self._writer = job, Writer(job.render) if job.render else writer_for(job.write)
         with loading():
             self._pipeline = job.spec and Pipeline(Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only))
+        self._time_limit = job.time_limit
         self._tokenizer: Tokenizer | None = None
         self._tumours_to_show = DOCUMENTS_WITH_TUMOURS_SHOWN if job.links_tumours else 0
 
     def process(self, documents: Sequence[Document]) -> list[Result]:
+        try:
+            with self._time_limit.on(sum(map(size_of, documents))):
+                return self._together(documents)
+        except Exception as error:
+            if len(documents) == 1:
+                return [_failure(documents[0], error)]
+        # The batch is half annotated, so each document starts afresh, alone.
+        return [self.process([document])[0] for document in documents]
+
+    def _together(self, documents: Sequence[Document]) -> list[Result]:
         results, loaded = {}, []
         read = read_for_prediction if self._pipeline else read_annotated
         for document in documents:
@@ -96,14 +114,8 @@ class Worker:
         reviewed = self._job.read.reviewed
         may_overrule = self._job.finds_mentions and not reviewed
         overruled = {document.stem for document, cas in loaded if may_overrule and ignores_annotations(cas)}
-        try:
-            if self._pipeline:
-                list(self._pipeline.pipe((cas for _, cas in loaded), reviewed=reviewed))
-        except Exception as error:
-            # The batch is half annotated, so each document starts afresh, alone.
-            for document, _ in loaded:
-                results[document.stem] = _failure(document, error) if len(loaded) == 1 else self.process([document])[0]
-            loaded = []
+        if self._pipeline:
+            list(self._pipeline.pipe((cas for _, cas in loaded), reviewed=reviewed))
         for document, cas in loaded:
             try:
                 results[document.stem] = replace(self._render(document, cas), overruled=document.stem in overruled)
@@ -124,6 +136,10 @@ class Worker:
             self._tumours_to_show -= 1
             tumours = document_tumours(cas, document.name)
         return Result(document.stem, self._writer.render(cas, document, self._job.write), found, kept, tumours=tumours)
+
+
+def size_of(document: Document) -> int:
+    return len(document.content) + len(document.companion or b"")
 
 
 def describe(error: Exception) -> str:

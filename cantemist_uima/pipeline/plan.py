@@ -49,6 +49,10 @@ class Plan:
             if source and is_trained(step) and entry.name in self.chosen:
                 self.models[entry.name], self.folders[entry.name] = source, source.step_folder(entry)
 
+    @property
+    def may_use_gpu(self) -> bool:
+        return any(step.may_use_gpu(self.folders.get(step.name)) for step in self.steps if step.name in self.chosen)
+
     def _use(self, spec: PipelineSpec) -> None:
         self.spec, self.steps = spec, assemble(spec)
 

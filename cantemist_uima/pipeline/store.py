@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from cantemist_uima import __version__
 from cantemist_uima.core.errors import CantemistError, NotTrainedError
 from cantemist_uima.core.files import read_text, write_text
+from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log
 from cantemist_uima.pipeline import schema
 from cantemist_uima.pipeline.schema import MANIFEST, RESOLVED_YAML
@@ -25,6 +26,7 @@ from cantemist_uima.pipeline.steps import StepSpec
 FORMAT_VERSION = 3
 #: What `adapt` learnt. A person may edit it, so the manifest has no digest of it.
 RULES = "adapted.txt"
+_LARGE_MODEL_BYTES = 100 * MEGABYTE
 
 
 class StoredStep(BaseModel):
@@ -60,6 +62,11 @@ def folder_digests(folder: Path) -> dict[str, str]:
 
 def is_model(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+def has_large_model(folder: Path, steps: Collection[str]) -> bool:
+    """An encoder of this size uses every core, or the GPU, by itself."""
+    return any(file.stat().st_size > _LARGE_MODEL_BYTES for file in folder.glob("*/*") if file.parent.name in steps)
 
 
 @dataclass(frozen=True)
@@ -132,6 +139,13 @@ def find_adapted(spec: PipelineSpec, folder: Path | None = None) -> Path | None:
 
 def _own_model(spec: PipelineSpec, folder: Path | None) -> Model | None:
     return next(map(Model.open, filter(is_model, [folder] if folder else [spec.model, *spec.inherited_models])), None)
+
+
+def check_unused(folder: Path, remedy: str) -> None:
+    """A model may have taken hours and a corpus that is gone, so only the user's word replaces it."""
+    check_replaceable(folder)
+    if is_model(folder):
+        raise CantemistError(f"{folder} already holds a model, which would be lost. {remedy}")
 
 
 def check_replaceable(folder: Path) -> None:

@@ -79,7 +79,8 @@ def annotate(pipelines: Pipelines, body: bytes, asked: Asked) -> str:
         reply.add_batch(request.documents)
         return json.dumps(reply.content(language) | {"failures": reply.failures}, ensure_ascii=False)
     name = cell_id(request.id) or "text"
-    cas = pipelines.base(reply.prepared(name, request))
+    with pipelines.time_limit.on(len(request.text)):
+        cas = pipelines.base(reply.prepared(name, request))
     if asked.wants_xmi:
         return write_xmi(cas, "request")
     reply.add(name, cas)
@@ -88,7 +89,7 @@ def annotate(pipelines: Pipelines, body: bytes, asked: Asked) -> str:
 
 class _Reply:
     def __init__(self, pipelines: Pipelines, per: Per) -> None:
-        self._pipeline, self._per = pipelines.base, per
+        self._pipeline, self._time_limit, self._per = pipelines.base, pipelines.time_limit, per
         self._rows: list[Row] = []
         self._warnings: dict[str, str] = {}
         self.failures: list[Row] = []
@@ -125,9 +126,10 @@ class _Reply:
     def _add_together(self, notes: list[tuple[str, Note]]) -> None:
         before = len(self._rows)
         try:
-            annotated = self._pipeline.pipe([self.prepared(name, note) for name, note in notes])
-            for (name, _), cas in zip(notes, annotated, strict=True):
-                self.add(name, cas)
+            with self._time_limit.on(sum(len(note.text) for _, note in notes)):
+                annotated = self._pipeline.pipe([self.prepared(name, note) for name, note in notes])
+                for (name, _), cas in zip(notes, annotated, strict=True):
+                    self.add(name, cas)
         except Exception as error:
             del self._rows[before:]
             if len(notes) == 1:

@@ -1,7 +1,9 @@
-"""Where a server's work is done: small requests here, large ones and training in processes of their own."""
+"""Where a server's work is done: small requests, large ones and training each have a process.
+
+A document that is stuck can then be stopped, and the server goes on answering.
+"""
 
 import asyncio
-import logging
 import multiprocessing
 import shutil
 import tempfile
@@ -16,14 +18,16 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from cantemist_uima.core.errors import CantemistError
-from cantemist_uima.core.progress import log, log_to_stderr
+from cantemist_uima.core.progress import log
 from cantemist_uima.core.typesystem import own_typesystem
-from cantemist_uima.execution.engines import exit_with_parent
+from cantemist_uima.execution.engines import become_worker
 from cantemist_uima.execution.start_up import loading
+from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.execution.worker import describe
 from cantemist_uima.pipeline.assembly import added_types
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.stand_in import plan_or_stand_in
+from cantemist_uima.pipeline.store import has_large_model
 from cantemist_uima.server.learning import learn
 from cantemist_uima.server.pipelines import Pipelines, Served
 
@@ -67,7 +71,7 @@ class _SideProcess:
                 return self._pool.submit(_reported, work, *arguments)
             except BrokenProcessPool:
                 self.release()
-        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _set_up)
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), become_worker)
         return self._pool.submit(_reported, work, *arguments)
 
     def release(self) -> None:
@@ -75,11 +79,6 @@ class _SideProcess:
         if self._pool:
             self._pool.shutdown(wait=False)
         self._pool = None
-
-
-def _set_up() -> None:
-    log_to_stderr(logging.WARNING)
-    exit_with_parent()
 
 
 _pipelines: Pipelines | None = None
@@ -93,22 +92,35 @@ def _in_side_process(served: Served, work: Work) -> str:
     return work(_pipelines)
 
 
+def _loaded(pipelines: Pipelines) -> str:
+    return "loaded"
+
+
 class Models:
-    def __init__(self, spec: PipelineSpec, model: Path | None, folder: Path | None) -> None:
+    def __init__(
+        self, spec: PipelineSpec, model: Path | None, folder: Path | None, seconds: float | None = None
+    ) -> None:
         plan = plan_or_stand_in(spec, model)
         #: Holds the bodies that wait for training, and only the server's user can read it.
         self.scratch = Path(tempfile.mkdtemp(prefix="cantemist-uima-"))
         has_stand_in = any(step.stand_in for step in plan.spec.steps)
-        self._served = Served(plan.spec if has_stand_in else spec, model, (folder or self.scratch).absolute())
+        limit = TimeLimit.chosen(seconds, bool(plan.model and has_large_model(plan.model.folder, plan.chosen)))
+        self._served = Served(plan.spec if has_stand_in else spec, model, (folder or self.scratch).absolute(), limit)
+        self._small, self._large, self._trainer = _SideProcess(), _SideProcess(), _SideProcess()
         try:
-            self._pipelines = Pipelines(self._served)
+            # What /train learns is words from patients' notes.
+            self._served.folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._small.submit(_in_side_process, self._served, _loaded).result()
+        except (UnexpectedFault, BrokenProcessPool) as error:
+            self.__exit__()
+            raise CantemistError(f"The pipeline could not be loaded: {error}") from None
         except BaseException:
             self.__exit__()
             raise
         self.typesystem = added_types(plan.steps) or own_typesystem()
-        # Annotators need not be safe for threads.
-        self._answering, self._queueing = asyncio.Lock(), threading.RLock()
-        self._large, self._trainer = _SideProcess(), _SideProcess()
+        # A process is given one request at a time, so that its death fails no other.
+        self._turns = {self._small: asyncio.Lock(), self._large: asyncio.Lock()}
+        self._queueing = threading.RLock()
         self._waiting: set[str] = set()
         self.last_training: str | None = None
 
@@ -121,14 +133,12 @@ class Models:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     async def answer(self, work: Work, is_large: bool) -> str:
-        """In a thread, a large request would hold Python's lock and keep small ones waiting."""
-        if not is_large:
-            async with self._answering:
-                return await asyncio.to_thread(_reported, work, self._pipelines)
+        process = self._large if is_large else self._small
         try:
-            return await asyncio.wrap_future(self._large.submit(_in_side_process, self._served, work))
+            async with self._turns[process]:
+                return await asyncio.wrap_future(process.submit(_in_side_process, self._served, work))
         except BrokenProcessPool:
-            raise UnexpectedFault("its process died, perhaps for lack of memory.") from None
+            raise UnexpectedFault("its process died, for lack of memory or stuck past the time limit.") from None
 
     @property
     def is_training(self) -> bool:

@@ -9,6 +9,7 @@ from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.mentions import layer_of, mention_spans, mentions
 from cantemist_uima.core.spans import SpanIndex
 from cantemist_uima.core.typesystem import TUMOUR
+from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.pipeline.schema import RESOLVED_YAML
@@ -27,6 +28,7 @@ class Served:
     model: Path | None
     #: Holds what was learnt for each recommender, by its key.
     folder: Path
+    time_limit: TimeLimit
 
     @property
     def has_findings(self) -> bool:
@@ -49,7 +51,7 @@ class Pipelines:
     def __init__(self, served: Served) -> None:
         plan = Plan(served.spec, served.model)
         self._served, self.base = served, Pipeline(plan)
-        self.has_findings = served.has_findings
+        self.has_findings, self.time_limit = served.has_findings, served.time_limit
         self.links_tumours = any(TUMOUR in step.writes for step in plan.steps)
         self._adapted = lru_cache(_ADAPTED_KEPT_LOADED)(self._load_adapted)
         self._retrained = lru_cache(_ADAPTED_KEPT_LOADED)(self._load_retrained)

@@ -29,7 +29,9 @@ def predict(pipelines: Pipelines, body: bytes) -> str:
     )
     tokens, sentences, present = units(cas, TOKEN), units(cas, SENTENCE), _open_to_correction(cas, metadata, target)
     offered = set()
-    for mention in pipelines.suggestions(text, metadata.key, target):
+    with pipelines.time_limit.on(len(text)):
+        suggestions = pipelines.suggestions(text, metadata.key, target)
+    for mention in suggestions:
         place = _anchored((mention.begin, mention.end), metadata, tokens, sentences)
         value = mention.get(target.feature)
         if place and place[0] < stop and start < place[1] and value is not None and (place, value) not in offered:

@@ -1,6 +1,7 @@
 """The server's routes."""
 
 import asyncio
+import re
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,8 @@ from cantemist_uima.server.protocol import training_key
 
 #: Bodies past these sizes hold more than about ten reports. Most of a /predict body is XML.
 _LARGE_TEXT, _LARGE_XMI = 50_000, MEGABYTE
+#: curl calls any body a form, and a browser plain text. No report begins like this.
+_JSON_OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*(\{\s*"|\]\s*\Z))')
 
 
 def create_app(models: Models, token: str | None, max_bytes: int, max_training_bytes: int | None = None) -> FastAPI:
@@ -72,7 +75,8 @@ def create_app(models: Models, token: str | None, max_bytes: int, max_training_b
         language: annotating.Language = "en",
     ) -> Response:
         body = await request.body()
-        is_json = request.headers.get("content-type", "").lower().startswith("application/json")
+        is_declared = request.headers.get("content-type", "").lower().startswith("application/json")
+        is_json = is_declared or bool(_JSON_OPENING.match(body))
         wants_xmi = format == "xmi" or request.headers.get("accept") == "application/xml"
         work = partial(annotating.annotate, body=body, asked=annotating.Asked(is_json, wants_xmi, per, language))
         reply = await models.answer(work, len(body) > _LARGE_TEXT)

@@ -30,12 +30,14 @@ def run(*command):
 
 def test_a_local_ray_survives_killed_actors_and_stays_on_loopback(notes, troubled):
     write(notes / "40.txt", f"ONCE\n{Path('killed').absolute()}\nUn melanoma.")
+    write(notes / "zy.txt", "BACKTRACK")
     write(notes / "zz.txt", "KILL")
     tracing = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=bind,connect", "-o", "calls.txt"]
-    result = run(*tracing, *COMMAND, troubled, notes, "--engine", "ray", "--workers", 2)
+    result = run(*tracing, *COMMAND, troubled, notes, "--engine", "ray", "--workers", 2, "--time-limit", 2)
     assert result.returncode == 1 and "zz.txt: the worker died on it" in result.stderr, result.stderr
-    assert Path("killed").exists()
+    assert "zy.txt: it passed the time limit" in result.stderr and Path("killed").exists()
 
+    (notes / "zy.txt").unlink()
     (notes / "zz.txt").unlink()
     cli("run", troubled, notes, "-o", "local")
     assert contents(Path("out")) == contents(Path("local"))
@@ -56,8 +58,19 @@ for gpus in ("2", "1"):
 """
 
 
-def test_a_cluster_by_address_with_a_declared_gpu_gives_the_same_tumour_records(registry_table):
-    arguments = (*registry_table("a.csv", 1)[1:], "--keep-column", "fecha", "-o", "out.jsonl", "--engine", "ray")
+def test_a_cluster_by_address_with_a_declared_gpu_gives_the_same_tumour_records(registry_table, troubled):
+    # Only a plug-in, or a transformer of one's own, can use a GPU.
+    write(troubled, "extends: registry\nsteps: [troubled]")
+    arguments = (
+        troubled,
+        *registry_table("a.csv", 1)[2:],
+        "--keep-column",
+        "fecha",
+        "-o",
+        "out.jsonl",
+        "--engine",
+        "ray",
+    )
     result = run(sys.executable, "-c", CLUSTER, *COMMAND, *arguments)
     assert result.stdout.split()[-2:] == ["2", "0"] and "need 2 GPUs, and Ray has 1" in result.stderr, result.stderr
     cli(*registry_table("b.csv", 2), "--keep-column", "fecha", "-o", "local.jsonl")

@@ -256,3 +256,26 @@ def test_every_edit_survives_runs_resumes_changed_inputs_and_kills(seed):
     cli(*command, "--overwrite")
     cli("convert", batch, "-o", out.replace("out", "fresh"), "--to", to)
     assert contents(Path("fresh")).items() <= contents(Path("out")).items()
+
+
+@pytest.mark.parametrize("out", ["t.csv", "pages"])
+def test_forgetting_reviewed_never_costs_the_corrected_output(out):
+    write(Path("in/a.txt"), "Carcinoma y melanoma.")
+    write(Path("in/a.ann"), "T1\tMORFOLOGIA_NEOPLASIA 0 9\tCarcinoma\n")
+    command, file = ("run", "regex", "in", "-o", out), Path("pages/a.xmi" if out == "pages" else out)
+    cli(*command)
+    cli(*command, "--reviewed")
+    corrected = file.read_bytes()
+    for _ in range(2):
+        assert "Add --reviewed" in cli(*command, status=2).stderr
+    assert file.read_bytes() == corrected
+    cli(*command, "--overwrite")
+    assert file.read_bytes() != corrected and (out == "pages" or Path("t.kept-1.csv").read_bytes() == corrected)
+    cli(*command)
+
+
+def test_a_reviewed_run_that_wrote_nothing_protects_nothing():
+    command = ("run", "regex", write(Path("a.txt"), "Melanoma."), "-o", "t.csv")
+    cli(*command)
+    cli(*command, "--reviewed", status=1)
+    cli(*command)

@@ -9,6 +9,7 @@ from cantemist_uima.core.cas import candidates
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 from cantemist_uima.pipeline import registry
 from cantemist_uima.pipeline.spec import read_spec
+from cantemist_uima.pipeline.store import folder_digests
 from cantemist_uima.pipeline.training import train_pipeline
 
 
@@ -61,8 +62,17 @@ def test_a_damaged_or_newer_model_is_refused(model, file, content, message):
     assert message in cli("run", "crf", "--model", model, status=2).stderr
 
 
+def test_no_command_replaces_a_model_unasked(model):
+    before = folder_digests(model)
+    assert "add --overwrite" in cli("train", "regex", "corpus", "--model", model, status=2).stderr
+    assert "add --overwrite" in cli("export", "fast", "-o", model, status=2).stderr
+    for flags in ([], ["--train"], ["--train", "--overwrite"]):
+        assert "--model NEW_FOLDER" in cli("run", "registry", "--model", model, *flags, status=2).stderr
+    assert folder_digests(model) == before
+
+
 def test_training_replaces_a_model_and_nothing_else(model):
-    cli("train", "regex", "corpus", "--model", model)
+    cli("train", "regex", "corpus", "--model", model, "--overwrite")
     write(model / "notes.txt", "mine")
     for folder in (model, "corpus"):
         assert "not a model's" in cli("train", "regex", "corpus", "--model", folder, status=2).stderr

@@ -1,6 +1,7 @@
 """Against a real server process on loopback."""
 
 import json
+import os
 import shutil
 import time
 from pathlib import Path
@@ -110,6 +111,23 @@ def test_annotate(ask):
         ask("/annotate?format=xmi", REPORT.encode())[1], parse_typesystem(ask("/typesystem")[1].encode())
     )
     assert covered(cas) == ["carcinoma ductal infiltrante", "metástasis"]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}], ids=str)
+def test_json_is_known_without_its_content_type(ask, headers):
+    for body in ({"text": "Biopsia:\nno se observa melanoma"}, [{"text": REPORT}]):
+        assert ask("/annotate", b"\xef\xbb\xbf " + json.dumps(body).encode(), headers) == ask("/annotate", body)
+    assert ask("/annotate", b'{"text": "sin melanoma', headers)[0] == 422
+    assert ask("/annotate", b"[Informe] Melanoma.", headers)[1]["mentions"][0]["begin"] == 10
+
+
+def test_a_stuck_document_fails_alone_and_the_server_goes_on(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=os.pathsep)
+    with serving(write(Path("stuck.yaml"), "steps: [troubled_plugin:Troubled]"), "--time-limit", 0.5) as ask:
+        status, reply = ask("/annotate", b"BACKTRACK")
+        assert status == 400 and "time limit" in reply["detail"]
+        (failure,) = ask("/annotate", [{"text": "Nada."}, {"text": "LOOP"}])[1]["failures"]
+        assert failure["document"] == "2" and "time limit" in failure["cause"]
 
 
 def test_the_token(ask):

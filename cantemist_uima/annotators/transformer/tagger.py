@@ -66,6 +66,9 @@ class TransformerTagger(Trainable[TaggerParams]):
         epochs = 1 / 3 + self.params.epochs / 7 if self.params.head == "bilstm_crf" else self.params.epochs
         return epochs * epoch / _SUBWORDS_A_SECOND
 
+    def may_use_gpu(self, folder: Path | None) -> bool:
+        return self.params.device != "cpu" and not (folder and is_exported(folder))
+
     def load(self, folder: Path | None) -> None:
         if folder and self.params.respell:
             self._spellings = Spellings.load(folder)
