@@ -17,3 +17,23 @@ GLEASON = "GLEASON"
 ISUP = "ISUP"
 #: `code` names the marker, or several with one result ("er pr her2"), and `value` is the result.
 MARKER = "MARKER"
+#: `value` is a tumour's largest diameter in millimetres.
+SIZE = "SIZE"
+#: `value` is a melanoma's thickness in millimetres.
+BRESLOW = "BRESLOW"
+#: `code` names another number that staging needs, such as depth, and `value` is the number.
+MEASUREMENT = "MEASUREMENT"
+#: `value` is involved and examined lymph nodes, such as "2/15" or "2/?".
+NODE_COUNT = "NODE_COUNT"
+#: `code` is "nodes" or a station, and `value` says whether involvement is present or absent.
+NODE_STATE = "NODE_STATE"
+#: `value` is negative or positive.
+MARGINS = "MARGINS"
+#: Lymphatic or vascular invasion, and perineural invasion. `value` is present or absent.
+LVI, PNI = "LVI", "PNI"
+#: `code` names a structure or a feature, such as serosa or ulceration, and `value` is present or absent.
+INVASION = "INVASION"
+#: `value` is the source of the findings that follow, such as imaging or resection, or a phase such as relapse.
+SETTING = "SETTING"
+#: A search for distant metastasis. `value` is negative.
+WORK_UP = "WORK_UP"

@@ -19,5 +19,12 @@ BUILT_IN = {
     "stage": "cantemist_uima.annotators.stage:StageAnnotator",
     "grade": "cantemist_uima.annotators.grade:GradeAnnotator",
     "markers": "cantemist_uima.annotators.markers.annotator:MarkerAnnotator",
+    "size": "cantemist_uima.annotators.extent.size:SizeAnnotator",
+    "nodes": "cantemist_uima.annotators.extent.nodes:NodeAnnotator",
+    "margins": "cantemist_uima.annotators.extent.invasion:MarginAnnotator",
+    "vessels": "cantemist_uima.annotators.extent.invasion:VesselAnnotator",
+    "invasion": "cantemist_uima.annotators.extent.invasion:InvasionAnnotator",
+    "settings": "cantemist_uima.annotators.extent.settings:SettingAnnotator",
+    "work_up": "cantemist_uima.annotators.extent.settings:WorkUpAnnotator",
     "tumours": "cantemist_uima.annotators.tumours.annotator:TumourLinker",
 }
