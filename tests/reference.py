@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cantemist_uima import Params
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
+from cantemist_uima.fields import schema_of
 from cantemist_uima.pipeline.registry import BUILT_IN, annotator_class
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -50,6 +51,13 @@ def types():
                 "|---|---|---|",
             )
             yield from (f"| `{f.name}` | {f.rangeType.short_name} | {f.description} |" for f in declared.features)
+
+
+def columns():
+    yield from ("", "| Column | In Spanish | Meaning | Values |", "|---|---|---|---|")
+    for field in schema_of().columns:
+        values = "" if field.read_only else field.kind.expected.en
+        yield f"| `{field.column}` | {field.heading.text('es')} | {field.meaning.en} | {values} |"
 
 
 def pages():

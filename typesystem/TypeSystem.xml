@@ -2,7 +2,7 @@
 <typeSystemDescription xmlns="http://uima.apache.org/resourceSpecifier">
   <name>cantemist-uima</name>
   <description>Every type that the annotators of cantemist-uima read and write.</description>
-  <version>2</version>
+  <version>3</version>
   <types>
     <typeDescription>
       <name>de.tudarmstadt.ukp.dkpro.core.api.metadata.type.DocumentMetaData</name>
@@ -513,6 +513,12 @@
           <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
         <featureDescription>
+          <name>values</name>
+          <description>The values of the record's other columns, such as a size or a user's own.</description>
+          <rangeTypeName>uima.cas.FSArray</rangeTypeName>
+          <elementType>cantemist.type.TumourValue</elementType>
+        </featureDescription>
+        <featureDescription>
           <name>review</name>
           <description>Why a person should look, as keys separated by spaces, such as doubtful_code.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>
@@ -531,13 +537,30 @@
       </features>
     </typeDescription>
     <typeDescription>
+      <name>cantemist.type.TumourValue</name>
+      <description>One value of a tumour, in a column that has no feature of its own.</description>
+      <supertypeName>uima.cas.TOP</supertypeName>
+      <features>
+        <featureDescription>
+          <name>column</name>
+          <description>The column, such as size_mm.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>value</name>
+          <description>The value, as a table would show it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
       <name>cantemist.type.TumourEvidence</name>
       <description>The words that give one value of a tumour.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription>
           <name>column</name>
-          <description>The feature of Tumour that they give, such as site.</description>
+          <description>The column that they give, such as site.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
       </features>
@@ -556,6 +579,28 @@
           <name>linked</name>
           <description>The values that each tumour was given, as JSON. A person set any value that differs, and deleted any tumour that is missing.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>findings</name>
+          <description>Each finding that the record reads, with the tumour that it belongs to, as JSON. Those that belong to none are attached when the patient's documents are merged.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>cantemist.type.FieldDeclaration</name>
+      <description>A column that a user's annotator adds to the tumour record, so that a table made later has it too.</description>
+      <supertypeName>uima.cas.TOP</supertypeName>
+      <features>
+        <featureDescription>
+          <name>declaration</name>
+          <description>Its name, type, labels and rule, as JSON. It holds no code.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>position</name>
+          <description>Place among the user's columns, from 0.</description>
+          <rangeTypeName>uima.cas.Integer</rangeTypeName>
         </featureDescription>
       </features>
     </typeDescription>

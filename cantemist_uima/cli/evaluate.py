@@ -88,14 +88,18 @@ def _headings(assignments: list[str]) -> dict[str, str]:
 
 
 def _score_records(gold: Path, predicted: Path, read: ReadOptions, headings: dict[str, str]) -> dict[str, Any]:
+    from cantemist_uima.evaluation.record_columns import Columns
     from cantemist_uima.evaluation.record_tables import is_record_table, read_table
     from cantemist_uima.evaluation.records import score_records
+    from cantemist_uima.fields import schema_of
 
     for path in (gold, predicted):
         if not is_record_table(path):
             cause = "not a table of tumours, as the other side is" if path.exists() else "no such file"
             raise CantemistError(f"{path}: {cause}.")
-    return score_records(read_table(gold, read, headings), read_table(predicted, ReadOptions(), {}))
+    schema = schema_of()
+    records = read_table(predicted, ReadOptions(), Columns(schema, {}))
+    return score_records(read_table(gold, read, Columns(schema, headings, records.columns)), records, schema)
 
 
 def _print_records(report: dict[str, Any]) -> None:
@@ -115,6 +119,10 @@ def _print_records(report: dict[str, Any]) -> None:
         total = review["all"]["of"]
         rows = [[name, one["of"], f"{one['of'] / total:.3f}", f"{one['share']:.3f}"] for name, one in review.items()]
         print_table(["review", "records", "share", "core right"], rows)
+    if values := report["values"]:
+        print()
+        rows = [[name, one["right"], one["of"], f"{one['share']:.3f}"] for name, one in sorted(values.items())]
+        print_table(["given values", "right", "of", "share"], rows)
 
 
 def _print_report(report: dict[str, Any]) -> None:

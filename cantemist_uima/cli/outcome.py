@@ -14,7 +14,7 @@ from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.destination import FAILURES_FILE
 from cantemist_uima.execution.run import FEW_DOCUMENTS, Outcome
-from cantemist_uima.formats.tables.tumours import patient_rows
+from cantemist_uima.pipeline.tables import tumour_rows
 
 #: A narrower terminal shows the codes of sites and histologies without their names.
 _WIDTH_FOR_NAMES = 110
@@ -33,7 +33,7 @@ def _row(name: str, mention: Sequence[Any]) -> list[object]:
 
 def _print_tumours(summaries: Sequence[Any], language: str) -> None:
     rows, is_narrow = [], sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDTH_FOR_NAMES
-    for row in patient_rows(summaries, language):
+    for row in tumour_rows(summaries, language):
         if is_narrow:
             row["site_name"] = row["term"] = None
         code = row["histology"] and f"{row['histology']}/{row['behaviour'] or '?'}"

@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, get_args
 
 from cassis import Cas, TypeSystem
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from cantemist_uima.core.mentions import gold_spans
 from cantemist_uima.core.spans import Span
+
+if TYPE_CHECKING:
+    from cantemist_uima.fields import Field
 
 
 class Params(BaseModel):
@@ -49,6 +52,8 @@ class Annotator(ABC, Generic[P]):
     #: Full names of the types that `process` needs, and of those that it adds.
     reads: Collection[str] = ()
     writes: Collection[str] = ()
+    #: The columns that it adds to the tumour record.
+    fields: Sequence["Field"] = ()
     #: For a fusion: the steps whose candidates it takes. None is every earlier one.
     sources: Sequence[str] | None = None
 

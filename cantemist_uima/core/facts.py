@@ -1,6 +1,6 @@
 """What is known of a document apart from its text: its patient, its date and the columns kept from its table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -34,6 +34,13 @@ class Facts:
     #: When this version was issued, as YYYYMMDDhhmmss.
     issued: str | None = None
 
+    def kept(self, taken: Collection[str]) -> dict[str, str | None]:
+        """The kept cells by heading. A heading that a table has `taken` gets the prefix `input_`."""
+        cells: dict[str, str | None] = {}
+        for heading, value in self.columns:
+            cells[free_heading(heading, {*taken, *cells})] = value
+        return cells
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Facts":
         """Undoes `dataclasses.asdict`, after a trip through JSON."""
@@ -42,6 +49,12 @@ class Facts:
 
 #: Those that are features of `DocumentFacts`.
 FEATURES = tuple(field.name for field in fields(Facts) if field.name != "columns")
+
+
+def free_heading(heading: str, taken: Collection[str]) -> str:
+    while heading in taken:
+        heading = f"input_{heading}"
+    return heading
 
 
 def facts_of(cas: Cas) -> Facts:

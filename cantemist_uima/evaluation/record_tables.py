@@ -1,32 +1,40 @@
 """A table of tumours, ours or a registry's own, as each patient's tumours."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from cantemist_uima.core import delimited
-from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
-from cantemist_uima.core.text import folded, one_line
-from cantemist_uima.evaluation.record_values import COLUMNS, column_of, normal_value
+from cantemist_uima.core.errors import CantemistError, DocumentError
+from cantemist_uima.evaluation.record_columns import Columns
+from cantemist_uima.fields import InvalidValue
+from cantemist_uima.fields.morphology import HISTOLOGY
 from cantemist_uima.formats.inputs.cells import cell_id, cell_text
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
 from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES
 from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS
 from cantemist_uima.formats.inputs.tables.workbooks import sheet_cells
 from cantemist_uima.formats.options import ReadOptions
-from cantemist_uima.oncology.tnm import parse_tnm
 
 #: Each row with its place, such as "line 3". The header is among the first.
 Grid = list[tuple[str, Sequence[object]]]
+_UNLABELLED = object()
 
 
 @dataclass
 class Entry:
-    """One row. Each column has the values that count as right: none if it is unknown, and mostly one."""
+    """One row. Each column has the values that count as right, as text: none if it is unknown, and mostly one.
+
+    A column of lists has the items of its one list. A column that the row does not label is left out.
+    """
 
     values: dict[str, list[str]]
     review: list[str]
+    #: The columns that the reasons to review are about.
+    doubted: list[str]
 
 
 @dataclass
@@ -46,15 +54,13 @@ def is_record_table(path: Path) -> bool:
         )
 
 
-def read_table(path: Path, options: ReadOptions, headings: Mapping[str, str]) -> Table:
-    """`headings` names the columns whose headings are not known ones."""
-    if unknown := [column for column in headings if column not in COLUMNS]:
-        raise CantemistError(f"--column {unknown[0]}: a tumour has no such column. {suggest(unknown[0], COLUMNS)}")
+def read_table(path: Path, options: ReadOptions, columns: Columns) -> Table:
+    headings = columns.given
     try:
         grid, header, positions = max(
             (
-                (grid, at, _positions(row, headings))
-                for grid in _grids(path, options, headings)
+                (grid, at, columns.positions(row))
+                for grid in _grids(path, options, columns)
                 for at, (_, row) in enumerate(grid[:HEADER_LINES])
             ),
             key=lambda found: ("patient" in found[2], len(found[2])),
@@ -64,6 +70,7 @@ def read_table(path: Path, options: ReadOptions, headings: Mapping[str, str]) ->
             raise CantemistError(
                 f"it has no column '{headings.get(missing[0], missing[0])}'. Give --column {missing[0]}=HEADING."
             )
+        positions = columns.with_others(grid[header][1]) | positions
         if not positions.keys() & {"site", "histology"}:
             raise CantemistError(
                 "it has no sites or morphologies. Give --column site=HEADING, or write it with --per-tumour."
@@ -71,7 +78,7 @@ def read_table(path: Path, options: ReadOptions, headings: Mapping[str, str]) ->
         table = Table(set(positions))
         for place, row in grid[header + 1 :]:
             if row != grid[header][1]:
-                _add_row(table, place, {column: row[at] for column, at in positions.items() if at < len(row)})
+                _add_row(table, place, columns, {column: row[at] for column, at in positions.items() if at < len(row)})
     except CantemistError as error:
         raise CantemistError(str(error) if str(error).startswith(str(path)) else f"{path}: {error}") from None
     if not table.patients:
@@ -79,50 +86,42 @@ def read_table(path: Path, options: ReadOptions, headings: Mapping[str, str]) ->
     return table
 
 
-def _positions(row: Sequence[object], given: Mapping[str, str]) -> dict[str, int]:
-    """A heading that the user names beats a column's own name, and that beats another name for it."""
-    named = {folded(one_line(heading)): column for column, heading in given.items()}
-    ranked = []
-    for at, heading in enumerate(one_line(cell_text(cell) or "") for cell in row):
-        if folded(heading) in named:
-            ranked.append((0, at, named[folded(heading)]))
-        elif (known := column_of(heading)) and known[0] not in given:
-            is_document_id = folded(heading)[:8] in ("id", "document")
-            ranked.append((1 if known[1] else 2 + is_document_id, at, known[0]))
-    return {column: at for _, at, column in sorted(ranked, reverse=True)}
-
-
-def _add_row(table: Table, place: str, cells: dict[str, object]) -> None:
+def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object]) -> None:
     try:
         patient = cell_id(cells.pop("patient", None), "patient")
     except DocumentError as error:
         raise CantemistError(f"{place}: {error}") from None
     if not patient:
         raise CantemistError(f"{place}: it has no patient.")
-    review, stated = cell_text(cells.pop("review", None)) or "", cell_text(cells.pop("tnm", None)) or ""
-    values = {column: _values(place, column, cell) for column, cell in cells.items()}
-    for category in (category for tnm in parse_tnm(stated) for category in tnm.categories):
-        values[category.axis.lower()] = values.get(category.axis.lower()) or [category.value]
-    if behaviours := [code[5:] for code in values.get("histology", ()) if code[5:]]:
+    review, doubted = (cells.pop(name, None) or "" for name in ("review", "review_fields"))
+    labelled = {column: cell for column, cell in cells.items() if cell is not _UNLABELLED}
+    values = {column: _values(place, columns, column, cell) for column, cell in labelled.items()}
+    for column, value in columns.schema.expanded({"tnm": cell_text(cells.get("tnm"))}).items():
+        if value and columns.schema.shows(column):
+            values[column] = values.get(column) or [value]
+    if behaviours := list(filter(None, map(HISTOLOGY.behaviour, _texts(cells.get("histology"))))):
         values["behaviour"] = values.get("behaviour") or behaviours
-        values["histology"] = [code[:4] for code in values["histology"]]
     table.columns |= values.keys()
     tumours = table.patients.setdefault(patient.removeprefix("'"), [])
     if values.pop("reportable", None) != ["false"] and (values.get("site") or values.get("histology")):
-        tumours.append(Entry(values, [reason.strip() for reason in review.split(";") if reason.strip()]))
+        # A reason may go on after a colon, with the rival values.
+        reasons = dict.fromkeys(reason.partition(":")[0].strip() for reason in str(review).split(";"))
+        tumours.append(Entry(values, list(filter(None, reasons)), re.findall(r"\w+", str(doubted))))
 
 
-def _values(place: str, column: str, cell: object) -> list[str]:
+def _texts(cell: object) -> list[str]:
+    return [cell_text(item) or "" for item in (cell if isinstance(cell, list) else [cell])]
+
+
+def _values(place: str, columns: Columns, column: str, cell: object) -> list[str]:
     try:
-        values = [normal_value(column, cell_text(item) or "") for item in (cell if isinstance(cell, list) else [cell])]
-    except ValueError:
-        # The cell is not shown, since a shifted row may hold a name there.
+        return [value for text in _texts(cell) for value in columns.values(column, text)]
+    except InvalidValue as error:
         hint = " A spreadsheet may have made a date of it." if column == "histology" else ""
-        raise CantemistError(f"{place}: its {column} is not a value that docs/evaluation.md lists.{hint}") from None
-    return [value for value in values if value]
+        raise CantemistError(f"{place}: its {column} is not {error.expected.en}.{hint}") from None
 
 
-def _grids(path: Path, options: ReadOptions, headings: Mapping[str, str]) -> Iterator[Grid]:
+def _grids(path: Path, options: ReadOptions, columns: Columns) -> Iterator[Grid]:
     """The table, or each sheet of a workbook."""
     match path.suffix.lower():
         case ".xlsx" | ".xlsm":
@@ -136,16 +135,17 @@ def _grids(path: Path, options: ReadOptions, headings: Mapping[str, str]) -> Ite
             separator = max(
                 delimited.SEPARATORS,
                 key=lambda mark: max(
-                    (len(_positions(delimited.cells(line, mark), headings)) for line in lines[:HEADER_LINES]), default=0
+                    (len(columns.positions(delimited.cells(line, mark))) for line in lines[:HEADER_LINES]), default=0
                 ),
             )
             yield _of_one_width(
-                [(f"line {number}", row) for number, row in delimited.rows(lines, separator, path, padded=True)]
+                [(f"line {number}", row) for number, row in delimited.rows(lines, separator, path, padded=True)],
+                columns,
             )
 
 
-def _of_one_width(grid: Grid) -> Grid:
-    width = max((len(row) for _, row in grid[:HEADER_LINES] if _positions(row, {})), default=0)
+def _of_one_width(grid: Grid, columns: Columns) -> Grid:
+    width = max((len(row) for _, row in grid[:HEADER_LINES] if columns.positions(row)), default=0)
     for place, row in grid:
         if width and any(cell_text(cell) for cell in row[width:]):
             raise CantemistError(f"{place}: it has more cells than the header. A cell with the separator needs quotes.")
@@ -172,10 +172,17 @@ def _json_rows(lines: list[str]) -> list[tuple[str, dict[str, object]]]:
             try:
                 row = json.loads(line)
                 tumours = row.pop("tumours", None) or [{}]
-                rows += [(f"line {number}", row | tumour | (tumour.get("markers") or {})) for tumour in tumours]
+                rows += [(f"line {number}", row | _flat(tumour)) for tumour in tumours]
             except (ValueError, AttributeError, TypeError, RecursionError):
                 raise CantemistError(f"line {number}: it is not a JSON object of a tumour or a patient.") from None
     return rows
+
+
+def _flat(tumour: dict[str, Any]) -> dict[str, object]:
+    """Labels may nest the `markers` and the `derived` values. Where `derived` is null, those are not labelled."""
+    markers, derived = tumour.pop("markers", None) or {}, tumour.pop("derived", {})
+    derived = dict.fromkeys(("t", "n", "m", "stage"), _UNLABELLED) if derived is None else derived
+    return {**tumour, **markers, **{f"derived_{name}": value for name, value in derived.items()}}
 
 
 def _parquet_rows(path: Path) -> list[tuple[str, dict[str, object]]]:

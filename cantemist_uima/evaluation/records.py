@@ -6,18 +6,13 @@ from typing import Any
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
+from cantemist_uima.evaluation.record_columns import is_scored
 from cantemist_uima.evaluation.record_tables import Entry, Table
-from cantemist_uima.oncology.tumour import MARKERS
+from cantemist_uima.fields import ListOf, Schema
 
-#: Each score is over the stated values of these columns, which many tumours lack.
-_STATED = {
-    "laterality": ("laterality",),
-    "grade": ("grade",),
-    "tnm": ("t", "n", "m"),
-    "stage": ("stage",),
-    "markers": MARKERS,
-}
 _CORE = ("site", "histology", "behaviour")
+#: These are scored as a share of the tumours. Many tumours lack the others, so those get an F1 over stated values.
+_SHARES = (*_CORE, "distant_metastasis")
 
 
 @dataclass
@@ -36,9 +31,9 @@ class _Tally:
         }
 
 
-def score_records(gold: Table, predicted: Table) -> dict[str, Any]:
+def score_records(gold: Table, predicted: Table, schema: Schema) -> dict[str, Any]:
     """Each of the registry's tumours is compared with the patient's record that fits it best."""
-    scorer = _Scorer(gold.columns & predicted.columns)
+    scorer = _Scorer(schema, gold.columns & predicted.columns)
     patients = _patients(gold, predicted)
     for patient, wanted in patients.items():
         scorer.add_patient(patient, wanted, predicted.patients[patient])
@@ -48,7 +43,7 @@ def score_records(gold: Table, predicted: Table) -> dict[str, Any]:
             "predicted": scorer.given[name],
             "f1": 2 * scorer.agreed[name] / (in_gold + scorer.given[name]),
         }
-        for name in _STATED
+        for name in dict.fromkeys(scorer.figures.values())
         if (in_gold := scorer.wanted[name])
     }
     review = dict(
@@ -59,6 +54,7 @@ def score_records(gold: Table, predicted: Table) -> dict[str, Any]:
         "records": scorer.records.shares(),
         "stated": stated,
         "review": review,
+        "values": scorer.values.shares(),
         "errors": scorer.errors,
     }
 
@@ -128,9 +124,16 @@ def _paired(wanted: list[Entry], got: list[Entry]) -> list[tuple[Entry | None, E
 
 
 class _Scorer:
-    def __init__(self, columns: set[str]) -> None:
+    def __init__(self, schema: Schema, columns: set[str]) -> None:
         self._columns = columns
-        self.records, self.review = _Tally(), _Tally()
+        self._lists = {field.column for field in schema if isinstance(field.kind, ListOf)}
+        scored = [field for field in schema.columns if is_scored(field) and field.column in columns - {*_SHARES}]
+        #: The figure that each column of stated values counts in.
+        self.figures = {field.column: field.score or field.column for field in scored}
+        self.figures |= {
+            column: column for column in sorted(columns) if column not in schema and column != "review_fields"
+        }
+        self.records, self.review, self.values = _Tally(), _Tally(), _Tally()
         self.wanted, self.given, self.agreed = Counter[str](), Counter[str](), Counter[str]()
         self.errors: list[dict[str, str | None]] = []
 
@@ -155,12 +158,9 @@ class _Scorer:
         wrong = [
             name for name in _CORE if not fits.get(name, True) or (name == "site" and not fits.get("subsite", True))
         ]
-        stated = [column for columns in _STATED.values() for column in columns if column in self._columns]
-        wrong += [
-            column
-            for column in stated
-            if wanted.values.get(column, []) != got.values.get(column, []) and not _agrees(wanted, got, column)
-        ]
+        for column in self._labelled(wanted):
+            in_gold, given, agreed = self._counts(column, wanted, got)
+            wrong += [] if in_gold == given == agreed else [column]
         if wanted.values.get("distant_metastasis") and "distant_metastasis" in self._columns:
             agrees = wanted.values["distant_metastasis"] == (got.values.get("distant_metastasis") or ["false"])
             self.records.add("distant_metastasis", agrees)
@@ -169,21 +169,34 @@ class _Scorer:
             self._error(patient, column, _shown(wanted, column), _shown(got, column), got)
 
     def _count_stated(self, wanted: Entry | None, got: Entry | None) -> None:
-        for name, columns in _STATED.items():
-            for column in (column for column in columns if column in self._columns):
-                self.wanted[name] += bool(wanted and wanted.values.get(column))
-                self.given[name] += bool(got and got.values.get(column))
-                self.agreed[name] += bool(wanted and got and _agrees(wanted, got, column))
+        for column in self._labelled(wanted):
+            in_gold, given, agreed = self._counts(column, wanted, got)
+            name = self.figures[column]
+            self.wanted[name] += in_gold
+            self.given[name] += given
+            self.agreed[name] += agreed
+            for at in range(given if wanted and got else 0):
+                self.values.add("flagged" if got and column in got.doubted else "unflagged", at < agreed)
+
+    def _labelled(self, wanted: Entry | None) -> list[str]:
+        """A record's age is that at incidence, so a registry's age as first stated cannot judge it."""
+        if wanted is None:
+            return list(self.figures)
+        known = wanted.values.keys() - (["age"] if wanted.values.get("birth_date") else [])
+        return [column for column in self.figures if column in known or column in ("t", "n", "m")]
+
+    def _counts(self, column: str, wanted: Entry | None, got: Entry | None) -> tuple[int, int, int]:
+        """How many values the registry gives, the record gives, and both give. Each item of a list is a value."""
+        labelled, given = ({*entry.values.get(column, ())} if entry else set() for entry in (wanted, got))
+        if column in self._lists:
+            return len(labelled), len(given), len(labelled & given)
+        return bool(labelled), bool(given), bool(labelled & given)
 
     def _error(self, patient: str, column: str, wanted: str | None, got: str | None, record: Entry | None) -> None:
         review = "; ".join(record.review) if record else ""
         self.errors.append(
             {"patient": patient, "column": column, "gold": wanted, "predicted": got, "review": review or None}
         )
-
-
-def _agrees(wanted: Entry, got: Entry, column: str) -> bool:
-    return any(value in wanted.values.get(column, ()) for value in got.values.get(column, ()))
 
 
 def _shown(entry: Entry, column: str) -> str | None:

@@ -13,7 +13,7 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.execution.database import opening
 from cantemist_uima.execution.record import differences
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _SECONDS_BETWEEN_COMMITS = 1
 #: The script at index N takes a journal from version N to the next.
 _UPGRADES = (
@@ -31,6 +31,10 @@ _UPGRADES = (
     CREATE INDEX by_patient ON documents (patient, stem);
     CREATE TABLE failures (position INTEGER PRIMARY KEY, name TEXT, origin TEXT, cause TEXT);
     """,
+    # Version 2's summaries of tumours lack the findings that records are now made from.
+    """
+    DELETE FROM documents WHERE summary LIKE '%"tumours": %';
+    """,
 )
 
 
@@ -41,7 +45,7 @@ class Finished(NamedTuple):
 
 
 class Journal:
-    """The `Summaries` of this run's documents. Grouping and sorting happen on disk."""
+    """The summaries of this run's documents. Grouping and sorting happen on disk."""
 
     def __init__(self, path: Path, identity: dict[str, Any], resume: bool) -> None:
         self._committed = time.monotonic()

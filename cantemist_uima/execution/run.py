@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, DocumentError, fault_line
@@ -23,6 +24,7 @@ from cantemist_uima.execution.destination import FAILURES_FILE, JOURNAL_FILE, RE
 from cantemist_uima.execution.engines import Engine, batches, one_at_a_time
 from cantemist_uima.execution.journal import Journal
 from cantemist_uima.execution.publisher import Coverage, Publisher
+from cantemist_uima.execution.results import Results
 from cantemist_uima.execution.worker import DOCUMENTS_WITH_TUMOURS_SHOWN, Job, Result
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document
@@ -49,7 +51,7 @@ class Outcome:
     interrupted: bool = False
     #: The mentions of the first few documents, by position and name.
     preview: dict[tuple[int, str], Sequence[Sequence[Any]]] = field(default_factory=dict)
-    #: The `document_tumours` of the first few documents, if the pipeline links tumours.
+    #: The `document_summary` of the first few documents, if the pipeline links tumours.
     tumours: list[Any] = field(default_factory=list)
     #: Why the table or the index was not written, if it was not.
     withheld: str | None = None
@@ -175,7 +177,10 @@ class _Run:
         elif self._unread and self._publisher.would_lose_documents():
             outcome.withheld = f"{self._unread} was not read whole, and --overwrite was not given"
         else:
-            self._publisher.finish(self._journal, Coverage(outcome.failed, bool(self._unread)))
+            # Records hold patients' text, so they wait beside the output.
+            with TemporaryFile(dir=destination.records) as spool:
+                results = Results(self._journal, self._job.record_options, spool)
+                self._publisher.finish(results, Coverage(outcome.failed, bool(self._unread)))
             self._holds_corrections &= self._job.read.reviewed or not self._job.finds_mentions
         if destination.is_table:
             if not outcome.withheld and (absent := self._journal.absent()):

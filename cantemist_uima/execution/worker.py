@@ -18,14 +18,15 @@ from cantemist_uima.core.review import ignores_annotations
 from cantemist_uima.core.typesystem import TOKEN, TUMOUR
 from cantemist_uima.execution.start_up import loading
 from cantemist_uima.execution.time_limit import TimeLimit
+from cantemist_uima.fields import RecordOptions
 from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction, with_original_name
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
-from cantemist_uima.formats.tables.tumours import document_tumours
 from cantemist_uima.formats.writers import Rendered, Writer, writer_for
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.store import has_large_model
+from cantemist_uima.records.conclusions import Conclusions
 
 PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
 DOCUMENTS_WITH_TUMOURS_SHOWN = 30
@@ -60,6 +61,16 @@ class Job:
         )
 
     @property
+    def writer(self) -> Writer:
+        if render := self.render:
+            return Writer(lambda cas, document, options, found: render(cas, document, options))
+        return writer_for(self.write)
+
+    @property
+    def record_options(self) -> RecordOptions:
+        return RecordOptions(self.write.tnm_edition)
+
+    @property
     def has_large_model(self) -> bool:
         return bool(self.model and has_large_model(BUNDLED_MODELS / self.model, self.only))
 
@@ -77,7 +88,7 @@ class Result:
     #: How many of them the input had, from a person or another tool, and a pipeline left in place.
     kept: int = 0
     error: str | None = None
-    #: The `document_tumours` of a worker's first few documents, if the pipeline links tumours.
+    #: The `document_summary` of a worker's first few documents, if the pipeline links tumours.
     tumours: Any = None
     #: The input had annotations, which the pipeline did not take as final.
     overruled: bool = False
@@ -85,7 +96,7 @@ class Result:
 
 class Worker:
     def __init__(self, job: Job) -> None:
-        self._job, self._writer = job, Writer(job.render) if job.render else writer_for(job.write)
+        self._job, self._writer = job, job.writer
         with loading():
             self._pipeline = job.spec and Pipeline(Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only))
         self._time_limit = job.time_limit
@@ -131,11 +142,13 @@ class Worker:
             self._tokenizer.process([cas])
         found = [[m.get_covered_text() if c == "text" else m.get(c) for c in PREVIEW_COLUMNS] for m in mentions(cas)]
         kept = len(found) - len(own_mentions(cas)) if self._pipeline and not self._job.read.reviewed else 0
+        conclusions = Conclusions(cas, document.name, self._job.record_options, self._job.write.per_tumour)
         tumours = None
         if self._tumours_to_show:
             self._tumours_to_show -= 1
-            tumours = document_tumours(cas, document.name)
-        return Result(document.stem, self._writer.render(cas, document, self._job.write), found, kept, tumours=tumours)
+            tumours = conclusions.summary
+        rendered = self._writer.render(cas, document, self._job.write, conclusions)
+        return Result(document.stem, rendered, found, kept, tumours=tumours)
 
 
 def size_of(document: Document) -> int:

@@ -46,3 +46,4 @@ class WriteOptions:
     per_tumour: bool = False
     #: Of labels, headings and review reasons: "en" or "es".
     language: str = "en"
+    tnm_edition: int = 8

@@ -19,12 +19,11 @@ from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.inputs.folders import LAYER_FILE
 from cantemist_uima.formats.options import WriteOptions
 from cantemist_uima.formats.report.results import document_report, finish_report
-from cantemist_uima.formats.summaries import Summaries, conclusions
+from cantemist_uima.formats.summaries import Conclusions, Summaries
 from cantemist_uima.formats.tables.coding import ranked_codes
 from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.outputs import finish_table, finish_workbook
 from cantemist_uima.formats.tables.rows import mention_rows
-from cantemist_uima.formats.tables.tumours import document_tumours
 from cantemist_uima.formats.uima import ctakes, inception
 from cantemist_uima.formats.uima.inception_schema import layer_needs, layers_json
 from cantemist_uima.formats.uima.json_cas import write_json_cas
@@ -46,7 +45,7 @@ class Rendered:
 
 @dataclass(frozen=True)
 class Writer:
-    render: Callable[[Cas, Document, WriteOptions], Rendered]
+    render: Callable[[Cas, Document, WriteOptions, Conclusions], Rendered]
     #: Of the files for each document. A table has none.
     extensions: tuple[str, ...] = ()
     #: Takes the output path and every document's summary.
@@ -54,16 +53,16 @@ class Writer:
     needs_tokens: bool = False
 
 
-def _xmi(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _xmi(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     return Rendered({".xmi": write_xmi(cas, document.origin)}, typesystem=typesystem_xml(cas.typesystem))
 
 
-def _ctakes(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _ctakes(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     xmi = ctakes.write_ctakes(cas, document.name, document.origin)
     return Rendered({".xmi": xmi}, typesystem=typesystem_xml(ctakes.output_typesystem(cas.typesystem)))
 
 
-def _inception(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _inception(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     xmi = inception.write_inception(cas, document.origin)
     return Rendered({".xmi": xmi}, layer_needs(cas), typesystem_xml(inception.output_typesystem(cas.typesystem)))
 
@@ -72,7 +71,7 @@ def _finish_inception(out: Path, summaries: Summaries, options: WriteOptions) ->
     write_text(out / LAYER_FILE, layers_json(summaries))
 
 
-def _brat(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _brat(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     files = brat_files(cas, document.origin)
     return Rendered(files, declarations(files[".ann"]))
 
@@ -81,26 +80,26 @@ def _finish_brat(out: Path, summaries: Summaries, options: WriteOptions) -> None
     write_text(out / CONFIGURATION_FILE, annotation_conf(summaries))
 
 
-def _html(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
-    page, summary = document_report(cas, document.name, document.stem, options)
+def _html(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
+    page, summary = document_report(cas, document.name, document.stem, options, found)
     return Rendered({".html": page}, summary, patient=_patient(cas, document))
 
 
-def _rows(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _rows(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     if options.per_tumour:
-        return Rendered(summary=document_tumours(cas, document.name), patient=_patient(cas, document))
-    return Rendered(
-        summary=[document_row(cas, document.name)] if options.per_document else mention_rows(cas, document.name)
-    )
+        return Rendered(summary=found.for_patient, patient=_patient(cas, document))
+    if options.per_document:
+        return Rendered(summary=[document_row(cas, document.name, found.diagnosis)])
+    return Rendered(summary=mention_rows(cas, document.name))
 
 
-def _workbook(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
-    rows = mention_rows(cas, document.name)
-    summary = conclusions(cas, document.name, rows, options) | {"mentions": rows}
+def _workbook(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
+    diagnosis = document_row(cas, document.name, found.diagnosis) if found.is_judged or options.per_document else None
+    summary = found.for_patient | {"diagnosis": diagnosis, "mentions": mention_rows(cas, document.name)}
     return Rendered(summary=summary, patient=_patient(cas, document))
 
 
-def _codes(cas: Cas, document: Document, options: WriteOptions) -> Rendered:
+def _codes(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
     return Rendered(summary=[{"document": document.name, "code": code} for code in ranked_codes(mentions(cas))])
 
 
@@ -111,11 +110,13 @@ def _patient(cas: Cas, document: Document) -> str:
 ROW_FORMATS = ("jsonl", "csv", "parquet")
 WRITERS = {
     "xmi": Writer(_xmi, (".xmi",)),
-    "json-cas": Writer(lambda cas, document, options: Rendered({".json": write_json_cas(cas)}), (".json",)),
-    "text": Writer(lambda cas, document, options: Rendered({".txt": text_of(cas)}), (".txt",)),
+    "json-cas": Writer(lambda cas, document, options, found: Rendered({".json": write_json_cas(cas)}), (".json",)),
+    "text": Writer(lambda cas, document, options, found: Rendered({".txt": text_of(cas)}), (".txt",)),
     "brat": Writer(_brat, (".txt", ".ann"), _finish_brat),
     "conll": Writer(
-        lambda cas, document, options: Rendered({".conll": write_conll(cas, document.origin, options.conll_scores)}),
+        lambda cas, document, options, found: Rendered(
+            {".conll": write_conll(cas, document.origin, options.conll_scores)}
+        ),
         (".conll",),
         needs_tokens=True,
     ),

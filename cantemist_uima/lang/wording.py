@@ -1,13 +1,13 @@
 """The words that people read in the HTML report and the workbook, in each language."""
 
 import tomllib
+from copy import copy
 from functools import cache
 from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
 from cantemist_uima.lang.sections import section_role
-from cantemist_uima.oncology.tumour import MARKERS
 
 _LANGUAGES = ("en", "es")
 
@@ -18,18 +18,17 @@ class Wording:
         tables = tomllib.loads(read_text(Path(__file__).parent / language / "wording.toml"))
         self.phrases: dict[str, str] = tables["phrases"]
         self.statuses: dict[str, str] = tables["statuses"]
-        values, results = tables["values"], tables["values"]["result"]
-        self.behaviours: dict[str, str] = values["behaviour"]
         #: For each column whose values are fixed words for programs, what a person reads instead.
-        self.values: dict[str, dict[str, str]] = {
-            "laterality": values["laterality"],
-            "subject": values["subject"],
-            "label": tables["labels"],
-            "value": results | values["laterality"],
-            **dict.fromkeys(MARKERS, results),
-        }
+        self.values: dict[str, dict[str, str]] = tables["values"]
         self._sections: dict[str, str] = tables["sections"]
         self._columns: dict[str, list[str]] = tables["columns"]
+
+    def including(self, table: str, columns: dict[str, list[str]], values: dict[str, dict[str, str]]) -> "Wording":
+        """A copy with the columns of one more table. Other tables share them, unless they have their own."""
+        more = copy(self)
+        more._columns = columns | self._columns | {f"{table}.{name}": words for name, words in columns.items()}
+        more.values = self.values | values
+        return more
 
     def heading(self, column: str, table: str = "") -> str:
         """A user's own column keeps its name."""

@@ -1,18 +1,11 @@
-"""A tumour as one document tells of it, and a patient's record of it."""
+"""A tumour as one document tells of it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 UNKNOWN_SITE = "C80.9"
-MARKERS = ("er", "pr", "her2", "ki67", "alk", "pdl1", "egfr", "kras", "nras", "braf")
-#: The values that are read from the text. Each is a column of the table and a feature of the type `Tumour`.
-VALUES = (
-    *("site", "laterality", "histology", "behaviour", "grade"),
-    *("t", "n", "m", "tnm", "stage", "distant_metastasis"),
-    *MARKERS,
-)
 
 
 class Reason(StrEnum):
@@ -31,7 +24,10 @@ class Reason(StrEnum):
 
 
 class Evidence(NamedTuple):
-    """The words that give the value of `column`, at code points `begin` to `end` of a document's text."""
+    """The words that give the value of `column`, at code points `begin` to `end` of a document's text.
+
+    In a record, one with no document names the rule that gave a derived value.
+    """
 
     column: str
     document: str
@@ -42,7 +38,7 @@ class Evidence(NamedTuple):
 
 @dataclass
 class Tumour:
-    #: By the names in `VALUES`. An unknown value is left out. All are text, but `distant_metastasis` is True.
+    #: By column. An unknown value is left out.
     values: dict[str, Any]
     #: The first for `histology` is the diagnosis itself.
     evidence: list[Evidence] = field(default_factory=list)
@@ -53,6 +49,8 @@ class Tumour:
     site_confidence: float = 1.0
     review: list[Reason] = field(default_factory=list)
     set_by_person: list[str] = field(default_factory=list)
+    #: The runners-up for `site` and `histology`, best first.
+    rivals: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def site(self) -> str:
@@ -67,7 +65,7 @@ class Tumour:
         return str(self.values.get("behaviour") or "3")
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Tumour":
@@ -84,22 +82,11 @@ class DocumentTumours(NamedTuple):
     cleared: tuple[str, ...] = ()
 
 
-@dataclass
-class Record:
-    """One tumour of a patient, from all their documents. A patient with no tumour has one record with no values."""
+class Account(NamedTuple):
+    """What one document says of one tumour."""
 
-    patient: str
-    #: From 1, in order of first mention. None if the patient has no tumour.
-    number: int | None = None
-    main: bool = False
-    reportable: bool = False
-    #: Of the first document that affirms the tumour.
-    date: str | None = None
-    values: dict[str, Any] = field(default_factory=dict)
-    review: list[Reason] = field(default_factory=list)
-    #: The names of the documents that tell of it, oldest first.
-    documents: list[str] = field(default_factory=list)
-    evidence: list[Evidence] = field(default_factory=list)
-    set_by_person: list[str] = field(default_factory=list)
-    #: The cells of the columns that were kept from the input, by heading.
-    kept: dict[str, str | None] = field(default_factory=dict)
+    #: The place of the document among the patient's, oldest first.
+    order: int
+    document: str
+    date: str | None
+    tumour: Tumour

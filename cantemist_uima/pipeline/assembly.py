@@ -8,6 +8,9 @@ from cassis import TypeSystem
 from cantemist_uima.core.annotator import Annotator, Trainable
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, merged, own_typesystem
+from cantemist_uima.fields import Field
+from cantemist_uima.fields.base.declarations import declaration
+from cantemist_uima.fields.base.schema import Schema, schema_with
 from cantemist_uima.pipeline.layers import is_fusion, mention_makers
 from cantemist_uima.pipeline.spec import PipelineSpec
 
@@ -68,6 +71,14 @@ def added_types(steps: Steps) -> TypeSystem | None:
     return merged(own_typesystem(), *declared) if declared else None
 
 
+def record_schema(steps: Steps) -> Schema:
+    """The built-in fields of the tumour record, with those that the steps add."""
+    for step in steps:
+        if not isinstance(step.fields, list | tuple) or not all(isinstance(field, Field) for field in step.fields):
+            raise CantemistError(f"step '{step.name}': 'fields' is a list of Field. Put brackets around a single one.")
+    return schema_with(*dict.fromkeys(declaration(field) for step in steps for field in step.fields))
+
+
 def assemble(spec: PipelineSpec) -> list[Annotator[Any]]:
     """An annotator for each enabled step, in the order of the YAML."""
     steps = [step.create() for step in spec.enabled_steps]
@@ -75,6 +86,7 @@ def assemble(spec: PipelineSpec) -> list[Annotator[Any]]:
     if not steps:
         raise CantemistError(f"{spec.path}: every step is disabled.")
     try:
+        record_schema(steps)
         declared = [item.name for item in (added_types(steps) or own_typesystem()).get_types()]
     except CantemistError as error:
         raise CantemistError(f"{spec.path}: {error}") from error

@@ -13,6 +13,7 @@ from cantemist_uima.core.mentions import hold, is_morphology_code, is_own, layer
 from cantemist_uima.core.review import set_reviewed, tidy_mentions
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.core.typesystem import CANDIDATE, STEP
+from cantemist_uima.fields import schema_in
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.pipeline.assembly import finds_mentions, is_trained
 from cantemist_uima.pipeline.typed_values import standardise
@@ -27,7 +28,7 @@ def take_corrections(cas: Cas, strictly: bool) -> None:
     for mention in mentions(cas):
         if not is_own(mention):
             # Passing over it would leave a tumour, or its correction, out of the record without a word.
-            if (faults := standardise(mention)) and strictly:
+            if (faults := standardise(mention, schema_in(cas))) and strictly:
                 place = f"the {layer_of(mention)} mention at {mention.begin}-{mention.end}"
                 raise DocumentError(f"{place}: {faults[0]}. Correct it, or leave it empty to have it filled in.")
             hold(mention)

@@ -13,7 +13,8 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.core.review import set_reviewed
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, STEP, declare_types
-from cantemist_uima.pipeline.assembly import added_types, finds_mentions, providers, running_order
+from cantemist_uima.fields.base.declarations import store_declarations
+from cantemist_uima.pipeline.assembly import added_types, finds_mentions, providers, record_schema, running_order
 from cantemist_uima.pipeline.built_in import BUILT_IN
 from cantemist_uima.pipeline.layers import Layers, is_fusion
 from cantemist_uima.pipeline.plan import Plan
@@ -28,6 +29,7 @@ class Runner:
         self._entries = {entry.name: entry for entry in plan.spec.steps}
         self._finds_mentions = plan.finds_mentions
         self._has_warned = False
+        self.schema = record_schema(plan.steps)
         self._types = added_types(plan.steps)
         self._layers = Layers(plan.steps, self.steps)
         self._needless_in_review = needless_steps(plan.steps, self._layers.makers)
@@ -48,6 +50,8 @@ class Runner:
         for cas in batch:
             if self._types is not None:
                 declare_types(cas, self._types)
+            if self.schema.declarations:
+                store_declarations(cas, self.schema.declarations)
             take_corrections(cas, strictly=reviewed)
         if reviewed:
             self._complete(batch)

@@ -145,7 +145,7 @@ class Pipeline:
 
         if per == "tumour" and not any(TUMOUR in step.writes for step in self._runner.steps):
             raise CantemistError("Rows for tumours need a pipeline that links them, such as registry.")
-        return table_of(self._annotated(documents, columns, reviewed), per, language)
+        return table_of(self._annotated(documents, columns, reviewed), per, language, self._runner.schema)
 
     def _annotated(self, documents: Documents, columns: Columns, reviewed: bool) -> Iterator[Source]:
         stream = read_sources(documents, columns, reviewed)

@@ -1,20 +1,25 @@
 """The rows that a table would hold, for a Python program."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cassis import Cas
 
 from cantemist_uima.core.cas import offsets_of
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.typesystem import MENTION, TOKEN
+from cantemist_uima.fields import RecordOptions, Schema, schema_of
 from cantemist_uima.formats.tables.diagnosis import DOCUMENT_COLUMNS, document_row
 from cantemist_uima.formats.tables.rows import FACT_COLUMNS, MENTION_COLUMNS, Row, fact_cells, mention_rows
-from cantemist_uima.formats.tables.tumours import TUMOUR_COLUMNS, document_tumours, patient_rows
+from cantemist_uima.formats.tables.tumours import tumour_columns, tumour_row
 from cantemist_uima.lang.wording import wording
 from cantemist_uima.pipeline.registry import annotator_class
 from cantemist_uima.pipeline.sources import Source
+from cantemist_uima.records.conclusions import Conclusions, document_summary
+from cantemist_uima.records.merging import patient_records
 
-_COLUMNS = {"mention": MENTION_COLUMNS, "document": DOCUMENT_COLUMNS | FACT_COLUMNS, "tumour": TUMOUR_COLUMNS}
+_COLUMNS = {"mention": MENTION_COLUMNS, "document": DOCUMENT_COLUMNS | FACT_COLUMNS}
 
 
 class Table(NamedTuple):
@@ -23,29 +28,42 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def table_of(sources: Iterable[Source], per: str, language: str) -> Table:
-    if per not in _COLUMNS:
-        raise CantemistError(f"`per` cannot be '{per}'. {suggest(str(per), _COLUMNS)}")
+def table_of(sources: Iterable[Source], per: str, language: str, schema: Schema) -> Table:
+    """`schema` has the pipeline's own columns, which a table has even if it has no rows."""
+    if per not in (known := [*_COLUMNS, "tumour"]):
+        raise CantemistError(f"`per` cannot be '{per}'. {suggest(str(per), known)}")
     wording(language)
-    columns = dict(_COLUMNS[per])
-    rows = _tumour_rows(sources, language) if per == "tumour" else []
+    columns = dict(_COLUMNS.get(per) or tumour_columns(schema))
+    rows = tumour_rows(_summaries(sources), language) if per == "tumour" else []
     for source in sources if per != "tumour" else ():
         if not offsets_of(source.cas, TOKEN) and source.cas.select(MENTION):
             _split_sentences(source)
         kept = dict(zip(list(fact_cells(source.cas, _COLUMNS[per]))[len(FACT_COLUMNS) :], source.kept, strict=False))
-        found = mention_rows(source.cas, source.name) if per == "mention" else [document_row(source.cas, source.name)]
+        found = mention_rows(source.cas, source.name) if per == "mention" else [diagnosis_row(source.cas, source.name)]
         rows += [row | kept for row in found]
         columns |= dict.fromkeys(kept, object)
     columns |= {name: object for row in rows for name in row if name not in columns}
     return Table(columns, [dict.fromkeys(columns) | row for row in rows])
 
 
-def _tumour_rows(sources: Iterable[Source], language: str) -> list[Row]:
-    summaries = [document_tumours(source.cas, source.name) for source in sources]
+def diagnosis_row(cas: Cas, name: str) -> Row:
+    return document_row(cas, name, Conclusions(cas, name).diagnosis)
+
+
+def tumour_rows(
+    summaries: Sequence[Mapping[str, Any]], language: str = "en", options: RecordOptions | None = None
+) -> list[Row]:
+    """The table of the patients whose documents these are."""
+    schema = schema_of(summaries)
+    return [tumour_row(record, language, schema) for record in patient_records(summaries, options or RecordOptions())]
+
+
+def _summaries(sources: Iterable[Source]) -> list[dict[str, Any]]:
+    summaries = [document_summary(source.cas, source.name) for source in sources]
     names = Counter((summary["patient"], summary["document"]) for summary in summaries)
     if repeated := [name for (_, name), count in names.items() if count > 1]:
         raise CantemistError(f"Two documents are called '{repeated[0]}'. Give id_column, or reset the frame's index.")
-    return patient_rows(summaries, language)
+    return summaries
 
 
 def _split_sentences(source: Source) -> None:

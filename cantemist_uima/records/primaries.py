@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import (
@@ -18,19 +17,9 @@ from cantemist_uima.oncology.histology import are_compatible, is_untyped
 from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.prior import SitePrior
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
-from cantemist_uima.oncology.tumour import DocumentTumours, Reason, Tumour
+from cantemist_uima.oncology.tumour import Account, DocumentTumours, Reason, Tumour
 
 _SKIN = "C44"
-
-
-class Account(NamedTuple):
-    """What one document says of one tumour."""
-
-    #: The place of the document among the patient's, oldest first.
-    order: int
-    document: str
-    date: str | None
-    tumour: Tumour
 
 
 @dataclass

@@ -12,11 +12,11 @@ from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.facts import set_facts
 from cantemist_uima.execution.worker import describe
 from cantemist_uima.formats.inputs.cells import cell_id, row_facts
-from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.rows import Row, mention_rows
-from cantemist_uima.formats.tables.tumours import document_tumours, patient_rows
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
+from cantemist_uima.pipeline.tables import diagnosis_row, tumour_rows
+from cantemist_uima.records.conclusions import document_summary
 from cantemist_uima.server.pipelines import Pipelines
 
 Per = Literal["mention", "document", "tumour"]
@@ -106,7 +106,7 @@ class _Reply:
         if self._per == "mention":
             self._rows += mention_rows(cas, name)
         else:
-            self._rows.append((document_row if self._per == "document" else document_tumours)(cas, name))
+            self._rows.append((diagnosis_row if self._per == "document" else document_summary)(cas, name))
 
     def add_batch(self, notes: list[Note]) -> None:
         """A bad document fails alone. One without an id is named by its place, from 1."""
@@ -139,6 +139,6 @@ class _Reply:
                     self._add_together([note])
 
     def content(self, language: Language) -> dict[str, Any]:
-        rows = patient_rows(self._rows, language) if self._per == "tumour" else self._rows
+        rows = tumour_rows(self._rows, language) if self._per == "tumour" else self._rows
         warnings = [{"document": name, "cause": cause} for name, cause in self._warnings.items()]
         return {f"{self._per}s": rows} | ({"warnings": warnings} if warnings else {})

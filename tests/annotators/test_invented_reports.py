@@ -3,7 +3,7 @@
 from marked import marked_lines, status, unmarked, with_mentions
 
 from cantemist_uima import Pipeline, mentions
-from cantemist_uima.formats.tables.diagnosis import document_row
+from cantemist_uima.pipeline.tables import diagnosis_row
 
 REPORTS = [line.split("\t", 2) for line in marked_lines("reports.txt")]
 
@@ -25,6 +25,6 @@ def test_the_status_of_marked_mentions():
 
 def test_the_main_morphology():
     found = Pipeline.load("fast").pipe(unmarked(marked)[0] for _, _, marked in REPORTS)
-    codes = [(document_row(cas, "report")["code"] or "-")[:6] for cas in found]
+    codes = [(diagnosis_row(cas, "report")["code"] or "-")[:6] for cas in found]
     right = [code in wanted.split() for code, (_, wanted, _) in zip(codes, REPORTS, strict=True)]
     assert sum(right) / len(right) >= 0.88

@@ -10,8 +10,8 @@ from support import LABEL, REPORT, annotated, cli, span_of, write
 from cantemist_uima.core.mentions import add_mention
 from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
-from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.writing import csv_cell
+from cantemist_uima.pipeline.tables import diagnosis_row
 
 NOTES = {"007": 'Un "tumor"; raro,\r\nen mama', "b": ""}
 CSV = 'id,text\n007,"Un ""tumor""; raro,\r\nen mama"\nb,\n'
@@ -133,7 +133,7 @@ def summary(*found):
     cas = annotated(text, [])
     for part, code, flags in found:
         add_mention(cas, span_of(text, part, LABEL, code=code), **{"negated": False} | flags)
-    return document_row(cas, "a")
+    return diagnosis_row(cas, "a")
 
 
 def test_a_documents_row_takes_the_most_specific_affirmed_morphology():

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 from support import REPORT, cli, write
 
+from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.tables import excel
 from cantemist_uima.formats.tables.diagnosis import DOCUMENT_COLUMNS
 from cantemist_uima.formats.tables.rows import MENTION_COLUMNS
-from cantemist_uima.formats.tables.tumours import TUMOUR_COLUMNS
+from cantemist_uima.formats.tables.tumours import tumour_columns
 from cantemist_uima.formats.tables.workbook import Sheet, write_workbook
 from cantemist_uima.formats.tables.writing import write_csv
 from cantemist_uima.lang.wording import wording
@@ -53,7 +54,7 @@ def test_a_workbook_has_every_table_as_text():
 def test_spanish_changes_what_people_read_and_not_what_programs_do():
     registry("t.xlsx", "--language", "es")
     tumours = openpyxl.load_workbook("t.xlsx")["Tumores"]
-    assert [cell.value for cell in tumours[1]] == [*TUMOUR_COLUMNS, "servicio"]
+    assert [cell.value for cell in tumours[1]] == [*tumour_columns(schema_of()), "servicio"]
     assert tumours["A1"].number_format.endswith('"Paciente"')
     assert "paired" not in records(tumours)[0]["review"]
 
@@ -68,8 +69,8 @@ def test_a_pipeline_that_builds_no_tumours_says_so():
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_every_column_is_explained(language):
-    words = wording(language)
-    columns = (*TUMOUR_COLUMNS, *DOCUMENT_COLUMNS, *MENTION_COLUMNS)
+    words = schema_of().wording(language)
+    columns = (*tumour_columns(schema_of()), *DOCUMENT_COLUMNS, *MENTION_COLUMNS)
     assert [column for column in columns if words.meaning(column) == words.phrases["kept_column"]] == []
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from support import cli, write
 
-from cantemist_uima.evaluation.record_values import normal_value
+from cantemist_uima.evaluation.record_columns import Columns
 from cantemist_uima.evaluation.site_ranker import Example, count_right, learn, read_labels
+from cantemist_uima.fields import schema_of
 
 RECORDS = [
     {
@@ -101,7 +102,7 @@ def test_a_table_that_lists_non_cases_leaves_other_patients_out():
     [
         ("nombre;topo\nAna;C50", "no column 'patient'"),
         ("nhc;sexo\n7;M", "no sites or morphologies"),
-        ("nhc;morfología\n7;mar-00", "line 2: its histology is not a value"),
+        ("nhc;morfología\n7;mar-00", "line 2: its histology is not of the form 8500"),
         ("nhc;topo\n;C50", "line 2: it has no patient"),
         ("nhc,topo\n7,C50,4", "line 2: it has more cells"),
         ("nhc;topo\n", "no row of data"),
@@ -117,7 +118,7 @@ def test_a_bad_table_is_refused_with_its_cause(content, message):
     ("column", "cell", "value"),
     [
         ("site", "C50.4 Mama, CSE", "c50.4"),
-        ("histology", " 8500/32", "8500/3"),
+        ("histology", " 8500/32", "8500"),
         ("stage", "Estadio 3B", "iiib"),
         ("grade", "G2", "2"),
         ("grade", "III", "3"),
@@ -132,7 +133,7 @@ def test_a_bad_table_is_refused_with_its_cause(content, message):
     ],
 )
 def test_values_as_registrars_write_them(column, cell, value):
-    assert normal_value(column, cell) == value
+    assert "".join(Columns(schema_of(), {}).values(column, cell)) == value
 
 
 def test_the_ranker_that_the_rules_are_compared_with_learns():

@@ -12,11 +12,11 @@ from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import Facts, set_facts
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import TUMOUR
-from cantemist_uima.formats.tables.diagnosis import document_row
-from cantemist_uima.formats.tables.tumours import document_tumours, patient_rows
+from cantemist_uima.fields import doubt
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
-from cantemist_uima.lang.review import reason_wording
 from cantemist_uima.oncology.tumour import Reason
+from cantemist_uima.pipeline.tables import diagnosis_row, tumour_rows
+from cantemist_uima.records.conclusions import document_summary
 from cantemist_uima.records.linking.structures import LINKING
 
 HERE = Path(__file__).parent
@@ -29,7 +29,7 @@ def registry():
 
 
 def rows(*cases):
-    return patient_rows(json.loads(json.dumps(document_tumours(cas, f"d{n}"))) for n, cas in enumerate(cases))
+    return tumour_rows([json.loads(json.dumps(document_summary(cas, f"d{n}"))) for n, cas in enumerate(cases)])
 
 
 def shown(row, columns):
@@ -112,7 +112,7 @@ def test_what_is_a_case(registry, text, expected):
     ],
 )
 def test_a_documents_row_has_a_registrys_code(default, text, code):
-    assert document_row(default(text), "a")["code"] == code
+    assert diagnosis_row(default(text), "a")["code"] == code
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_a_document_with_no_patient_is_not_the_patient_of_that_name(registry):
 
 
 def test_every_reason_has_words_in_both_languages():
-    assert len({reason_wording(reason, language) for reason in Reason for language in ("en", "es")}) == 2 * len(Reason)
+    assert len({words for reason in Reason for words in doubt(reason).wording}) == 2 * len(Reason)
 
 
 def test_the_invented_patients():

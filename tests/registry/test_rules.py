@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cantemist_uima.fields import Observation, Summary, schema_of
 from cantemist_uima.lang.sites import site_name
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.staging import choose_categories, stage_means_spread, tnm_values
 from cantemist_uima.oncology.topography import unspecified_subsite
-from cantemist_uima.oncology.tumour import DocumentTumours, Evidence, Reason, Tumour
+from cantemist_uima.oncology.tumour import Evidence, Reason, Tumour
 from cantemist_uima.records import primaries
-from cantemist_uima.records.linking.frequencies import site_prior
-from cantemist_uima.records.merging import patient_tumours
+from cantemist_uima.records.merging import merge
 
 QUESTION, CLINICAL, PATHOLOGY, FINAL, ADDENDUM, PERSON = Authority
 
@@ -23,10 +23,22 @@ def tumour(site, code, *, by_pathology=True, suspected=False, historical=False, 
     return Tumour(values, main=True, suspected=suspected, historical=historical, by_pathology=by_pathology)
 
 
+def document(name, date, tumours):
+    """With a finding for each stated value."""
+    layers = {"tnm": "TNM", "stage": "STAGE", "her2": "MARKER", "ki67": "MARKER"}
+    found = [
+        Observation(layers[column], 0, 1, code=column, value=value, tumour=number)
+        for number, one in enumerate(tumours, 1)
+        for column, value in one.values.items()
+        if column in layers
+    ]
+    return Summary(name, date, tumours, found)
+
+
 def merged(*tumours):
     """Each tumour is in a document of its own, a year after the last."""
-    documents = [DocumentTumours(f"d{n}", f"{2000 + n}-01-01", [one]) for n, one in enumerate(tumours)]
-    return patient_tumours("p", documents, site_prior())
+    documents = [document(f"d{n}", f"{2000 + n}-01-01", [one]) for n, one in enumerate(tumours)]
+    return merge("p", documents, schema_of())
 
 
 def codes(records):
@@ -127,7 +139,7 @@ def test_values_are_those_of_first_diagnosis():
         tumour("C20.9", "8140/3", tnm="ypT1 ypN0", stage="I", her2="negative", ki67="40"),
         tumour("C20.9", "8140/3", tnm="pN2a", distant_metastasis=True),
     )
-    expected = {"tnm": "cT3 pN2a M0", "n": "2a", "stage": "IIIB", "her2": "negative", "ki67": "10"}
+    expected = {"tnm": "cT3 pN2a M0", "n": "2a", "stage": "IIIB", "her2": "negative", "ki67": 10}
     assert record.values.items() >= (expected | {"distant_metastasis": True}).items()
 
 
@@ -155,19 +167,19 @@ TUMOURS = st.builds(
 )
 DOCUMENTS = st.lists(
     st.tuples(st.sampled_from([None, "2020-01-01", "2021-01-01"]), st.lists(TUMOURS, max_size=2)), max_size=6
-).map(lambda items: [DocumentTumours(f"d{number}", *item) for number, item in enumerate(items)])
+).map(lambda items: [document(f"d{number}", *item) for number, item in enumerate(items)])
 
 
 @given(DOCUMENTS, st.data())
 def test_the_order_of_documents_does_not_matter(documents, data):
     shuffled = data.draw(st.permutations(documents))
-    assert patient_tumours("p", shuffled, site_prior()) == patient_tumours("p", documents, site_prior())
+    assert merge("p", shuffled, schema_of()) == merge("p", documents, schema_of())
 
 
 @given(DOCUMENTS)
 def test_no_proven_cancer_is_lost_and_one_record_is_the_main(documents):
-    records = patient_tumours("p", documents, site_prior())
-    for name, _, tumours, _ in documents:
+    records = merge("p", documents, schema_of())
+    for name, tumours in ((one.document, one.tumours) for one in documents):
         if any(one.by_pathology and not one.suspected and one.behaviour in "23" for one in tumours):
             assert any(record.reportable and name in record.documents for record in records)
     assert sum(record.main for record in records) == (records[0].number is not None)
@@ -176,10 +188,10 @@ def test_no_proven_cancer_is_lost_and_one_record_is_the_main(documents):
 def test_each_of_many_documents_is_compared_with_the_primaries_alone(monkeypatch):
     comparisons, same_tumour = [], primaries.same_tumour
     monkeypatch.setattr(primaries, "same_tumour", lambda *pair: comparisons.append(1) or same_tumour(*pair))
-    kinds = [tumour("C18.7", "8140/3", stage="II"), tumour("C61.9", "8140/3")]
+    kinds = [tumour("C18.7", "8140/3"), tumour("C61.9", "8140/3")]
     for kind in kinds:
         kind.evidence.append(Evidence("site", "d", 0, 5, "words"))
-    records = patient_tumours("p", [DocumentTumours(f"d{n}", None, [kinds[n % 2]]) for n in range(2000)], site_prior())
+    records = merge("p", [document(f"d{n}", None, [kinds[n % 2]]) for n in range(2000)], schema_of())
     assert [(len(record.documents), len(record.evidence)) for record in records] == [(1000, 1)] * 2
     assert len(comparisons) < 2 * 2000
 

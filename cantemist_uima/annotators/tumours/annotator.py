@@ -6,7 +6,8 @@ from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.typesystem import MENTION, SENTENCE, TUMOUR
-from cantemist_uima.records.linking.structures import EVIDENCE, LINKING, store_tumours
+from cantemist_uima.records.linking.structures import LINKING, store_tumours
+from cantemist_uima.records.tumour_type import EVIDENCE, VALUE
 
 
 class TumourLinker(Annotator[Params]):
@@ -16,7 +17,7 @@ class TumourLinker(Annotator[Params]):
     """
 
     reads = (SENTENCE, MENTION)
-    writes = (TUMOUR, EVIDENCE, LINKING)
+    writes = (TUMOUR, VALUE, EVIDENCE, LINKING)
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:

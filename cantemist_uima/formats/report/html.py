@@ -8,12 +8,13 @@ from cassis import Cas
 
 from cantemist_uima.core.cas import text_of
 from cantemist_uima.core.text import xml_safe
+from cantemist_uima.fields import schema_in, schema_of
 from cantemist_uima.formats.report.index import INDEX, Chip, ChipKind, Entry, write_list
 from cantemist_uima.formats.report.marks import Mark, highlighted
 from cantemist_uima.formats.report.mentions import legend, mention_marks
 from cantemist_uima.formats.report.templating import rendered
 from cantemist_uima.formats.tables.rows import mention_rows
-from cantemist_uima.lang.wording import Wording, wording
+from cantemist_uima.lang.wording import Wording
 
 __all__ = ["INDEX", "DisplayedCas", "Mark", "document_page", "highlighted", "marked_page", "write_index"]
 
@@ -30,7 +31,7 @@ def marked_page(name: str, text: str, marks: Sequence[Mark], key: Sequence[Mark]
 def document_page(name: str, text: str, marks: Sequence[Mark], legend: Mapping[str, str]) -> str:
     """A page with no diagnosis. `legend` says what each style means."""
     key = [Mark(0, 0, [kind], {"meaning": meaning}) for kind, meaning in legend.items()]
-    return marked_page(name, text, marks, key, wording())
+    return marked_page(name, text, marks, key, schema_of().wording())
 
 
 def write_index(folder: Path, title: str, lines: Iterable[Mapping[str, Any]]) -> None:
@@ -42,13 +43,14 @@ def write_index(folder: Path, title: str, lines: Iterable[Mapping[str, Any]]) ->
             yield Entry(line["name"], line["stem"], chips)
 
     kinds = {kind: ChipKind(kind) for line in lines for kind in line["counts"]}
-    write_list(folder, title, entries, kinds, wording())
+    write_list(folder, title, entries, kinds, schema_of().wording())
 
 
 class DisplayedCas(Cas):  # type: ignore[misc]
     """A CAS that a notebook shows with its mentions highlighted."""
 
     def _repr_html_(self) -> str:
-        marks = mention_marks(mention_rows(self, ""), wording())
+        words = schema_in(self).wording()
+        marks = mention_marks(mention_rows(self, ""), words)
         body = highlighted(text_of(self), marks, details_attribute="title")
-        return rendered("text.html", wording(), body=body, legend=legend(marks, wording()))
+        return rendered("text.html", words, body=body, legend=legend(marks, words))

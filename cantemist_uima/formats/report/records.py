@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from cantemist_uima.core.text import one_line
+from cantemist_uima.fields import Schema, doubt
 from cantemist_uima.formats.report.marks import anchor
 from cantemist_uima.formats.tables.rows import Row
 from cantemist_uima.formats.tables.tumours import tumour_row
-from cantemist_uima.lang.review import reason_wording
 from cantemist_uima.lang.wording import Wording
-from cantemist_uima.oncology.tumour import MARKERS, Evidence, Reason, Record
+from cantemist_uima.oncology.tumour import Evidence, Reason
+from cantemist_uima.records.record import Record
 
-_SHOWN = ("histology", "site", "laterality", "grade", "tnm", "stage", "distant_metastasis", *MARKERS)
+_NOT_SHOWN = ("site_name", "term")
 #: The columns whose words are shown with another's.
 _SHOWN_WITH = {"behaviour": "histology", "t": "tnm", "n": "tnm", "m": "tnm"}
 _MOST_QUOTES = 3
@@ -46,29 +47,30 @@ class Card:
     cited: Sequence[tuple[int, int]] = field(default=())
 
 
-def record_card(record: Record, words: Wording, page_of: Callable[[str], str]) -> Card | None:
+def record_card(record: Record, schema: Schema, words: Wording, page_of: Callable[[str], str]) -> Card | None:
     """None for a patient with no tumour. `page_of` gives the address of a document's page."""
     if not record.values:
         return None
-    row = tumour_row(record, words.language)
+    row = tumour_row(record, words.language, schema)
     code = f"{row['histology']}/{row['behaviour']}"
-    shown = row | {
-        "histology": _joined(code, row["term"], f"({words.behaviours.get(row['behaviour'], row['behaviour'])})"),
+    shown = {one.column: one.show(record.values.get(one.column), words.language) for one in schema.columns} | {
+        "histology": _joined(code, row["term"], f"({schema['behaviour'].show(row['behaviour'], words.language)})"),
         "site": _joined(row["site"], row["site_name"]),
-        "tnm": row["tnm"] or _joined(*(row[axis] and axis.upper() + row[axis] for axis in "tnm")),
-        "ki67": None if row["ki67"] is None else f"{row['ki67']} %",
-        "distant_metastasis": row["distant_metastasis"] or None,
+        "grade": row["grade"],
+        "distant_metastasis": words.phrases["yes"] if row["distant_metastasis"] else None,
     }
 
     def quotes(column: str) -> list[Quote]:
-        cited = (item for item in record.evidence if _SHOWN_WITH.get(item.column, item.column) == column)
+        cited = (
+            item for item in record.evidence if item.document and _SHOWN_WITH.get(item.column, item.column) == column
+        )
         return list(dict.fromkeys(_quote(item, page_of) for item in cited))[:_MOST_QUOTES]
 
     by_person = {_SHOWN_WITH.get(column, column) for column in record.set_by_person}
     fields = [
-        Field(words.heading(column), words.value(column, shown[column]), quotes(column), column in by_person)
-        for column in _SHOWN
-        if shown[column]
+        Field(words.heading(column), value, quotes(column), column in by_person)
+        for column, value in sorted(shown.items(), key=lambda item: item[0] != "histology")
+        if value and column not in (*_NOT_SHOWN, *_SHOWN_WITH)
     ]
     title = " · ".join(filter(None, (row["term"] or code, row["site_name"] or row["site"])))
     notes = [*filter(None, [record.date]), *[words.phrases["not_reportable"]] * (not record.reportable)]
@@ -94,9 +96,9 @@ def diagnosis_card(row: Row, text: str, words: Wording) -> Card | None:
 
 def diagnosis_review(row: Row, words: Wording) -> str | None:
     if not row["code"]:
-        return reason_wording(Reason.ONLY_SUSPECTED, words.language) if row["uncertain_codes"] else None
+        return doubt(Reason.ONLY_SUSPECTED).wording.text(words.language) if row["uncertain_codes"] else None
     is_sure = row["code_confidence"] is None or row["code_confidence"] >= _SURE_CODE
-    return None if is_sure else reason_wording(Reason.DOUBTFUL_CODE, words.language)
+    return None if is_sure else doubt(Reason.DOUBTFUL_CODE).wording.text(words.language)
 
 
 def record_line(record: Record, words: Wording) -> str:

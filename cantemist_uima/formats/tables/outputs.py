@@ -1,6 +1,6 @@
 """The outputs that are one file of rows: what each keeps of a document, and how it is written when a run ends."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,7 @@ from cantemist_uima.formats.summaries import Summaries
 from cantemist_uima.formats.tables import writing
 from cantemist_uima.formats.tables.diagnosis import DOCUMENT_COLUMNS
 from cantemist_uima.formats.tables.rows import MENTION_COLUMNS, Row
-from cantemist_uima.formats.tables.tumours import TUMOUR_COLUMNS, patient_rows
-from cantemist_uima.lang.wording import wording
+from cantemist_uima.formats.tables.tumours import tumour_columns, tumour_row
 
 _FAILURE_COLUMNS = ("document", "input", "cause")
 
@@ -20,12 +19,12 @@ def finish_table(out: Path, summaries: Summaries, options: WriteOptions) -> None
 
     def rows() -> Iterator[Row]:
         if options.per_tumour:
-            return _tumour_rows(summaries, lambda summary: summary, options.language)
+            return _tumour_rows(summaries, options.language)
         return (row for document in summaries for row in document)
 
     def columns() -> dict[str, type]:
         if options.per_tumour:
-            return _with_kept(TUMOUR_COLUMNS, (summary["kept"] for summary in summaries))
+            return _tumour_columns(summaries)
         fixed = DOCUMENT_COLUMNS if options.per_document else MENTION_COLUMNS
         return _with_kept(fixed, (document[0] for document in summaries if document))
 
@@ -41,18 +40,17 @@ def finish_table(out: Path, summaries: Summaries, options: WriteOptions) -> None
 
 
 def finish_workbook(out: Path, summaries: Summaries, options: WriteOptions) -> None:
-    """A summary is a document's `conclusions` and its `mentions`."""
+    """A summary is a document's `tumours`, its `diagnosis` row and its `mentions`."""
     from cantemist_uima.formats.tables.workbook import Sheet, write_workbook
 
     def part(name: str) -> Iterator[Any]:
         return filter(None, (summary[name] for summary in summaries))
 
-    words, sheets = wording(options.language), []
+    words, sheets = summaries.schema.wording(options.language), []
     notes = [words.phrases["notice"]]
-    if any(part("wants_tumours")):
-        columns = _with_kept(TUMOUR_COLUMNS, (tumours["kept"] for tumours in part("tumours")))
-        rows = _tumour_rows(summaries, lambda summary: summary["tumours"], options.language)
-        sheets.append(Sheet("tumours", list(columns), rows, lambda row: bool(row["review"])))
+    if any(part("tumours")):
+        rows = _tumour_rows(summaries, options.language)
+        sheets.append(Sheet("tumours", list(_tumour_columns(summaries)), rows, lambda row: bool(row["review"])))
         notes.append(words.phrases["highlighted_rows"])
     else:
         notes.append(words.phrases["no_tumour_sheet"])
@@ -65,9 +63,13 @@ def finish_workbook(out: Path, summaries: Summaries, options: WriteOptions) -> N
     write_workbook(out, sheets, notes, words, first="documents" if options.per_document else sheets[0].name)
 
 
-def _tumour_rows(summaries: Summaries, tumours_in: Callable[[Any], Any], language: str) -> Iterator[Row]:
-    for _, documents in summaries.by_patient():
-        yield from patient_rows(filter(None, map(tumours_in, documents)), language)
+def _tumour_rows(summaries: Summaries, language: str) -> Iterator[Row]:
+    schema = summaries.schema
+    return (tumour_row(record, language, schema) for patient in summaries.patients() for record in patient.records)
+
+
+def _tumour_columns(summaries: Summaries) -> dict[str, type]:
+    return _with_kept(tumour_columns(summaries.schema), (one["tumours"]["kept"] for one in summaries if one["tumours"]))
 
 
 def _with_kept(fixed: Mapping[str, type], rows: Iterable[Row]) -> dict[str, type]:

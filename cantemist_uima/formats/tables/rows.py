@@ -40,16 +40,7 @@ _SENTENCE_REACH = 500
 def fact_cells(cas: Cas, taken: Collection[str] = ()) -> Row:
     """The patient, the date and the kept columns. A kept one whose heading is `taken` gets the prefix `input_`."""
     facts = facts_of(cas)
-    cells: Row = {"patient": facts.patient, "date": facts.date}
-    for heading, value in facts.columns:
-        cells[free_heading(heading, {*taken, *cells})] = value
-    return cells
-
-
-def free_heading(heading: str, taken: Collection[str]) -> str:
-    while heading in taken:
-        heading = f"input_{heading}"
-    return heading
+    return {"patient": facts.patient, "date": facts.date} | facts.kept({*taken, *FACT_COLUMNS})
 
 
 def mention_rows(cas: Cas, document: str, found: Iterable[Annotation] | None = None) -> list[Row]:

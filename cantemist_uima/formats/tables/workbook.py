@@ -127,6 +127,7 @@ class _SheetWriter:
             )
 
     def _write_cell(self, worksheet: Any, cell: tuple[int, int], value: object, stands_out: bool) -> None:
+        value = (", ".join(value) or None) if isinstance(value, list) else value
         has_style = type(value) in _STYLES and len(str(value)) <= _LONGEST_FORMATTED_TEXT
         style = self._formats[type(value) if has_style else None, stands_out]
         if isinstance(value, str):

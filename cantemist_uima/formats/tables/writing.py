@@ -15,6 +15,7 @@ from cantemist_uima.formats.tables.rows import Row
 Columns = Mapping[str, type]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _DATE_LIKE = re.compile(r"\d+(?:[/-]\d+){1,2}")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LINE_SEPARATORS = str.maketrans({"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"})
 _ROWS_A_GROUP = 5000
 
@@ -27,6 +28,8 @@ def write_jsonl(path: Path, rows: Iterable[Row]) -> None:
 def csv_cell(value: object, for_excel: bool) -> object:
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list):
+        value = ", ".join(value)
     if isinstance(value, float) and for_excel:
         return f"{value:.4f}".replace(".", ",")
     if not isinstance(value, str):
@@ -45,8 +48,7 @@ def write_csv(path: Path, rows: Iterable[Row], columns: Columns, for_excel: bool
         writer = csv.writer(stream, delimiter=";" if for_excel else ",")
         writer.writerow(csv_cell(name, for_excel) for name in columns)
         for number, row in enumerate(rows, 2):
-            # The column `date` is the one that Excel should take for a date.
-            cells = [csv_cell(row.get(name), for_excel and name != "date") for name in columns]
+            cells = [csv_cell(row.get(name), for_excel and not _is_day(name, row)) for name in columns]
             if not all(excel.fits_a_cell(cell) for cell in cells if isinstance(cell, str)):
                 too_long.append(number)
             writer.writerow(cells)
@@ -57,11 +59,17 @@ def write_csv(path: Path, rows: Iterable[Row], columns: Columns, for_excel: bool
         log.warning("The table has %d rows, and Excel opens only %d. %s", number, excel.ROWS, advice)
 
 
+def _is_day(column: str, row: Row) -> bool:
+    """These are the cells that Excel should take for dates. It would add a day to a month alone."""
+    return (column == "date" or column.endswith("_date")) and bool(_DAY.fullmatch(str(row.get(column))))
+
+
 def write_parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     import pyarrow
     import pyarrow.parquet
 
     kinds = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
+    kinds[list] = pyarrow.list_(pyarrow.string())
     schema, stream = pyarrow.schema([(name, kinds[kind]) for name, kind in columns.items()]), iter(rows)
     with pyarrow.parquet.ParquetWriter(path, schema) as writer:
         while group := list(islice(stream, _ROWS_A_GROUP)):

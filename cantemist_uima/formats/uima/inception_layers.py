@@ -10,26 +10,22 @@ from typing import Any
 
 from cassis import Cas, TypeSystem
 
-from cantemist_uima.core import labels
 from cantemist_uima.core.cas import Annotation, add
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import FEATURES, Facts, facts_of, set_facts
+from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import DOCUMENT_FACTS, MENTION, STRING, declare_types, own_typesystem
+from cantemist_uima.fields import schema_of
 from cantemist_uima.lang.dates import parse_date
 
 _PACKAGE = "cantemist.inception."
 DOCUMENT_LAYER = f"{_PACKAGE}Document"
-#: By label.
+#: By label: the layers that the built-in fields declare.
 FINDING_LAYERS = {
-    labels.SITE: f"{_PACKAGE}Site",
-    labels.LATERALITY: f"{_PACKAGE}Laterality",
-    labels.TNM: f"{_PACKAGE}TNM",
-    labels.STAGE: f"{_PACKAGE}Stage",
-    labels.GRADE: f"{_PACKAGE}Grade",
-    labels.GLEASON: f"{_PACKAGE}Gleason",
-    labels.ISUP: f"{_PACKAGE}ISUP",
-    labels.MARKER: f"{_PACKAGE}Marker",
+    label: _PACKAGE + (layer.name or label.title().replace("_", ""))
+    for label, layer in schema_of().layers.items()
+    if label != MORPHOLOGY
 }
 
 

@@ -6,26 +6,27 @@ from typing import Any
 
 from cassis import Cas
 
-from cantemist_uima.core import labels
 from cantemist_uima.core.facts import FEATURES
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT, STATUS, mentions
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
+from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.uima.inception_layers import DOCUMENT_LAYER, FINDING_LAYERS, layer_types, on_layer
-from cantemist_uima.oncology.tumour import MARKERS
 
-#: The features that stand above a finding in the text. It is `value` for the other kinds.
+#: By layer, the kind of each feature that a person fills in.
+_KINDS = {
+    name: {feature: kind for feature in ("code", "value") if (kind := getattr(schema_of().layers[label], feature))}
+    for label, name in FINDING_LAYERS.items()
+}
+#: The features that stand above a finding in the text.
 _SHOWN = {
     MENTION: ("label", "code"),
-    FINDING_LAYERS[labels.SITE]: ("code",),
-    FINDING_LAYERS[labels.MARKER]: ("code", "value"),
     DOCUMENT_LAYER: ("patient", "date"),
+    **{name: tuple(kinds) for name, kinds in _KINDS.items() if kinds},
 }
 _CURATED = ("label", "code", "value", *STATUS, "section", *FEATURES, "columns")
 _TAGS: dict[str, dict[str, Sequence[str]]] = {
-    FINDING_LAYERS[labels.LATERALITY]: {"value": ("right", "left", "bilateral")},
-    FINDING_LAYERS[labels.GRADE]: {"value": ("1", "2", "3", "4", "low", "high")},
-    FINDING_LAYERS[labels.ISUP]: {"value": ("1", "2", "3", "4", "5")},
-    FINDING_LAYERS[labels.MARKER]: {"code": tuple(MARKERS)},
+    name: {feature: list(map(kind.text, kind.values)) for feature, kind in kinds.items() if kind.values}
+    for name, kinds in _KINDS.items()
 }
 
 

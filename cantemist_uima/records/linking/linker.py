@@ -8,7 +8,7 @@ from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.prior import fixed_site
-from cantemist_uima.oncology.tumour import VALUES, Reason, Tumour
+from cantemist_uima.oncology.tumour import Reason, Tumour
 from cantemist_uima.records.linking.cases import CaseFinder
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.coding import document_code, record_code
@@ -70,14 +70,14 @@ class Linker:
         found += [("behaviour", behaviour, name.finding), *stated]
         found += [("laterality", location.side.value, location.side)] if location.side else []
         sources = {column: source for column, _, source in [*found, ("distant_metastasis", "", spread)] if source}
-        set_by_person = [column for column in VALUES if column in sources and sources[column].by_person]
+        set_by_person = [column for column in sources if sources[column].by_person]
         if cluster.site != UNKNOWN:
             # Where no words give the site, the name implies it.
             sources.setdefault("site", name.finding)
         confidence = self._site_confidence(cluster, location.source)
         return Tumour(
             {column: value for column, value, _ in found} | ({"distant_metastasis": True} if spread else {}),
-            [self.report.evidence(column, sources[column]) for column in VALUES if column in sources],
+            [self.report.evidence(column, source) for column, source in sources.items()],
             main=cluster is self.clusters[0],
             suspected=cluster.suspected,
             historical=cluster.historical,
@@ -125,7 +125,3 @@ def _is_passing_mention(cluster: Cluster) -> bool:
 def _is_staged_in_situ(cluster: Cluster, stated: list[Value]) -> bool:
     is_invasive = any(Cue.INVASIVE in name.cues or name.finding.is_correction for name in cluster.names)
     return not is_invasive and any(column == "t" and value in ("a", "is") for column, value, _ in stated)
-
-
-def link(cas: Cas) -> list[Tumour]:
-    return Linker(cas).tumours()

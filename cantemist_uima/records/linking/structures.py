@@ -2,47 +2,130 @@
 
 import json
 import zlib
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, add, remove_all, rounded, text_of
+from cantemist_uima.core.cas import Annotation, add, remove_all, text_of
 from cantemist_uima.core.errors import DocumentError
+from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import TUMOUR
+from cantemist_uima.fields import Case, Observation, Schema, Summary, schema_in
+from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.identity import Description, same_tumour
-from cantemist_uima.oncology.tumour import VALUES, Evidence, Reason, Tumour
-from cantemist_uima.records.linking.linker import link
+from cantemist_uima.oncology.tumour import Account, Tumour
+from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.tumour_type import (
+    EVIDENCE,
+    FEATURES,
+    VALUE,
+    Snapshot,
+    changes,
+    diagnosis_offsets,
+    read_tumour,
+    snapshot,
+    with_changes,
+    write_tumour,
+)
 
-EVIDENCE = "cantemist.type.TumourEvidence"
 LINKING = "cantemist.type.TumourLinking"
-_FLAGS = ("main", "suspected", "historical", "by_pathology")
-#: What the linker gave one tumour: its values and flags, and the offsets of its diagnosis.
-_Linked = dict[str, Any]
+
+
+class Linked(NamedTuple):
+    """What the linker makes of a document."""
+
+    #: By number. A person may have deleted one or added one.
+    tumours: dict[int, Tumour]
+    #: Each has the number of its tumour.
+    observations: list[Observation]
+    cleared: list[str]
+    is_pathology: bool
 
 
 def has_been_linked(cas: Cas) -> bool:
     return bool(cas.select(LINKING) or cas.select(TUMOUR))
 
 
-def tumours_of(cas: Cas) -> list[Tumour]:
+def linked_tumours(cas: Cas) -> Linked:
     """The stored tumours, or those of the mentions as they are now if these have changed. The CAS is left alone."""
-    is_fresh = any(item.stamp == _mentions_stamp(cas) for item in cas.select(LINKING))
-    if is_fresh:
-        linked = _as_linked(cas)
-        return [_corrected(_read(cas, item), _changes(item, linked.get(item.number))) for item in _stored(cas)]
-    return [tumour for _, tumour in _with_corrections(cas, link(cas))]
+    linking = next((item for item in cas.select(LINKING) if item.stamp == _mentions_stamp(cas)), None)
+    if linking is None:
+        fresh = _link(cas)
+        return fresh._replace(tumours=_with_corrections(cas, fresh.tumours))
+    schema, snapshots, tumours = schema_in(cas), _snapshots(cas), dict[int, Tumour]()
+    for item in _stored(cas):
+        number = item.number if item.number in snapshots.keys() - tumours.keys() else max([0, *snapshots, *tumours]) + 1
+        tumours[number] = _as_corrected(cas, schema, item, snapshots.get(number))
+    if linking.findings is None:
+        return _with_older_findings(cas, tumours)
+    try:
+        stored, text = json.loads(linking.findings), text_of(cas)
+        found = [Observation.from_json(one, words=text[one["begin"] : one["end"]]) for one in stored["observations"]]
+        return Linked(tumours, found, list(stored["cleared"]), bool(stored["is_pathology"]))
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise _damaged() from error
 
 
 def store_tumours(cas: Cas) -> None:
     """Link the mentions, in place of any earlier tumours."""
-    fresh = link(cas)
-    numbered = _with_corrections(cas, fresh)
-    remove_all(cas, [*cas.select(TUMOUR), *cas.select(EVIDENCE), *cas.select(LINKING)])
-    for number, tumour in numbered:
-        _write(cas, number, tumour)
-    add(cas, LINKING, stamp=_mentions_stamp(cas), linked=json.dumps([_snapshot(tumour) for tumour in fresh]))
+    schema, fresh = schema_in(cas), _link(cas)
+    corrected = _with_corrections(cas, fresh.tumours)
+    remove_all(cas, [item for name in (TUMOUR, VALUE, EVIDENCE, LINKING) for item in cas.select(name)])
+    for number, tumour in corrected.items():
+        write_tumour(cas, schema, number, tumour)
+    findings = {
+        "observations": [one._replace(words="").to_json() for one in fresh.observations],
+        "cleared": fresh.cleared,
+        "is_pathology": fresh.is_pathology,
+    }
+    linked = [snapshot(schema, tumour) for tumour in fresh.tumours.values()]
+    add(cas, LINKING, stamp=_mentions_stamp(cas), linked=json.dumps(linked), findings=json.dumps(findings))
+
+
+def _link(cas: Cas) -> Linked:
+    linker = Linker(cas)
+    tumours = dict(enumerate(linker.tumours(), 1))
+    numbers = {cluster: number for number, cluster in enumerate(linker.clusters, 1)}
+    observations = [
+        one._replace(tumour=numbers[cluster] if cluster else None if tumours else UNNAMED)
+        for cluster, own in linker.owners.owned.items()
+        for one in own
+    ]
+    observations.sort(key=lambda one: (one.begin, -one.end, one.label))
+    is_pathology = bool(tumours or observations) and linker.report.is_of_pathology
+    linked = Linked(tumours, observations, [] if tumours else linker.cleared_sites(), is_pathology)
+    _add_other_values(cas, linked)
+    return linked
+
+
+def _add_other_values(cas: Cas, linked: Linked) -> None:
+    """Gives each tumour what this document says in the columns that the linker does not know, such as a size."""
+    schema, date = schema_in(cas), facts_of(cas).date
+    found = [one._replace(date=date) for one in linked.observations]
+    document = Summary("", date, list(linked.tumours.values()), found, is_pathology=linked.is_pathology)
+    for number, tumour in linked.tumours.items():
+        own = [one for one in found if one.tumour == number]
+        labels = {one.label for one in own}
+        case = Case(schema, accounts=[Account(0, "", date, tumour)], observations=own, documents=[document])
+        for field in schema.columns:
+            is_read = field.column not in FEATURES and not field.of_patient and not labels.isdisjoint(field.labels)
+            if is_read and case[field.column] is not None:
+                tumour.values[field.column] = case[field.column]
+                tumour.evidence += [item for item in case.evidence(field.column) if item.begin < item.end]
+
+
+def _with_older_findings(cas: Cas, tumours: dict[int, Tumour]) -> Linked:
+    """Type system 2 kept only the findings that gave a value. The linker says whose the others are."""
+    fresh = _link(cas)
+    earlier = _snapshots(cas)
+    numbers = {number: _number_of(tumour, earlier) for number, tumour in fresh.tumours.items()}
+    cited = {(item.begin, item.end): number for number, tumour in tumours.items() for item in tumour.evidence}
+    observations = [
+        one._replace(tumour=cited.get((one.begin, one.end)) or (one.tumour and numbers[one.tumour]))
+        for one in fresh.observations
+    ]
+    return fresh._replace(tumours=tumours, observations=observations)
 
 
 def _mentions_stamp(cas: Cas) -> str:
@@ -59,101 +142,44 @@ def _stored(cas: Cas) -> list[Annotation]:
     return sorted(cas.select(TUMOUR), key=lambda item: (not item.number, item.number or 0, item.begin, item.end))
 
 
-def _diagnosis_offsets(tumour: Tumour) -> tuple[int, int]:
-    return next(((item.begin, item.end) for item in tumour.evidence if item.column == "histology"), (0, 0))
+def _damaged() -> DocumentError:
+    return DocumentError("its TumourLinking is damaged. Delete it and the tumours to link them again.")
 
 
-def _snapshot(tumour: Tumour) -> _Linked:
-    flags = {name: True for name in _FLAGS if getattr(tumour, name)}
-    return tumour.values | flags | {"offsets": _diagnosis_offsets(tumour)}
-
-
-def _as_linked(cas: Cas) -> dict[int, _Linked]:
+def _snapshots(cas: Cas) -> dict[int, Snapshot]:
     try:
-        listed = [dict(one) for item in cas.select(LINKING) for one in json.loads(item.linked or "[]")]
+        listed: list[Any] = [dict(one) for item in cas.select(LINKING) for one in json.loads(item.linked or "[]")]
     except (ValueError, TypeError) as error:
-        raise DocumentError("its TumourLinking is damaged. Delete it and the tumours to link them again.") from error
+        raise _damaged() from error
     return dict(enumerate(listed, 1))
 
 
-def _changes(item: Annotation, linked: _Linked | None) -> dict[str, Any]:
-    """What a person set. A tumour that the linker did not write is all theirs."""
-    now = {name: getattr(item, name) or None for name in (*VALUES, *_FLAGS)}
-    return {name: value for name, value in now.items() if value != (linked or {}).get(name)}
+def _as_corrected(cas: Cas, schema: Schema, item: Annotation, linked: Snapshot | None) -> Tumour:
+    return with_changes(schema, read_tumour(cas, schema, item, linked), changes(item, linked))
 
 
-def _corrected(tumour: Tumour, changes: dict[str, Any]) -> Tumour:
-    if not changes:
-        return tumour
-    edited = [name for name in VALUES if name in changes]
-    values = {name: value for name in VALUES if (value := changes.get(name, tumour.values.get(name)))}
-    settled = {Reason.DOUBTFUL_SITE: "site", Reason.DOUBTFUL_CODE: "histology"}
-    return replace(
-        tumour,
-        values=values,
-        # The diagnosis stays, since the structure covers it.
-        evidence=[item for item in tumour.evidence if item.column == "histology" or item.column not in changes],
-        site_confidence=1.0 if "site" in changes else tumour.site_confidence,
-        review=[reason for reason in tumour.review if settled.get(reason) not in changes],
-        set_by_person=[name for name in VALUES if name in edited or name in tumour.set_by_person],
-        **{name: bool(changes[name]) for name in _FLAGS if name in changes},
-    )
+def _number_of(tumour: Tumour, earlier: dict[int, Snapshot]) -> int | None:
+    """That of the same tumour in an earlier linking."""
+    for number, linked in earlier.items():
+        is_alike = same_tumour(Description(str(linked.get("site")), str(linked.get("histology"))), tumour)
+        if is_alike or tuple(linked.get("offsets", ())) == diagnosis_offsets(tumour):
+            return number
+    return None
 
 
-def _is_same(linked: _Linked, tumour: Tumour) -> bool:
-    if tuple(linked.get("offsets", ())) == _diagnosis_offsets(tumour):
-        return True
-    return bool(same_tumour(Description(str(linked.get("site")), str(linked.get("histology"))), tumour))
-
-
-def _with_corrections(cas: Cas, fresh: list[Tumour]) -> list[tuple[int, Tumour]]:
-    """Freshly linked tumours with their numbers, after what a person did to the stored ones."""
-    earlier, stored = _as_linked(cas), _stored(cas)
-    result = []
-    for number, tumour in enumerate(fresh, 1):
-        match = next((key for key, linked in earlier.items() if _is_same(linked, tumour)), None)
-        if match is None:
-            result.append((number, tumour))
+def _with_corrections(cas: Cas, fresh: dict[int, Tumour]) -> dict[int, Tumour]:
+    """Freshly linked tumours, after what a person did to the stored ones."""
+    schema, earlier, stored = schema_in(cas), _snapshots(cas), _stored(cas)
+    result = {}
+    for number, tumour in fresh.items():
+        if (match := _number_of(tumour, earlier)) is None:
+            result[number] = tumour
             continue
         linked = earlier.pop(match)
         if item := next((item for item in stored if item.number == match), None):
             stored = [other for other in stored if other is not item]
-            result.append((number, _corrected(tumour, _changes(item, linked))))
-    added = [
-        _corrected(_read(cas, item), changes)
-        for item in stored
-        if (changes := _changes(item, earlier.get(item.number)))
-    ]
-    return result + list(enumerate(added, len(fresh) + 1))
-
-
-def _read(cas: Cas, item: Annotation) -> Tumour:
-    text = text_of(cas)
-    cited = [one for one in (item.evidence.elements if item.evidence else None) or () if one is not None]
-    spans = [(one.column or "", one.begin, one.end) for one in cited] or [("histology", item.begin, item.end)]
-    return Tumour(
-        {name: value for name in VALUES if (value := getattr(item, name))},
-        [Evidence(column, "", begin, end, text[begin:end]) for column, begin, end in spans],
-        site_confidence=rounded(item.site_confidence) or 0.0,
-        review=[reason for reason in Reason if reason in (item.review or "").split()],
-        set_by_person=(item.set_by_person or "").split(),
-        **{name: bool(getattr(item, name)) for name in _FLAGS},
-    )
-
-
-def _write(cas: Cas, number: int, tumour: Tumour) -> None:
-    begin, end = _diagnosis_offsets(tumour)
-    evidence = [add(cas, EVIDENCE, begin=item.begin, end=item.end, column=item.column) for item in tumour.evidence]
-    add(
-        cas,
-        TUMOUR,
-        begin=begin,
-        end=end,
-        number=number,
-        site_confidence=tumour.site_confidence,
-        review=" ".join(tumour.review) or None,
-        set_by_person=" ".join(tumour.set_by_person) or None,
-        evidence=cas.typesystem.get_type("uima.cas.FSArray")(elements=evidence),
-        **{name: getattr(tumour, name) for name in _FLAGS},
-        **tumour.values,
-    )
+            result[number] = with_changes(schema, tumour, changes(item, linked))
+    added = [item for item in stored if changes(item, earlier.get(item.number))]
+    for number, item in enumerate(added, len(fresh) + 1):
+        result[number] = _as_corrected(cas, schema, item, earlier.get(item.number))
+    return result

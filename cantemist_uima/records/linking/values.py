@@ -1,35 +1,23 @@
-"""Whose each stage, grade and marker is, and which of several a tumour keeps."""
+"""Assigns each stage, grade, marker and other finding to a tumour."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
-from cantemist_uima.core.labels import GRADE, MARKER, STAGE, TNM
-from cantemist_uima.core.mentions import values_set_by_person
-from cantemist_uima.lang.sections import Role
+from cantemist_uima.core.labels import GRADE
+from cantemist_uima.fields import Case, Observation
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import can_spread
-from cantemist_uima.oncology.staging import choose_categories, tnm_values
-from cantemist_uima.oncology.tumour import MARKERS
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.observations import observation_of
 from cantemist_uima.records.linking.report import Finding, Report
 
-#: The organs in which a marker is usually tested. It decides where the text does not.
-_TESTED_IN = {
-    "er": "C50 C54 C56",
-    "pr": "C50 C54 C56",
-    "her2": "C50 C16 C15",
-    "egfr": "C34",
-    "alk": "C34",
-    "pdl1": "C34",
-    "kras": "C18 C19 C20 C34",
-    "nras": "C18 C19 C20 C44",
-    "braf": "C18 C19 C20 C34 C44 C73",
-}
 #: A value belongs to a tumour named this many characters before it, unless a nearer one claims it.
 _FOLLOWS_WITHIN = 600
-_GRADES = ("1", "2", "3", "4")
+#: The parts of a record that tell the linker that a document describes a tumour, and does not just name it.
+_DESCRIBING = ("stage", "markers")
 #: A column, its value, and the words that give it.
 Value = tuple[str, str, Finding | None]
 
@@ -66,24 +54,51 @@ class Owners:
         cluster = self.owner(finding)
         return cluster if cluster in able or not able else able[0]
 
-    def values(self) -> dict[Cluster, list[Value]]:
-        owned: dict[Cluster, dict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
-        for label in (TNM, STAGE, GRADE, MARKER):
+    @cached_property
+    def owned(self) -> dict[Cluster | None, dict[Observation, Finding]]:
+        """The findings that fields read, by tumour. Under None are those of none of the document's tumours."""
+        owned: dict[Cluster | None, dict[Observation, Finding]] = defaultdict(dict)
+        schema = self._report.schema
+        for label in sorted(schema.read_labels & self._report.layers.keys()):
             for finding in self._report.layers[label]:
-                if self._counts(label, finding):
-                    organs = _TESTED_IN.get(finding.code.partition(" ")[0], "") if label == MARKER else ""
-                    owned[self.owner(finding, organs)][label].append(finding)
-        return {cluster: list(_chosen(owned[cluster], cluster)) for cluster in self._clusters}
+                is_of_other = not self._clusters or (label == GRADE and self._is_of_benign_tumour(finding))
+                cluster = None if is_of_other else self.owner(finding, schema.organs(label, finding.code))
+                with_diagnosis = cluster is not None and finding.sentence in self._diagnoses[cluster]
+                owned[cluster][observation_of(self._report, label, finding, with_diagnosis)] = finding
+        for cluster in self._clusters:
+            name, own = cluster.best, owned[cluster]
+            is_graded = name.finding.is_correction and name.code.grade in tuple("1234")
+            if is_graded and not any(one.label == GRADE and one.is_correction for one in own):
+                # The last digit of a person's code is their word on the grade.
+                own[observation_of(self._report, GRADE, name.finding, True)._replace(value=name.code.grade)] = (
+                    name.finding
+                )
+        return owned
 
-    def _counts(self, label: str, finding: Finding) -> bool:
-        if label == GRADE:
-            # It may be the grade of a benign tumour that is no case.
-            name = self._in_sentence(finding, *self._around(finding))
-            if name and name not in self._cluster_of:
-                return False
-        # An M0 is marked as a denial, of metastasis.
-        is_denied = finding.negated and (label != TNM or "negated" in values_set_by_person(finding.mention))
-        return bool(finding.value) and not is_denied
+    def values(self) -> dict[Cluster, list[Value]]:
+        """Each tumour's stated grade, stage and markers."""
+        return {cluster: list(self._values(self.owned[cluster])) for cluster in self._clusters}
+
+    def _values(self, own: dict[Observation, Finding]) -> Iterator[Value]:
+        schema, labels = self._report.schema, {one.label for one in own}
+        case = Case(schema, observations=own)
+        for field in schema.columns if own else ():
+            is_describing = field.column == "grade" or schema.topic(field.column) in _DESCRIBING
+            is_read = field.column == "tnm" or not labels.isdisjoint(field.labels)
+            if is_describing and is_read and (result := case.result(field.column)).value is not None:
+                yield field.column, result.value, next((own[one] for one in result.observations), None)
+
+    @cached_property
+    def _diagnoses(self) -> dict[Cluster, set[tuple[int, int]]]:
+        """The sentences that name each tumour's chosen histology, other than in a metastasis."""
+        return {
+            one: {n.finding.sentence for n in one.names if n.histology == one.best.histology and not n.is_secondary}
+            for one in self._clusters
+        }
+
+    def _is_of_benign_tumour(self, finding: Finding) -> bool:
+        name = self._in_sentence(finding, *self._around(finding))
+        return name is not None and name not in self._cluster_of
 
     def _around(self, finding: Finding) -> tuple[list[Name], list[Name]]:
         """The names shortly before it, the nearest first, and the one after it."""
@@ -95,38 +110,3 @@ class Owners:
     def _in_sentence(finding: Finding, before: list[Name], after: list[Name]) -> Name | None:
         near = (name for name in (*before[:1], *after) if abs(name.finding.begin - finding.begin) < tuning.CUE_REACH)
         return next((name for name in near if name.finding.sentence == finding.sentence), None)
-
-
-def _first(findings: list[Finding]) -> Finding:
-    """A person's value, or else an addendum's, or else the first that is not in doubt."""
-    return min(
-        findings,
-        key=lambda one: (not one.is_correction, one.role is not Role.ADDENDUM, one.value == "equivocal", one.uncertain),
-    )
-
-
-def _chosen(findings: dict[str, list[Finding]], cluster: Cluster) -> Iterator[Value]:
-    # A bare "M1" is mostly shorthand for a metastasis, often of years later.
-    staged = [one for one in findings[TNM] if one.value != "M1" or one.is_correction]
-    staged.sort(key=lambda one: (not one.is_correction, one.role is not Role.ADDENDUM))
-    categories = choose_categories((finding.value, finding) for finding in staged)
-    for column, value in tnm_values(categories).items():
-        yield column, value, categories[column][1] if column in categories else None
-    if findings[STAGE]:
-        stage = _first(findings[STAGE])
-        yield "stage", stage.value.upper(), stage
-    name = cluster.best
-    is_graded = name.finding.is_correction and name.code.grade in _GRADES
-    if is_graded and not any(finding.is_correction for finding in findings[GRADE]):
-        yield "grade", name.code.grade, name.finding
-    elif grades := [finding for finding in findings[GRADE] if finding.value in _GRADES]:
-        # The grade that goes with the chosen diagnosis beats that of an earlier biopsy or of a metastasis.
-        sentences = {
-            n.finding.sentence for n in cluster.names if n.histology == cluster.best.histology and not n.is_secondary
-        }
-        grade = _first(sorted(grades, key=lambda one: one.sentence not in sentences))
-        yield "grade", grade.value, grade
-    for marker in MARKERS:
-        if results := [finding for finding in findings[MARKER] if marker in finding.code.lower().split()]:
-            result = _first(results)
-            yield marker, result.value.lower(), result

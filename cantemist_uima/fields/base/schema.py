@@ -1,0 +1,144 @@
+"""All the fields of a record: the built-in ones, and a user's own."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from cassis import Cas
+
+from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.fields.base.declarations import declared_field, stored_declarations
+from cantemist_uima.fields.base.field import Check, Field, Layer
+from cantemist_uima.fields.base.kinds import Choice
+from cantemist_uima.fields.base.reasons import Doubt
+from cantemist_uima.lang.wording import Wording, wording
+
+_PACKAGE = "cantemist_uima.fields"
+#: The columns whose places users' scripts rely on, each with its part of a case's page. Any others follow them.
+_LAYOUT = (
+    ("record", "patient tumour main reportable review date"),
+    ("tumour", "site site_name laterality histology behaviour grade term"),
+    ("stage", "t n m tnm stage distant_metastasis"),
+    ("markers", "er pr her2 ki67 alk pdl1 egfr kras nras braf"),
+    ("record", "documents evidence set_by_person review_fields"),
+    ("patient", "sex birth_date age"),
+    ("tumour", "incidence_date basis"),
+    ("extent", "size_mm breslow_mm nodes_positive nodes_examined"),
+    ("course", "ecog"),
+    ("extent", "margins lvi pni gleason"),
+    ("course", "recurrence treatments metastasis_sites"),
+    ("stage", "derived_t derived_n derived_m derived_stage tnm_edition"),
+    ("tumour", "icd10"),
+)
+_TOPICS = {column: topic for topic, columns in _LAYOUT for column in columns.split()}
+#: A registry file adds these.
+_RESERVED = ("case", "status")
+
+
+class Schema:
+    """`schema[column]` is a field, and iterating gives them all in table order, the hidden ones too.
+
+    Attributes:
+        columns: The fields that a table shows.
+        layers: Those that some field reads or declares, by label.
+        read_labels: The labels of the mentions that some field reads.
+        declarations: Those of the user's own fields.
+    """
+
+    def __init__(self, declarations: Sequence[str] = ()) -> None:
+        fields, layers, checks = _built_in()
+        self.declarations = list(declarations)
+        self._fields = {field.column: field for field in fields}
+        for field in map(declared_field, declarations):
+            if field.column in self._fields or field.column in _RESERVED:
+                raise CantemistError(f"there are two columns called '{field.column}'. Give yours another name.")
+            self._fields[field.column] = field
+        self.columns = [field for field in self if not field.hidden]
+        self.checks: list[Check] = [*(field.check for field in self if field.check), *checks]
+        self.read_labels = {label for field in self for label in field.labels}
+        declared = [*layers, *(layer for field in self for layer in field.layers if isinstance(layer, Layer))]
+        self.layers: dict[str, Layer] = {}
+        for layer in (*declared, *(field.own_layer(label) for field in self for label in field.labels)):
+            self.layers.setdefault(layer.label, layer)
+        self._wordings: dict[str, Wording] = {}
+
+    def __getitem__(self, column: str) -> Field:
+        return self._fields[column]
+
+    def __contains__(self, column: object) -> bool:
+        return column in self._fields
+
+    def __iter__(self) -> Iterator[Field]:
+        return iter(self._fields.values())
+
+    @staticmethod
+    def topic(column: str) -> str:
+        """record, patient, tumour, extent, stage, markers, course or other."""
+        return _TOPICS.get(column, "other")
+
+    def shows(self, column: str) -> bool:
+        return column in self and not self[column].hidden
+
+    def expanded(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """A person's values, with each that stands for others, such as a whole TNM, replaced by those."""
+        setting = {column: sets for column in values if column in self and (sets := self[column].sets)}
+        implied = {name: one for column, sets in setting.items() for name, one in sets(values[column]).items()}
+        return implied | {column: value for column, value in values.items() if column not in setting}
+
+    def organs(self, label: str, code: str) -> str:
+        """The sites that such a finding is usually about. Of several codes, the first counts."""
+        first = code.lower().partition(" ")[0]
+        return next(
+            (one.organs for one in self if one.organs and label in one.labels and one.code in (None, first)), ""
+        )
+
+    def doubt_text(self, doubt: Doubt, language: str = "en") -> str:
+        return doubt.wording.text(language)
+
+    def wording(self, language: str = "en") -> Wording:
+        """The words of pages and workbooks, with the fields' own."""
+        if language not in self._wordings:
+
+            def names(kinds: Iterable[object]) -> dict[str, str]:
+                choices = (kind for kind in kinds if isinstance(kind, Choice))
+                worded = (item for kind in choices for item in kind.labels.items() if not item[0].isdigit())
+                return {value: label.text(language) for value, label in worded}
+
+            columns = {one.column: [one.heading.text(language), one.meaning.text(language)] for one in self.columns}
+            values = {field.column: names([field.kind]) for field in self.columns}
+            values["label"] = {label: layer.heading.text(language) for label, layer in self.layers.items()}
+            values["value"] = names(layer.value for layer in reversed(self.layers.values()))
+            self._wordings[language] = wording(language).including("tumours", columns, values)
+        return self._wordings[language]
+
+
+@cache
+def _built_in() -> tuple[list[Field], list[Layer], list[Check]]:
+    """The `FIELDS`, `LAYERS` and `CHECKS` of each module in the package."""
+    names = sorted(module.name for module in iter_modules(import_module(_PACKAGE).__path__) if not module.ispkg)
+    modules = [import_module(f"{_PACKAGE}.{name}") for name in names]
+    fields, layers, checks = (
+        [item for module in modules for item in getattr(module, name, ())] for name in ("FIELDS", "LAYERS", "CHECKS")
+    )
+    places = {column: place for place, column in enumerate(_TOPICS)}
+    return sorted(fields, key=lambda field: places.get(field.column, len(places))), layers, checks
+
+
+@lru_cache(maxsize=16)
+def schema_with(*declarations: str) -> Schema:
+    return Schema(declarations)
+
+
+def schema_in(cas: Cas) -> Schema:
+    """The built-in fields, and those that the document declares."""
+    return schema_with(*stored_declarations(cas))
+
+
+def schema_of(summaries: Iterable[Mapping[str, Any]] = ()) -> Schema:
+    """The built-in fields, and those that these summaries declare."""
+    declared = dict.fromkeys(one for summary in summaries for one in summary.get("fields", ()))
+    # Of two versions of one column's declaration, the later summary's holds.
+    by_column = {declared_field(one).column: one for one in declared}
+    return schema_with(*by_column.values())
