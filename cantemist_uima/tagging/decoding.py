@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from cantemist_uima.tagging.tags import split_tag
 
 #: Towards a token's presence in a mention, readings count from this probability and from this many tokens before it.
 _NEGLIGIBLE, _REACH = 0.001, 40
+#: No mention has more tokens. In a list of like words, a reading would otherwise run on to the sentence's end.
+_LONGEST = 60
 
 
 class _Reading(NamedTuple):
@@ -57,6 +60,9 @@ class _Decoder:
     def __init__(self, lattice: Lattice, tags: Sequence[str], starts: Sequence[int]) -> None:
         """`starts` has each sentence's first row, and then the number of rows."""
         self._lattice, self._tags, self._starts = lattice, tags, starts
+        # Neighbouring tokens ask about the same rows.
+        self._following = lru_cache(4 * _LONGEST)(lattice.following)
+        self._longer: dict[tuple[int, str, float], list[_Reading]] = {}
 
     def readings(self, start: int, stop: int, least: float) -> Iterator[_Reading]:
         """Those that begin in these rows and are likely enough."""
@@ -68,13 +74,15 @@ class _Decoder:
             for first, probability in zip((rows + start).tolist(), marginals[rows, tag].tolist(), strict=True):
                 if prefix == "S":
                     yield _Reading(first, first + 1, label, probability)
-                else:
-                    yield from self._longer_readings(first, label, probability, least)
+                    continue
+                if (key := (first, label, least)) not in self._longer:
+                    self._longer[key] = list(self._longer_readings(first, label, probability, least))
+                yield from self._longer[key]
 
     def _longer_readings(self, first: int, label: str, probability: float, least: float) -> Iterator[_Reading]:
         tag, inside, end = (self._tags.index(f"{prefix}-{label}") for prefix in "BIE")
-        for last in range(first + 1, self._starts[bisect_right(self._starts, first)]):
-            following = self._lattice.following(last, tag)
+        for last in range(first + 1, min(first + _LONGEST, self._starts[bisect_right(self._starts, first)])):
+            following = self._following(last, tag)
             if probability * following[end] >= least:
                 yield _Reading(first, last + 1, label, probability * following[end])
             tag, probability = inside, probability * following[inside]
@@ -90,9 +98,10 @@ class _Decoder:
             if taken[row]:
                 continue
             start = max(self._starts[bisect_right(self._starts, row) - 1], row - _REACH)
-            around = (reading for reading in self.readings(start, row + 1, _NEGLIGIBLE) if reading.stop > row)
             # A reading that overlaps a chosen span is another reading of that mention, and no sign of a second one.
-            free = [reading for reading in around if not taken[reading.first : reading.stop].any()]
+            start += max(np.flatnonzero(taken[start:row]).tolist(), default=-1) + 1
+            stop = row + min(np.flatnonzero(taken[row : row + _LONGEST]).tolist(), default=_LONGEST)
+            free = [reading for reading in self.readings(start, row + 1, _NEGLIGIBLE) if row < reading.stop <= stop]
             if sum(reading.probability for reading in free) >= min_presence:
                 sure.append(best := max(free, key=attrgetter("probability")))
                 taken[best.first : best.stop] = True
