@@ -169,7 +169,10 @@ class RayEngine(Engine):
     ) -> Iterator[Result]:
         data = self._ray.data
         rows = [{"documents": _packed(batch)} for batch in batches]
-        pool = data.ActorPoolStrategy(size=self._workers, max_tasks_in_flight_per_actor=1 if one_in_hand else 2)
+        # An actor still takes one task at a time, but in its main thread, where the time limit can interrupt it.
+        pool = data.ActorPoolStrategy(
+            size=self._workers, max_tasks_in_flight_per_actor=1 if one_in_hand else 2, enable_true_multi_threading=True
+        )
         mapped = data.from_items(rows, override_num_blocks=-(-len(rows) // block)).map(
             _Actor,
             fn_constructor_args=(self._job,),
