@@ -1,7 +1,8 @@
 """Sentences and their tokens."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from cassis import Cas
 
@@ -39,7 +40,8 @@ class Tokenizer(Annotator[Params]):
                 found = [(start + begin, start + end) for begin, end in splitter.sentences(text[start:stop])]
                 add_offsets(cas, SENTENCE, _around_whole_tokens(found, tokens))
             bare = [sentence for sentence in offsets_of(cas, SENTENCE) if not overlapping_indices(tokens, *sentence)]
-            add_offsets(cas, TOKEN, (word.span() for start, stop in bare for word in WORD.finditer(text, start, stop)))
+            words = chain.from_iterable(WORD.finditer(text, start, stop) for start, stop in bare)
+            add_offsets(cas, TOKEN, map(re.Match.span, words))
 
 
 class SentenceSplitter:

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
@@ -87,15 +86,22 @@ def _stamp(mention: Annotation) -> str:
 @lru_cache(maxsize=4096)
 def _stamp_of(features: tuple[Any, ...]) -> str:
     begin, end, section, *reviewed = features
+    rest, checksums = _stamp_of_values(section, *reviewed)
+    whole = zlib.crc32(f"{begin}|{end}|{rest}".encode())
+    return f"{whole:08x}-{_short_checksum((begin, end))}-{checksums}"
+
+
+@lru_cache(maxsize=4096)
+def _stamp_of_values(section: str | None, *reviewed: Any) -> tuple[str, str]:
+    """The part of a stamp that does not depend on the offsets, which many mentions share."""
     label, code, value, negated, uncertain, subject, historical = reviewed
     # Java writes an unset boolean as false and shortens floats, so neither may change the stamp.
     # `value` and `historical` count only where they are set, so that stamps from type system 1 still fit.
     strings = (label, code, subject, section, *filter(None, [value, historical and "historical"]))
-    whole = "|".join([f"{begin}|{end}|{bool(negated)}|{bool(uncertain)}", *[string or "" for string in strings]])
-    return "-".join([f"{zlib.crc32(whole.encode()):08x}", *map(_short_checksum, [(begin, end), *reviewed])])
+    text = "|".join([f"{bool(negated)}|{bool(uncertain)}", *[string or "" for string in strings]])
+    return text, "-".join(map(_short_checksum, reviewed))
 
 
-@lru_cache(maxsize=1024)
 def _short_checksum(value: object) -> str:
     return f"{zlib.crc32(str(value or '').encode()) & 0xFFFF:04x}"
 
@@ -170,15 +176,14 @@ def mark_as_own(mention: Annotation) -> None:
 
 def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
     """Put each span in its label's layer, unless it overlaps a mention that the layer already has."""
-    present = [item for item in cas.select(MENTION) if item.begin < item.end]
-    by_layer = defaultdict(list)
-    for item in present:
-        by_layer[layer_of(item)].append(span_of(item))
-    taken = {layer: SpanIndex(found) for layer, found in by_layer.items()}
+    spans = in_text_order(spans)
+    layers, sources = set(map(layer_of, spans)), set[str]().union(*map(sources_of, spans))
+    present = [item for item in cas.select(MENTION) if item.begin < item.end] if spans else []
+    taken = {layer: SpanIndex(span_of(item) for item in present if layer_of(item) == layer) for layer in layers}
     # A mention that a person has moved to another layer must not come back in its old one.
-    corrected = SpanIndex(span_of(item) for item in present if is_corrected(item))
-    for span in in_text_order(spans):
-        if (layer := taken.get(layer_of(span))) and layer.overlapping(span.begin, span.end):
+    corrected = SpanIndex(span_of(item) for item in present if sources & sources_of(item) and is_corrected(item))
+    for span in spans:
+        if taken[layer_of(span)].overlapping(span.begin, span.end):
             continue
         if not any(sources_of(span) & sources_of(other) for other in corrected.overlapping(span.begin, span.end)):
             mark_as_own(add_mention(cas, span))

@@ -4,10 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter
 
 from cantemist_uima.core.errors import CantemistError
 
 Offsets = tuple[int, int]
+_BEGIN, _END = itemgetter(0), itemgetter(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +66,7 @@ def keep_longest(spans: Iterable[Span]) -> list[Span]:
 
 def overlapping_indices(tokens: Sequence[Offsets], begin: int, end: int) -> range:
     """Indices of the ordered tokens that share a character with the stretch."""
-    return range(
-        bisect_right(tokens, begin, key=lambda token: token[1]),
-        bisect_left(tokens, end, key=lambda token: token[0]),
-    )
+    return range(bisect_right(tokens, begin, key=_END), bisect_left(tokens, end, key=_BEGIN))
 
 
 class SpanIndex:

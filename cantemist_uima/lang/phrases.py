@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from os.path import commonprefix
 from typing import Any, Generic, TypeVar
 
 from cantemist_uima.lang.letters import plain
@@ -58,25 +59,30 @@ class PhraseTable(Generic[V]):
 
     def longest(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """The longest phrase at each place, from left to right and without overlaps."""
-        root, resume = self._root, 0
+        root, length, resume = self._root, len(words), 0
         for first in [index for index, word in enumerate(words) if word in root]:
-            if first >= resume and (found := self.at(words, first)):
-                resume = found[0]
-                yield first, resume, found[1]
+            node, stop, found = root[words[first]] if first >= resume else None, first + 1, None
+            while node:
+                if None in node:
+                    found, resume = node, stop
+                node = node.get(words[stop]) if stop < length else None
+                stop += 1
+            if found:
+                yield first, resume, found[None]
 
 
 def any_of(phrases: Iterable[str], gap: str = r"\s+") -> str:
     """A regular expression for a plain text that prefers the longest phrase. `gap` matches each of its spaces."""
     spelt = sorted(set(map(plain, phrases)))
-    return _branches(spelt).replace("\\ ", gap) if spelt else "(?!)"
+    return f"(?:{_branches(spelt)})".replace("\\ ", gap) if spelt else "(?!)"
 
 
 def _branches(endings: list[str]) -> str:
     """Phrases share their beginnings, which makes the search several times quicker."""
     branches = []
-    for first, group in groupby(filter(None, endings), key=lambda ending: ending[0]):
+    for _, group in groupby(filter(None, endings), key=lambda ending: ending[0]):
         alike = list(group)
-        shared = alike[0] if len(alike) == 1 else first
-        rest = _branches([ending[len(shared) :] for ending in alike]) if len(alike) > 1 else ""
+        shared = commonprefix(alike)  # noqa: RUF071 (these are phrases, not paths)
+        rest = f"(?:{_branches([ending[len(shared) :] for ending in alike])})" if len(alike) > 1 else ""
         branches.append(re.escape(shared) + rest)
-    return f"(?:{'|'.join(branches)}){'?' if '' in endings else ''}"
+    return "|".join(branches + [""] * ("" in endings))

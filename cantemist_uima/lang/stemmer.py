@@ -14,5 +14,8 @@ class Stemmer:
 
     def __call__(self, word: str) -> str:
         for old, new in self._rules:
-            word = word.replace(old, new) if isinstance(old, str) else old.sub(new, word)
+            if isinstance(old, str):
+                word = word.replace(old, new)
+            elif old.search(word):
+                word = old.sub(new, word)
         return word

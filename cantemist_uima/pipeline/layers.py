@@ -7,7 +7,7 @@ from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
 from cantemist_uima.core.cas import remove_all
-from cantemist_uima.core.mentions import layer_of, own_mentions, sources_of
+from cantemist_uima.core.mentions import is_own, layer_of, own_mentions, sources_of
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 from cantemist_uima.tagging.gate import GatedParams
 
@@ -51,7 +51,8 @@ class Layers:
 
     def clear_foreign(self, cas: Cas, maker: Annotator[Any]) -> None:
         """Once its candidates are there: another pipeline's mentions in the layers that `maker` writes."""
-        if foreign := [mention for mention in own_mentions(cas) if not sources_of(mention) & self._every_source]:
+        unknown = [mention for mention in cas.select(MENTION) if self._every_source.isdisjoint(sources_of(mention))]
+        if foreign := list(filter(is_own, unknown)):
             layers = self.labels(cas, maker)
             remove_all(cas, [mention for mention in foreign if layer_of(mention) in layers])
 

@@ -65,15 +65,16 @@ class ContextAnnotator(Annotator[ContextParams]):
 
     def _judge(self, passages: Passages, sentence: int, found: Sequence[Annotation]) -> Iterator[Evidence]:
         """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""
-        tokens = passages.sentences[sentence].tokens
+        reading = passages.reading(sentence)
         layers: dict[str, list[tuple[Annotation, range]]] = defaultdict(list)
         for mention in found:
-            words = overlapping_indices(tokens, mention.begin, mention.end)
+            words = overlapping_indices(reading.tokens, mention.begin, mention.end)
             layers[MORPHOLOGY if is_morphology(mention) else layer_of(mention)].append((mention, words))
         tumours = [words for _, words in layers.get(MORPHOLOGY, ())]
         for position, layer in enumerate(sorted(layers, key=lambda label: label != MORPHOLOGY) or [MORPHOLOGY]):
-            reading = passages.reading(sentence, [*tumours, *(words for _, words in layers[layer])])
-            cued = [(scope, reading.offsets(scope.cue)) for scope in scopes(reading)] + passages.inherited(reading)
+            reading.set_names([*tumours, *(words for _, words in layers[layer])])
+            cued = [(scope, reading.offsets(scope.cue)) for scope in scopes(reading)] if reading.has_cues else []
+            cued += passages.inherited(reading)
             near: dict[int, list[Scope]] = defaultdict(list)
             for scope, cue in cued:
                 if position == 0:

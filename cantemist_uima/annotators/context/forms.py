@@ -19,8 +19,8 @@ _KINDS = {"no": NEGATION, "yes": AFFIRMATION, "unknown": UNCERTAINTY}
 _LONGEST_LABEL, _LONGEST_ANSWER, _LONGEST_PLACE, _MOST_OPTIONS = 7, 6, 4, 8
 
 _BOX = re.compile(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
-# These two only save time: nearly every mention stands in prose, with no box near and no label's end after it.
-_START_OF_BOX = re.compile(rf"[\[(_{BOX_SIGNS}](?![^\W_]{2})")
+# These two only save time: most documents have no box, and most mentions have no label's end after them.
+_ANY_BOX = re.compile(rf"[\[(_{BOX_SIGNS}](?<=(?=(?:{_BOX.pattern})).)")
 _PROSE = re.compile(r"(?:[^\W_0]|(?<=\w)0| (?! )|[/-](?=\w)){0,90}+(?:[,;]|\.(?! ?\.)|[^\W\d_])")
 _SEPARATOR = re.compile(rf"(?:[:?=→]|->|{LEADER}| [-–—] (?=\S)|  )(?:[\s.:_…|>]|-(?=-)|(?<=-)-)*")
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -38,16 +38,20 @@ class Answer(NamedTuple):
     is_box: bool = False
 
 
+def has_boxes(text: str) -> bool:
+    return bool(_ANY_BOX.search(text))
+
+
 class Forms:
     def __init__(self, language: Language, path: Path | None = None) -> None:
         """`path` is a user's own file of answers, to use in place of the language's."""
         lists, self._grammar = read_lists(path, _KINDS) if path else language.lists("answers"), language.get(grammar_of)
         self._answers = {phrase: _KINDS[group] for group, phrase in lists.phrases()}
 
-    def answer(self, text: str, begin: int, end: int) -> Answer | None:
+    def answer(self, text: str, begin: int, end: int, may_have_boxes: bool) -> Answer | None:
         """What the form says of the mention at these offsets, if it stands in one."""
         line = line_around(text, begin, end)
-        boxes = list(_BOX.finditer(text, *line)) if _START_OF_BOX.search(text, *line) else []
+        boxes = list(_BOX.finditer(text, *line)) if may_have_boxes else []
         # Underscores alone are a leader, unless they open the line.
         if any("_" not in box[0] or box["ticked"] or not text[line[0] : box.start()].strip() for box in boxes):
             return self._by_boxes(text, (begin, end), line, boxes)

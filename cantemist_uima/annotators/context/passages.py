@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -23,7 +23,7 @@ from cantemist_uima.annotators.context.cues import (
     Hit,
     Rule,
 )
-from cantemist_uima.annotators.context.forms import Forms
+from cantemist_uima.annotators.context.forms import Forms, has_boxes
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scope_from
 from cantemist_uima.core.cas import Annotation, sentences, text_of
@@ -56,11 +56,13 @@ class Passages:
         self._cues, self.forms, self._family_section = cues, forms, family_section
         self._sections = sorted(cas.select(SECTION), key=lambda section: section.begin)
         self._section_begins = [section.begin for section in self._sections]
+        self.has_boxes = has_boxes(self.text)
         self._turns: dict[int, int] = {}
+        self._headers: dict[int, tuple[Offsets, Offsets] | None] = {}
 
-    def reading(self, index: int, names: Sequence[range] = ()) -> Reading:
+    def reading(self, index: int) -> Reading:
         first, stop = (bisect_right(self._section_begins, edge) for edge in self.offsets[index])
-        return Reading(self.text, self.sentences[index], self._cues, names, self._section_begins[first:stop])
+        return Reading(self.text, self.sentences[index], self._cues, self._section_begins[first:stop])
 
     def role(self, position: int) -> Role | None:
         """The role of the section. A history ends where the text turns to the patient's illness, heading or not."""
@@ -129,9 +131,13 @@ class Passages:
     def inherited(self, reading: Reading) -> list[tuple[Scope, Offsets]]:
         """The scopes that a line such as "Sin evidencia de:" gives an item below it, each with its cue."""
         begin = reading.tokens[0][0]
-        line = line_around(self.text, begin, begin)
-        if not _MARKER_ONLY.fullmatch(self.text, line[0], begin) or not (header := self._header(line)):
+        if begin not in self._headers:
+            line = line_around(self.text, begin, begin)
+            found = self._header(line) if _MARKER_ONLY.fullmatch(self.text, line[0], begin) else None
+            self._headers[begin] = found and (line, found)
+        if not (lines := self._headers[begin]):
             return []
+        line, header = lines
         marker = _MARKER.match(self.text, *line)
         first = overlapping_indices(reading.tokens, marker.end() if marker else begin, line[1]).start
         above = overlapping_indices(self.offsets, *header)

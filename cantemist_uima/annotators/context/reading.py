@@ -18,11 +18,9 @@ _WRAPPED_IF_CASE_CHANGES, _WRAPPED_IF_FULL_STOP, _WRAPPED_ANYWAY = 20, 30, 55
 
 
 class Reading:
-    """`names` are the words of each mention, and `headings` the offsets at which sections start in the sentence."""
+    """`headings` are the offsets at which sections start in the sentence."""
 
-    def __init__(
-        self, text: str, sentence: Sentence, cues: Cues, names: Sequence[range], headings: Sequence[int]
-    ) -> None:
+    def __init__(self, text: str, sentence: Sentence, cues: Cues, headings: Sequence[int]) -> None:
         self.text, self.tokens, self.written, self.cues = text, sentence.tokens, sentence.words, cues
         self.words, self.grammar = with_numbers_alike(sentence.folded_words), cues.grammar
         self.hits = cues.hits(self.words)
@@ -32,9 +30,15 @@ class Reading:
             elif self.words[hit.stop - 1] in self.grammar.cue_only_when_accented and not self.is_accented(hit.stop - 1):
                 self.hits[first] = Hit(first, hit.stop, (), frozenset())
         self._headings = frozenset(overlapping_indices(self.tokens, begin, begin + 1).start for begin in headings)
+        self.has_cues = any(hit.rules for hit in self.hits.values())
+        self.set_names(())
+
+    def set_names(self, names: Sequence[range]) -> None:
+        """Read the sentence with the mentions that have these words."""
         self.name_starts = {name.start for name in names}
         self.name_stops = {name.stop for name in names}
         self.in_name = {index for name in names for index in name[1:]}
+        vars(self).pop("breaks", None)
 
     def _affirms(self, hit: Hit) -> bool:
         """Whether a "si" is a "sí": it has the accent, or stands alone as an answer or after a denial."""

@@ -59,7 +59,7 @@ def status_of(
     if HEDGE in kinds and passages.is_tissue_result(reading.tokens[0][0], mention.begin):
         kinds.remove(HEDGE)
 
-    answer = passages.forms.answer(passages.text, *offsets)
+    answer = passages.forms.answer(passages.text, *offsets, passages.has_boxes)
     if answer and (answer.is_box or not is_result):
         kinds = _answered(kinds, answer, is_denied_before=any(_denies_ahead(scope) for scope in held))
         evidence.append(Evidence(answer.kind, answer.offsets, offsets))
