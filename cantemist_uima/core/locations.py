@@ -10,7 +10,6 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
 BUNDLED_MODELS = _PACKAGE / "models"
-SPANISH = _PACKAGE / "lang" / "es"
 EXAMPLES = _SHIPPED / "docs" / "examples"
 PIPELINES = _SHIPPED / "pipelines"
 TYPESYSTEMS = _SHIPPED / "typesystem"
