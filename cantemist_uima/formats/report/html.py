@@ -6,32 +6,37 @@ from typing import Any
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import text_of
+from cantemist_uima.core.cas import language_code, text_of
 from cantemist_uima.core.text import xml_safe
 from cantemist_uima.fields import schema_in, schema_of
-from cantemist_uima.formats.report.index import INDEX, Chip, ChipKind, Entry, write_list
+from cantemist_uima.formats.report.index import INDEX, Chip, ChipKind, Entry, Listed, write_list
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.marks import Mark, highlighted
 from cantemist_uima.formats.report.mentions import legend, mention_marks
+from cantemist_uima.formats.report.sheets import Sheet
 from cantemist_uima.formats.report.templating import rendered
 from cantemist_uima.formats.tables.rows import mention_rows
-from cantemist_uima.lang.wording import Wording
 
-__all__ = ["INDEX", "DisplayedCas", "Mark", "document_page", "highlighted", "marked_page", "write_index"]
+__all__ = ["INDEX", "DisplayedCas", "Mark", "document_page", "marked_page", "write_index"]
 
 
-def marked_page(name: str, text: str, marks: Sequence[Mark], key: Sequence[Mark], words: Wording, **more: Any) -> str:
+def _english() -> Labels:
+    return Labels(schema_of(), "en")
+
+
+def marked_page(sheet: Sheet, key: Sequence[Mark], labels: Labels, **more: Any) -> str:
     """`key` has a mark for each style of the legend. Marks with no details are only targets of links."""
-    listed = [mark for mark in marks if mark.details]
+    listed = [mark for mark in sheet.marks if mark.details]
     columns = [name for name in (listed[0].details if listed else ()) if any(mark.details[name] for mark in listed)]
-    rows = [(xml_safe(text[mark.begin : mark.end]), mark) for mark in listed]
-    body = highlighted(text, marks)
-    return rendered("document.html", words, title=name, body=body, legend=key, columns=columns, rows=rows, **more)
+    rows = [(xml_safe(sheet.text[mark.begin : mark.end]), mark) for mark in listed]
+    values = {"title": sheet.name, "documents": [sheet], "cards": None, "patient": None} | more
+    return rendered("document.html", labels, legend=key, columns=columns, rows=rows, **values)
 
 
 def document_page(name: str, text: str, marks: Sequence[Mark], legend: Mapping[str, str]) -> str:
     """A page with no diagnosis. `legend` says what each style means."""
     key = [Mark(0, 0, [kind], {"meaning": meaning}) for kind, meaning in legend.items()]
-    return marked_page(name, text, marks, key, schema_of().wording())
+    return marked_page(Sheet(name, text, list(marks)), key, _english())
 
 
 def write_index(folder: Path, title: str, lines: Iterable[Mapping[str, Any]]) -> None:
@@ -40,17 +45,17 @@ def write_index(folder: Path, title: str, lines: Iterable[Mapping[str, Any]]) ->
     def entries() -> Iterator[Entry]:
         for line in lines:
             chips = [Chip(kind, *count) for kind, counts in line["counts"].items() for count in counts.items()]
-            yield Entry(line["name"], line["stem"], chips)
+            yield Entry([(line["name"], line["stem"])], chips)
 
     kinds = {kind: ChipKind(kind) for line in lines for kind in line["counts"]}
-    write_list(folder, title, entries, kinds, schema_of().wording())
+    write_list(folder, Listed(title, entries, kinds, (chip for entry in entries() for chip in entry.chips)), _english())
 
 
 class DisplayedCas(Cas):  # type: ignore[misc]
     """A CAS that a notebook shows with its mentions highlighted."""
 
     def _repr_html_(self) -> str:
-        words = schema_in(self).wording()
-        marks = mention_marks(mention_rows(self, ""), words)
+        labels = Labels(schema_in(self), "en")
+        marks = mention_marks(mention_rows(self, ""), labels)
         body = highlighted(text_of(self), marks, details_attribute="title")
-        return rendered("text.html", words, body=body, legend=legend(marks, words))
+        return rendered("text.html", labels, body=body, legend=legend(marks, labels), language=language_code(self))

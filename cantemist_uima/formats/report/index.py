@@ -1,12 +1,13 @@
-"""The report's first page: a list of documents that can be searched and filtered."""
+"""The report's first page: a list of records, or else of documents, that can be searched and filtered."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cantemist_uima.formats.report.labels import Labels, phrases
 from cantemist_uima.formats.report.templating import write_page
-from cantemist_uima.lang.wording import Wording
+from cantemist_uima.lang.language import all_languages
 
 INDEX = "index.html"
 
@@ -28,33 +29,41 @@ class ChipKind(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A document's line. The page's script reads these fields by position."""
+    """A line of the list. The page's script reads these fields by position."""
 
-    name: str
-    stem: str
+    #: The name and the stem of each.
+    documents: Sequence[tuple[str, str]]
     chips: Sequence[Chip]
     patient: str | None = None
     patient_page: str | None = None
     date: str | None = None
-    diagnoses: Sequence[str] = ()
+    site: str | None = None
+    histology: str | None = None
+    stage: str | None = None
     review: str | None = None
+    #: Why it is not for a registry, such as a benign tumour.
+    note: str | None = None
+    #: More words that a search finds it by.
+    keywords: str = ""
 
 
-def write_list(
-    folder: Path,
-    title: str,
-    entries: Callable[[], Iterable[Entry]],
-    kinds: Mapping[str, ChipKind],
-    words: Wording,
-    failures: Iterable[tuple[str, str, str]] = (),
-) -> None:
-    """`entries` is called for each pass over them, so that they need not fit in memory."""
+class Listed(NamedTuple):
+    title: str
+    #: Called for each pass over the entries, so that they need not fit in memory.
+    entries: Callable[[], Iterable[Entry]]
+    kinds: Mapping[str, ChipKind]
+    #: Of all the documents, each once.
+    chips: Iterable[Chip]
+    are_records: bool = False
+    failures: Sequence[str] = ()
+
+
+def write_list(folder: Path, listed: Listed, labels: Labels) -> None:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    filled: set[str] = set()
-    for entry in entries():
-        filled.update(name for name, value in entry._asdict().items() if value)
-        for chip in entry.chips:
-            totals[chip.kind][chip.name] += chip.mentions
-    in_order = {kind: totals[kind].most_common() for kind in kinds if kind in totals}
-    values = {"title": title, "entries": entries, "kinds": kinds, "totals": in_order, "filled": filled}
-    write_page(folder / INDEX, INDEX, words, failures=list(failures), **values)
+    for chip in listed.chips:
+        totals[chip.kind][chip.name] += chip.mentions
+    filled = {name for entry in listed.entries() for name, value in entry._asdict().items() if value}
+    # The documents need not be in the page's language.
+    negating = [word for language in all_languages() for word in phrases(language.code)["negating_words"].split()]
+    in_order = {kind: totals[kind].most_common() for kind in listed.kinds if kind in totals}
+    write_page(folder / INDEX, INDEX, labels, totals=in_order, filled=filled, negating=negating, **listed._asdict())

@@ -22,12 +22,12 @@ class Mark:
     tag: str = ""
 
 
-def anchor(begin: int, end: int) -> str:
-    """The id of the stretch. Other pages know it from the offsets alone."""
-    return f"at-{begin}-{end}"
+def anchor(begin: int, end: int, prefix: str = "at") -> str:
+    """The id of the stretch. Each of several documents on a page has its own prefix."""
+    return f"{prefix}-{begin}-{end}"
 
 
-def highlighted(text: str, marks: Sequence[Mark], details_attribute: str = "data-info") -> Markup:
+def highlighted(text: str, marks: Sequence[Mark], details_attribute: str = "data-info", prefix: str = "at") -> Markup:
     """Nested marks nest. Of two that cross, the later is closed and opened again."""
     text = xml_safe(text)
     starting = defaultdict(list)
@@ -44,10 +44,13 @@ def highlighted(text: str, marks: Sequence[Mark], details_attribute: str = "data
         opening = [mark for mark in stack[outermost:] if mark.end > begin] + starting[begin]
         stack[outermost:] = opening
         for mark in opening:
-            attributes = {"class": " ".join(mark.kinds), "tabindex": "0", details_attribute: _details(mark)}
+            name = anchor(mark.begin, mark.end, prefix)
+            attributes = {"class": " ".join(mark.kinds), "data-at": name}
+            if mark.details:
+                attributes |= {"tabindex": "0", details_attribute: _details(mark)}
             if mark.tag:
                 attributes["data-tag"] = mark.tag
-            if (name := anchor(mark.begin, mark.end)) not in anchored:
+            if name not in anchored:
                 anchored.add(name)
                 attributes["id"] = name
             pieces.append("<mark " + " ".join(f'{key}="{escape(value)}"' for key, value in attributes.items()) + ">")

@@ -1,21 +1,16 @@
-"""Mentions as a person sees them: highlighted in the text, and counted in the index."""
+"""Mentions as a person sees them: highlighted in the text, and counted in a list."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.core import labels
+from cantemist_uima.core.labels import MARKER, MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import FAMILY_MEMBER, PATIENT
 from cantemist_uima.formats.report.index import Chip
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.marks import Mark
 from cantemist_uima.formats.tables.rows import Row
-from cantemist_uima.lang.wording import Wording
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 
 STATUSES = ("affirmed", "negated", "uncertain", "family", "other")
-#: The layers that describe a tumour. They are only underlined, so that the tumours themselves stand out.
-_DESCRIBING = frozenset(
-    {labels.SITE, labels.LATERALITY, labels.TNM, labels.STAGE, labels.GRADE, labels.GLEASON, labels.ISUP, labels.MARKER}
-)
 _TAGS = {"negated": "NEG", "uncertain": "?", "family": "FAM", "other": "≠"}
 
 
@@ -29,63 +24,77 @@ def statuses(row: Row) -> list[str]:
     return [name for name, holds in flags.items() if holds] or ["unjudged" if row["negated"] is None else "affirmed"]
 
 
-def legend(marks: Sequence[Mark], words: Wording) -> list[Mark]:
-    """An empty mark for each style, whose one detail says what it means."""
-    styles = {status: words.statuses[status] for status in STATUSES}
-    if any("describing" in mark.kinds for mark in marks):
-        styles["describing"] = words.phrases["other_finding"]
-    return [Mark(0, 0, [kind], {"meaning": meaning}, _TAGS.get(kind, "")) for kind, meaning in styles.items()]
+def status_tag(status: str) -> str:
+    return _TAGS.get(status, "")
 
 
-def mention_marks(rows: Sequence[Row], words: Wording) -> list[Mark]:
-    return [mark for row in rows for mark in _marks(row, words)]
-
-
-def _marks(row: Row, words: Wording) -> Iterator[Mark]:
-    kinds = statuses(row)
-    shown = [words.statuses[kind] for kind in kinds + ["historical"] * bool(row["historical"])]
-    details = {
-        words.heading("label"): row["label"] and words.value("label", row["label"]),
-        words.phrases["status"]: ", ".join(shown),
-        words.heading("code"): row["code"] and (row["code"].upper() if row["label"] == labels.MARKER else row["code"]),
-        words.heading("term"): row["term"],
-        # A site's value tells the linker how it was named, which a reader can see.
-        words.heading("value"): (row["value"] and row["label"] != labels.SITE and words.value("value", row["value"]))
-        or None,
-        **{words.heading(name): row[name] and f"{row[name]:.2f}" for name in ("confidence", "code_confidence")},
-        words.heading("section"): words.section(row["section"]),
-        words.heading("set_by_person"): row["set_by_person"] and words.phrases["yes"],
+def legend(marks: Sequence[Mark], labels: Labels) -> list[Mark]:
+    """An empty mark for each style in use, whose one detail says what it means."""
+    styles = {status: labels.words.statuses[status] for status in STATUSES} | {
+        "describing": labels.say["other_finding"]
     }
+    used = {kind for mark in marks for kind in mark.kinds}
+    return [Mark(0, 0, [kind], {"meaning": name}, status_tag(kind)) for kind, name in styles.items() if kind in used]
+
+
+def mention_marks(rows: Sequence[Row], labels: Labels) -> list[Mark]:
+    return [mark for row in rows for mark in _marks(row, labels)]
+
+
+def _describes(row: Row, labels: Labels) -> bool:
+    """Such a mention is only underlined, so that the tumours themselves stand out."""
+    return bool(row["label"] != MORPHOLOGY and row["label"] in labels.schema.layers)
+
+
+def _marks(row: Row, labels: Labels) -> Iterator[Mark]:
+    kinds, details, describes = statuses(row), _details(row, labels), _describes(row, labels)
     tag = " ".join(_TAGS[kind] for kind in kinds if kind in _TAGS)
-    mark = Mark(row["begin"], row["end"], kinds + ["describing"] * (row["label"] in _DESCRIBING), details, tag)
-    m0 = _m0_of_several_categories(row["text"]) if row["label"] not in _DESCRIBING and "0" in row["text"] else None
+    mark = Mark(row["begin"], row["end"], kinds + ["describing"] * describes, details, tag)
+    m0 = _m0_of_several_categories(row["text"]) if not describes and "0" in row["text"] else None
     if m0 is None or kinds[0] not in ("affirmed", "negated"):
         yield mark
         return
     # In "pT3N1M0" only the distant metastasis is denied, so only that part is struck through.
     if not row["negated"]:
         yield mark
-    denied = details | {words.phrases["status"]: words.statuses["negated"]}
+    denied = details | {labels.say["status"]: labels.words.statuses["negated"]}
     yield Mark(row["begin"] + m0.begin, row["begin"] + m0.end, ["negated"], denied, _TAGS["negated"])
+
+
+def _details(row: Row, labels: Labels) -> dict[str, object]:
+    words, label, code = labels.words, row["label"], row["code"]
+    shown = [words.statuses[kind] for kind in statuses(row) + ["historical"] * bool(row["historical"])]
+    return {
+        words.heading("label"): label and words.value("label", label),
+        labels.say["status"]: ", ".join(shown),
+        words.heading("code"): code and (_markers(code, labels) if label == MARKER else code),
+        words.heading("term"): labels.site_name(code) if label == SITE and code else row["term"],
+        labels.say["code_meaning"]: labels.code_meaning(code),
+        # A site's value tells the linker how it was named, which a reader can see.
+        words.heading("value"): words.value("value", row["value"]) if row["value"] and label != SITE else None,
+        **{words.heading(name): row[name] and labels.share(row[name]) for name in ("confidence", "code_confidence")},
+        words.heading("section"): words.section(row["section"]),
+        labels.heading("set_by_person"): row["set_by_person"] and labels.say["yes"],
+    }
+
+
+def _markers(code: str, labels: Labels) -> str:
+    return ", ".join(labels.heading(name) if name in labels.schema else name.upper() for name in code.split())
 
 
 def _m0_of_several_categories(text: str) -> Category | None:
     return next((tnm.m for tnm in parse_tnm(text) if len(tnm.categories) > 1 and tnm.m and tnm.m.value == "0"), None)
 
 
-def chips(rows: Sequence[Row], words: Wording) -> list[Chip]:
+def chips(rows: Sequence[Row], labels: Labels) -> list[Chip]:
     """One for each status and code or value, apart from the layers that only describe a tumour."""
     found: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
-        if row["label"] not in _DESCRIBING:
-            name = " ".join(filter(None, (row["code"] or words.value("label", row["label"] or "?"), row["value"])))
-            found.setdefault((statuses(row)[0], name), []).append(row)
+        if not _describes(row, labels):
+            kind = row["code"] or labels.words.value("label", row["label"] or "?")
+            found.setdefault((statuses(row)[0], f"{kind} {row['value'] or ''}".strip()), []).append(row)
     order = {status: place for place, status in enumerate((*STATUSES, "unjudged"))}
     return [
-        Chip(status, f"{name} {same[0]['term'] or ''}".strip(), len(same), " ".join(Counter(r["text"] for r in same)))
+        Chip(status, f"{name} {same[0]['term'] or ''}".strip(), len(same), "; ".join({r["text"]: 0 for r in same}))
         for (status, name), same in sorted(found.items(), key=lambda item: (order[item[0][0]], -len(item[1])))
     ]
-
-
-def status_tag(status: str) -> str:
-    return _TAGS.get(status, "")

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from cantemist_uima.core.files import replacing
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.marks import anchor
-from cantemist_uima.lang.wording import Wording
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 
 @cache
-def _environment() -> "Environment":
+def environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     loader = PackageLoader("cantemist_uima.formats.report")
@@ -28,12 +28,12 @@ def page_address(stem: str) -> str:
     return f"{quote(stem)}.html"
 
 
-def rendered(template: str, words: Wording, **values: Any) -> str:
-    return _environment().get_template(template).render(words=words, say=words.phrases, **values)
+def rendered(template: str, labels: Labels, **values: Any) -> str:
+    return environment().get_template(template).render(words=labels.words, say=labels.say, **values)
 
 
-def write_page(file: Path, template: str, words: Wording, **values: Any) -> None:
+def write_page(file: Path, template: str, labels: Labels, **values: Any) -> None:
     """A piece at a time, so that a page of any length takes little memory."""
-    pieces = _environment().get_template(template).generate(words=words, say=words.phrases, **values)
+    pieces = environment().get_template(template).generate(words=labels.words, say=labels.say, **values)
     with replacing(file) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as stream:
         stream.writelines(pieces)

@@ -1,32 +1,12 @@
 // Only a page of rows is in the document at a time, so the list stays quick however long it is.
 const PAGE = 100;
-const byId = id => document.getElementById(id);
-const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const kinds = JSON.parse(byId("kinds").textContent);
-const entries = JSON.parse(byId("entries").textContent).map(
-  ([name, stem, chips, patient, patientPage, date, diagnoses, review]) =>
-    ({ name, stem, chips, patient, patientPage, date, diagnoses, review }));
-const headings = [...document.querySelectorAll("th")], body = document.querySelector("tbody");
+const kinds = embedded("kinds");
+const entries = embedded("entries").map(
+  ([documents, chips, patient, patientPage, date, site, histology, stage, review, note, keywords]) =>
+    ({ documents, chips, patient, patientPage, date, site, histology, stage, review, note, keywords }));
+const table = document.querySelector("table"), body = table.tBodies[0], headings = [...table.tHead.rows[0].cells];
+const areRecords = table.hasAttribute("data-records");
 let matching = [];
-
-function searchable(entry, status) {
-  const chips = entry.chips.filter(([kind]) => !status || kind === status);
-  if (status && !chips.length) return null;
-  // A diagnosis is affirmed, so it answers no search among the denied or the doubted.
-  const diagnoses = !status || status === "affirmed" ? entry.diagnoses : [];
-  const words = chips.flatMap(([, name, , keywords]) => [name, keywords]);
-  return plain([entry.name, entry.patient, entry.date, ...diagnoses, ...words].join(" "));
-}
-
-function matcher(query) {
-  const words = plain(query.get("q") ?? "").split(/\s+/).filter(Boolean), status = query.get("status") ?? "";
-  return entry => {
-    if (query.has("review") && !entry.review) return false;
-    if (!status && !words.length) return true;
-    const text = (entry.searchable ??= {})[status] ??= searchable(entry, status);
-    return text !== null && words.every(word => text.includes(word));
-  };
-}
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -42,21 +22,29 @@ function chip([kind, name, count]) {
   return made;
 }
 
-const address = (entry, search) => `./${encodeURIComponent(entry.stem)}.html${search}`;
+function coded(line) {
+  const [, code, name] = line.match(/^(\S*)(.*)$/s);
+  return element("p", {}, element("span", { className: "code" }, code), name);
+}
+
+const address = (page, search) => `./${page.split("/").map(encodeURIComponent).join("/")}${search}`;
+const link = (name, page, search) => element("a", { href: address(page, search) }, name);
 const cells = {
-  name: (entry, search) => ["name", element("a", { href: address(entry, search) }, entry.name)],
-  patient: (entry, search) => ["name", entry.patient ? element("a", { href: entry.patientPage + search }, entry.patient) : ""],
-  date: entry => ["short", entry.date ?? ""],
-  diagnoses: entry => ["", ...entry.diagnoses.map(line => element("p", {}, line))],
+  patient: (entry, search) => ["name", entry.patient && link(entry.patient, entry.patientPage, search)],
+  documents: (entry, search) => ["name", ...entry.documents.flatMap(([name, stem]) => [link(name, `${stem}.html`, search), " "])],
+  date: entry => ["short", entry.date],
+  site: entry => ["", entry.site && coded(entry.site)],
+  histology: entry => ["", ...(entry.histology?.split("\n").map(coded) ?? []), entry.note && element("small", {}, entry.note)],
+  stage: entry => ["", entry.stage],
   chips: entry => ["", ...entry.chips.map(chip)],
-  review: entry => ["review", entry.review ?? ""],
+  review: entry => ["doubt", entry.review],
 };
 
 function row(entry, search) {
-  return element("tr", {}, ...headings.map(heading => {
-    const [className, ...content] = cells[heading.dataset.field](entry, search);
+  return element("tr", {}, ...headings.map(({ dataset: { field }, textContent }) => {
+    const [className, ...content] = cells[field](entry, search);
     const cell = element("td", { className }, ...content.filter(Boolean));
-    cell.dataset.heading = heading.textContent;
+    Object.assign(cell.dataset, { field, heading: textContent });
     return cell;
   }));
 }
@@ -68,28 +56,37 @@ function chosenQuery() {
   return new URLSearchParams(Object.entries(values).filter(([, value]) => value));
 }
 
-function showMore(count) {
+function drawRows(count) {
   const search = searchOf(chosenQuery());
-  body.append(...matching.slice(body.rows.length, body.rows.length + count).map(entry => row(entry, search)));
+  for (const entry of matching.slice(body.rows.length, count)) body.append(row(entry, search));
   byId("more").hidden = body.rows.length === matching.length;
-  history.replaceState({ rows: body.rows.length }, "", location.pathname + search);
+}
+
+function showRows(count) {
+  drawRows(count);
+  history.replaceState({ rows: body.rows.length }, "", location.pathname + searchOf(chosenQuery()));
 }
 
 function list(count = PAGE) {
-  matching = entries.filter(matcher(chosenQuery()));
+  matching = entries.filter(matcher(chosenQuery(), areRecords));
+  table.classList.toggle("plain", areRecords && !byId("status").value);
   byId("shown").textContent = matching.length;
   byId("total").textContent = entries.length;
   byId("none").hidden = matching.length > 0;
   byId("end").hidden = true;
   body.replaceChildren();
-  showMore(count);
+  showRows(count);
 }
 
-// A document's page asks for its neighbour under the filter with ?after=STEM or ?before=STEM.
+// A page asks for its neighbour under the filter with ?after=PAGE or ?before=PAGE.
 function neighbour(query) {
-  const isForward = query.has("after"), stem = query.get(isForward ? "after" : "before");
-  const at = entries.findIndex(entry => entry.stem === stem);
-  return (isForward ? entries.slice(at + 1) : entries.slice(0, Math.max(at, 0)).reverse()).find(matcher(query));
+  const isForward = query.has("after"), page = query.get(isForward ? "after" : "before");
+  const ofPatients = entries.some(entry => entry.patientPage === page), matches = matcher(query, areRecords);
+  const pagesOf = entry => (ofPatients && entry.patientPage ? [entry.patientPage] : entry.documents.map(([, stem]) => `${stem}.html`));
+  // A page may be in several entries. It has the place of its first, and matches if any does.
+  const pages = [...new Set(entries.flatMap(pagesOf))], wanted = new Set(entries.filter(matches).flatMap(pagesOf));
+  const at = pages.indexOf(page);
+  return (isForward ? pages.slice(at + 1) : pages.slice(0, Math.max(at, 0)).reverse()).find(other => wanted.has(other));
 }
 
 function start() {
@@ -104,5 +101,7 @@ function start() {
 }
 
 for (const id of ["filter", "status", "review"]) byId(id).addEventListener("input", () => list());
-byId("more").addEventListener("click", () => showMore(PAGE));
+byId("more").addEventListener("click", () => showRows(body.rows.length + PAGE));
+addEventListener("beforeprint", () => drawRows(matching.length));
+addEventListener("afterprint", () => list(history.state.rows));
 start();

@@ -1,7 +1,8 @@
 // The index's filter travels in each page's address, so it outlasts any way of coming back, from file:// too.
-// Only the index knows which document is next under that filter, so "next" asks it, and it passes the reader on.
+// Only the index knows which page is next under that filter, so "next" asks it, and it passes the reader on.
 for (const link of document.querySelectorAll("a[href]:not([href^='#'])")) {
   const query = new URLSearchParams(location.search);
-  if (link.dataset.step) query.set(link.dataset.step, decodeURIComponent(location.pathname.split("/").pop()).slice(0, -5));
+  const folder = link.pathname.slice(0, link.pathname.lastIndexOf("/") + 1);
+  if (link.dataset.from) query.set(link.dataset.from, decodeURIComponent(location.pathname.slice(folder.length)));
   link.search = query;
 }

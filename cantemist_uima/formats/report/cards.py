@@ -1,0 +1,109 @@
+"""A tumour's record as a card: its fields in groups, the doubted ones first, each value with its words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cantemist_uima.core.text import one_line
+from cantemist_uima.fields import Field
+from cantemist_uima.formats.report.labels import Labels, Shown
+from cantemist_uima.formats.report.marks import anchor
+from cantemist_uima.oncology.tumour import Evidence
+from cantemist_uima.records.record import Record
+
+GROUPS = ("tumour", "patient", "stage", "extent", "markers", "course", "other")
+#: They are shown with their codes.
+_NAMES_OF_CODES = ("site_name", "term")
+_MOST_QUOTES, _LONGEST_QUOTE = 3, 70
+#: The prefix of the anchors in each document on the page, by the document's name.
+Anchors = Mapping[str, str]
+
+
+class Quote(NamedTuple):
+    words: str
+    anchor: str
+    document: str
+
+
+@dataclass(frozen=True)
+class Line:
+    column: str
+    heading: str
+    shown: Shown | None
+    meaning: str = ""
+    quotes: Sequence[Quote] = ()
+    #: How a derived value was worked out.
+    rules: Sequence[str] = ()
+    by_person: bool = False
+    is_derived: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    lines: list[Line] = field(default_factory=list)
+    #: Those with no value that a person may set.
+    unset: list[Line] = field(default_factory=list)
+    reasons: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    groups: Sequence[Group]
+    notes: Sequence[str] = ()
+
+
+def shown_fields(labels: Labels) -> list[Field]:
+    schema = labels.schema
+    return [one for one in schema.columns if schema.topic(one.column) in GROUPS and one.column not in _NAMES_OF_CODES]
+
+
+def record_card(record: Record, labels: Labels, anchors: Anchors) -> Card:
+    reasons = list(dict.fromkeys(labels.schema.doubt_text(doubt, labels.language) for doubt in record.doubts))
+    groups = {"doubted": Group("doubted", reasons=reasons)} | {name: Group(name) for name in GROUPS}
+    for one in shown_fields(labels):
+        line, group = _line(one, record, labels, anchors), groups[labels.schema.topic(one.column)]
+        if one.column in record.review_fields:
+            groups["doubted"].lines.append(line)
+        elif line.shown or line.by_person:
+            group.lines.append(line)
+        elif one.editable:
+            group.unset.append(line)
+    notes = [record.date, not record.reportable and labels.say["not_reportable"]]
+    return Card(record_title(record, labels), list(groups.values()), [note for note in notes if note])
+
+
+def record_title(record: Record, labels: Labels) -> str:
+    parts = (shown_value(record, column, labels) for column in ("histology", "site"))
+    return " · ".join(part.name or part.code for part in parts if part)
+
+
+def shown_value(record: Record, column: str, labels: Labels) -> Shown | None:
+    return labels.shown(column, record.values.get(column), record.values.get("behaviour"))
+
+
+def quotes(evidence: Iterable[Evidence], anchors: Anchors) -> list[Quote]:
+    """The first few wordings, each once."""
+    found: dict[str, Quote] = {}
+    for item in evidence:
+        if item.document in anchors:
+            words = one_line(item.words)
+            words = words if len(words) <= _LONGEST_QUOTE else f"{words[: _LONGEST_QUOTE - 1]}…"
+            link = anchor(item.begin, item.end, anchors[item.document])
+            found.setdefault(words.casefold(), Quote(words, link, item.document))
+    return list(found.values())[:_MOST_QUOTES]
+
+
+def _line(one: Field, record: Record, labels: Labels, anchors: Anchors) -> Line:
+    evidence = [item for item in record.evidence if item.column == one.column]
+    return Line(
+        one.column,
+        labels.heading(one.column),
+        shown_value(record, one.column, labels),
+        one.meaning.text(labels.language),
+        quotes(evidence, anchors),
+        [item.words for item in evidence if not item.document],
+        by_person=one.column in record.set_by_person,
+        is_derived=one.is_derived or not one.editable,
+    )

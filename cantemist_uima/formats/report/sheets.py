@@ -1,0 +1,38 @@
+"""A document as a page shows it beside a record."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from cantemist_uima.formats.report.marks import Mark, highlighted
+from cantemist_uima.oncology.tumour import Evidence
+
+
+@dataclass
+class Sheet:
+    name: str
+    text: str
+    marks: list[Mark]
+    #: Its own id on the page, and the prefix of its marks' ids.
+    anchor: str = "at"
+    date: str | None = None
+    #: Empty if it is not known.
+    language: str = ""
+    notes: Sequence[str] = field(default=())
+    #: The record beside it does not rest on it.
+    is_aside: bool = False
+
+    @property
+    def body(self) -> Markup:
+        return highlighted(self.text, self.marks, prefix=self.anchor)
+
+
+def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> dict[str, str]:
+    """Mark the cited words that no mention covers exactly, so that a link finds them. Returns the cards' `Anchors`."""
+    cited = {(item.document, item.begin, item.end) for item in evidence}
+    for sheet in sheets:
+        spans = {(begin, end) for name, begin, end in cited if name == sheet.name}
+        spans -= {(mark.begin, mark.end) for mark in sheet.marks}
+        sheet.marks += [Mark(*span, ["cited"], {}) for span in sorted(spans)]
+    return {sheet.name: sheet.anchor for sheet in sheets}
