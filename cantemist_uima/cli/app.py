@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cantemist_uima import __version__
-from cantemist_uima.cli import adapt, benchmark, check, data, evaluate, export, reproduce, run, serve, train
+from cantemist_uima.cli import adapt, benchmark, cases, check, data, evaluate, export, reproduce, run, serve, train
 from cantemist_uima.execution.start_up import reduce_garbage_collection
 
 # A traceback's local variables would show patient text.
@@ -40,5 +40,6 @@ for command in (
     reproduce.reproduce,
 ):
     app.command()(command)
+app.add_typer(cases.app, name="cases")
 app.add_typer(data.app, name="data")
 app.add_typer(benchmark.app, name="benchmark")

@@ -127,6 +127,12 @@ def _cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
+def source_of(origin: str) -> str:
+    """Tells a document's input file from others, without its name."""
+    path = Path(_PLACE_IN_FILE.sub("", origin)).absolute()
+    return hashlib.sha256(str(path).encode(errors="replace")).hexdigest()[:16]
+
+
 class _InHand(NamedTuple):
     position: int
     digest: str
@@ -135,9 +141,7 @@ class _InHand(NamedTuple):
 
     @property
     def source(self) -> str:
-        """Tells the input file from others, without its name."""
-        path = Path(_PLACE_IN_FILE.sub("", self.origin)).absolute()
-        return hashlib.sha256(str(path).encode(errors="replace")).hexdigest()[:16]
+        return source_of(self.origin)
 
 
 class _Run:

@@ -46,7 +46,7 @@ class Job:
     finds_mentions: bool = False
     may_use_gpu: bool = False
     #: In place of `write.format`'s. It reaches other processes by name, so it is a module's own function.
-    render: Callable[[Cas, Document, WriteOptions], Rendered] | None = None
+    render: Callable[[Cas, Document, WriteOptions, Conclusions], Rendered] | None = None
     #: The value of --time-limit.
     seconds_allowed: float | None = None
 
@@ -62,9 +62,7 @@ class Job:
 
     @property
     def writer(self) -> Writer:
-        if render := self.render:
-            return Writer(lambda cas, document, options, found: render(cas, document, options))
-        return writer_for(self.write)
+        return Writer(self.render) if self.render else writer_for(self.write)
 
     @property
     def record_options(self) -> RecordOptions:

@@ -51,6 +51,8 @@ class Writer:
     #: Takes the output path and every document's summary.
     finish: Callable[[Path, Summaries, WriteOptions], None] = lambda out, summaries, options: None
     needs_tokens: bool = False
+    #: `finish` needs only each patient's records, texts and mentions, so a registry file can be exported with it.
+    of_records: bool = False
 
 
 def _xmi(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:

@@ -55,6 +55,9 @@ class Record:
     set_by_person: list[str] = field(default_factory=list)
     #: The cells of the columns that were kept from the input, by heading.
     kept: dict[str, str | None] = field(default_factory=dict)
+    #: Its id and its status, in an export of a registry file.
+    case: int | None = None
+    status: str | None = None
 
     @property
     def review(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Tables as the sheets of an Excel workbook. Text stays text, and Excel's limits lose nothing."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -43,18 +44,24 @@ class Sheet:
 
 def write_workbook(path: Path, sheets: Sequence[Sheet], notes: Sequence[str], words: Wording, first: str) -> None:
     """The sheet `first` is shown on opening. A last sheet explains the columns, and ends with the `notes`."""
+    with new_workbook(path) as workbook:
+        writer = _SheetWriter(workbook, words)
+        for sheet in sheets:
+            writer.write(sheet, is_first=sheet.name == first)
+        if writer.continuations:
+            log.warning("Some cells are too long for Excel. They continue in the sheet '%s'", writer.long_texts)
+            writer.write(Sheet("long_texts", ("sheet", "cell", "continuation"), writer.continuations))
+        explained = chain(_explanations(sheets, words), ({"meaning": note} for note in notes))
+        writer.write(Sheet("columns", ("sheet", "column", "heading", "meaning"), explained))
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Workbook]:
+    """Each sheet's rows must be written in order."""
     # Rows go to temporary files as they come. Those hold patient text, so they lie beside the output.
-    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
     try:
-        with Workbook(path, options) as workbook:
-            writer = _SheetWriter(workbook, words)
-            for sheet in sheets:
-                writer.write(sheet, is_first=sheet.name == first)
-            if writer.continuations:
-                log.warning("Some cells are too long for Excel. They continue in the sheet '%s'", writer.long_texts)
-                writer.write(Sheet("long_texts", ("sheet", "cell", "continuation"), writer.continuations))
-            explained = chain(_explanations(sheets, words), ({"meaning": note} for note in notes))
-            writer.write(Sheet("columns", ("sheet", "column", "heading", "meaning"), explained))
+        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as workbook:
+            yield workbook
     except FileCreateError as error:
         raise error.args[0] from None
 
@@ -66,7 +73,7 @@ def _explanations(sheets: Sequence[Sheet], words: Wording) -> Iterator[Row]:
             yield {"sheet": words.phrases[sheet.name], "column": column, "heading": heading, "meaning": meaning}
 
 
-def _shown_as(text: str) -> dict[str, str]:
+def shown_as(text: str) -> dict[str, str]:
     """A number format that shows `text` in place of a cell's own text, which programs still read."""
     return {"num_format": f'General;General;General;"{text}"'}
 
@@ -112,7 +119,7 @@ class _SheetWriter:
         for position, column in enumerate(sheet.columns):
             heading = self._words.heading(column, sheet.name) if self._is_translated else column
             style = {"bold": True, "bg_color": "#DDE5EE", "bottom": 1} | (
-                _shown_as(heading) if heading != column else {}
+                shown_as(heading) if heading != column else {}
             )
             worksheet.write_string(0, position, column, self._workbook.add_format(style))
             width = max(len(heading) + _FILTER_BUTTON_WIDTH, _WIDE.get(column, 10))
@@ -121,7 +128,7 @@ class _SheetWriter:
     def _translate(self, worksheet: Any, cells: tuple[int, int, int, int], values: Mapping[str, str]) -> None:
         """By a condition, so that a cell which a person changes shows its new value."""
         for value, shown in values.items():
-            style = self._workbook.add_format(_shown_as(shown))
+            style = self._workbook.add_format(shown_as(shown))
             worksheet.conditional_format(
                 *cells, {"type": "cell", "criteria": "==", "value": f'"{value}"', "format": style}
             )

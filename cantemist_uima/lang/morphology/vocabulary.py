@@ -33,6 +33,10 @@ class TumourVocabulary:
             name = self._table.names.get(f"{parsed.histology}/3")
         return name and name[0].upper() + name[1:]
 
+    def names(self) -> dict[str, str]:
+        """By pair of histology and behaviour, such as 8500/3."""
+        return {code: name for code in self._table.names if (name := self.name(code))}
+
     def nearest_name(self, code: str) -> str | None:
         """Like `name`, but a pair that ICD-O does not list takes the name of its histology in another behaviour."""
         return next(filter(None, map(self.name, [code, *(f"{code[:4]}/{behaviour}" for behaviour in "3120")])), None)

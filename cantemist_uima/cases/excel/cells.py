@@ -1,0 +1,105 @@
+"""Tells an edited cell from one that a spreadsheet has only reformatted."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Any
+
+from cantemist_uima.cases.errors import WrongValue
+from cantemist_uima.cases.values import implied, parsed_value
+from cantemist_uima.core.text import folded, one_line
+from cantemist_uima.fields import Date, Field, InvalidValue, Number
+from cantemist_uima.lang.dates import month_first_date, parse_date
+from cantemist_uima.records.patients import patient_key
+
+_EXCELS_DAY_ZERO = date(1899, 12, 30)
+#: A CSV file has four decimals.
+_TOLERANCE = 0.00006
+_SHORT_YEAR = re.compile(r"\d\d?\W\w+\W\d\d")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
+
+
+def text_of(cell: object) -> str:
+    """Without the apostrophe that keeps a text from being a formula."""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if cell is None else one_line(str(cell)).removeprefix("'")
+
+
+def is_patient(cell: object, patient: str) -> bool:
+    """A spreadsheet drops an id's zeros, rounds a long one, and may make a date of one such as 12-3."""
+    text = text_of(cell)
+    if patient.isdecimal() and (_SCIENTIFIC.fullmatch(text) or (len(patient) > 15 and text.isdecimal())):
+        return abs(float(text.replace(",", ".")) - float(patient)) <= float(patient) / 100
+    is_made_a_date = bool(re.fullmatch(r"\d+([/-]\d+){1,2}", patient)) and not text.isdecimal()
+    return (
+        is_made_a_date or patient_key(text) == patient_key(patient.removeprefix("'")) or _ascii(text) == _ascii(patient)
+    )
+
+
+def same_text(cell: object, text: str) -> bool:
+    """An older code page turns the characters that it lacks into question marks."""
+    return _ascii(text_of(cell)) == _ascii(text)
+
+
+def _ascii(text: str) -> str:
+    return re.sub(r"[^!-~]|[?']", "", one_line(text))
+
+
+def is_month_first(dates: Iterable[tuple[object, Any]]) -> bool:
+    """Judged by the cells of the table's dates, each with the value that was exported."""
+    texts = [(cell, exported) for cell, exported in dates if isinstance(cell, str) and exported]
+    day_first, month_first = (
+        sum(str(read(cell))[2:] == exported[2:] for cell, exported in texts) for read in (parse_date, month_first_date)
+    )
+    return month_first > day_first
+
+
+class CellReader:
+    def __init__(self, is_workbook: bool, month_first: bool) -> None:
+        self._is_workbook, self._month_first = is_workbook, month_first
+
+    def value(self, field: Field, cell: object) -> Any:
+        """Raises `WrongValue`."""
+        text = text_of(cell)
+        if text not in ("", "-") and not re.search(r"\w", text) and field.parse(text) is None:
+            # Such as "??", which must not pass for an emptied cell.
+            raise WrongValue("wrong_value", column=field.column, heading=field.heading, expected=field.kind.expected)
+        return parsed_value(field, self._dated(field, cell))
+
+    def is_same(self, field: Field, cell: object, exported: Any) -> bool:
+        text = text_of(cell)
+        if exported in (None, []) or not text:
+            return exported in (None, []) and not text
+        if text == one_line(field.kind.text(exported)):
+            return True
+        if implied({field.column: text}):
+            return False
+        try:
+            value = field.parse(self._dated(field, cell))
+        except InvalidValue:
+            value = None
+        if isinstance(field.kind, Number):
+            return value is not None and abs(value - exported) < _TOLERANCE
+        if isinstance(field.kind, Date):
+            return value == exported or self._is_reformatted(text, value, exported)
+        return bool(value == exported) or (not self._is_workbook and "?" in text and same_text(text, str(exported)))
+
+    def _dated(self, field: Field, cell: object) -> object:
+        if not isinstance(field.kind, Date):
+            return cell
+        if isinstance(cell, date):
+            # In a cell for dates, a year typed alone becomes that many days after 1900.
+            days = cell.toordinal() - _EXCELS_DAY_ZERO.toordinal()
+            return str(days) if 1900 <= days < 2100 else cell.isoformat()[:10]
+        day = month_first_date(cell) if self._month_first and isinstance(cell, str) else None
+        return day.isoformat() if day else cell
+
+    def _is_reformatted(self, text: str, value: str | None, exported: str) -> bool:
+        if re.fullmatch(r"\d{5}", text):
+            return str(_EXCELS_DAY_ZERO + timedelta(int(text))) == exported
+        if value and _SHORT_YEAR.fullmatch(text):
+            value = exported[:2] + value[2:]
+        # Opening a CSV file, a spreadsheet makes the month 2024-03 into 01/03/2024 or mar-24.
+        first_day = value or str(parse_date(f"1 {folded(text)}"))
+        return value == exported or (not self._is_workbook and first_day[2:] == f"{exported}-01"[2:])
