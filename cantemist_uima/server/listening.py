@@ -5,6 +5,7 @@ import logging
 import signal
 import socket
 import sys
+from collections.abc import Callable
 
 import uvicorn
 from fastapi import FastAPI
@@ -28,10 +29,20 @@ def _filter_log(record: logging.LogRecord) -> bool:
 
 
 def listen(app: FastAPI, host: str, port: int) -> None:
+    listener = bind(host, port)
+    place = f"[{host}]" if ":" in host else host
+    serve(app, listener, lambda: log.info("Listening on http://%s:%d", place, listener.getsockname()[1]))
+
+
+def bind(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise CantemistError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
+
+
+def serve(app: FastAPI, listener: socket.socket, announce: Callable[[], None]) -> None:
+    """Answers until it is interrupted. `announce` is called once it is safe to stop."""
     # The access log would show a token that is given in the path, and a traceback might quote a document.
     # httptools drops the body of a request that offers an upgrade to HTTP/2, as INCEpTION's do.
     config = uvicorn.Config(
@@ -40,5 +51,5 @@ def listen(app: FastAPI, host: str, port: int) -> None:
     logging.getLogger("uvicorn.error").addFilter(_filter_log)
     # uvicorn raises the signal again once it has stopped; this lets the caller still tidy up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    log.info("Listening on http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1])
+    announce()
     uvicorn.Server(config).run([listener])

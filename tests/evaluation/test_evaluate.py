@@ -82,7 +82,7 @@ def test_pages_of_gold_against_predicted(pair):
     cli("evaluate", *pair, "--html", "pages")
     page = Path("pages/a.html").read_text("utf-8")
     kinds = ("correct", "miscoded", "missed", "spurious")
-    assert [page.count(f'<mark class="{kind}" tabindex="0"') for kind in kinds] == [1, 1, 2, 2]
+    assert [page.count(f'<mark class="{kind}" data-at') for kind in kinds] == [1, 1, 2, 2]
     assert "wrong boundary" in Path("pages/index.html").read_text("utf-8")
 
 
