@@ -61,7 +61,7 @@ def _cells(share: Share) -> tuple[int, float | None]:
 def _name(key: str, value: Any, language: str, schema: Schema) -> str:
     if key == "site":
         # The blood and marrow have no code that ends in 9.
-        names = (site_name(value + end, one) for end in (".9", ".1") for one in (get_language(language), None))
+        names = (site_name(value + end, one) for end in (".9", ".4") for one in (get_language(language), None))
         return f"{value} {next(filter(None, names), '')}".strip()
     if key == "age_group":
         return "–".join(part.removeprefix("0") for part in value.split("-"))

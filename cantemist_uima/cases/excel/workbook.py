@@ -43,7 +43,7 @@ def write_cases(
 ) -> None:
     by_column = {field.column: field for field in (*schema.columns, *own_fields())}
     order = [*_FIRST, *(column for column in by_column if column not in (*_FIRST, *_LAST)), *_LAST]
-    fields = [by_column[column] for column in order]
+    fields = [by_column[column] for column in order if column in by_column]
     with new_workbook(path) as workbook:
         sheet = _CaseSheet(workbook, fields, kept, schema, language)
         rows = sheet.fill(entries)
