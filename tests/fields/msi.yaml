@@ -1,0 +1,2 @@
+extends: registry
+steps: ["msi.py:Msi"]
