@@ -15,7 +15,7 @@ from cantemist_uima.formats.options import Layer, ReadOptions
 _option = partial(Option, rich_help_panel="Reading")
 _column = partial(_option, metavar="NAME")
 
-Encoding = Annotated[str, _option(help="Encoding of text, BRAT, CoNLL and CSV files.")]
+Encoding = Annotated[str | None, _option(help="Encoding of text, CSV and HL7 files. By default, each file's own.")]
 PatientColumn = Annotated[str | None, _column(help="A table's column of patients' ids.")]
 Sheet = Annotated[str | None, _option(help="A workbook's sheet, by name or number.")]
 
@@ -24,7 +24,7 @@ Sheet = Annotated[str | None, _option(help="A workbook's sheet, by name or numbe
 class CorpusReading:
     """For every command that reads annotated documents."""
 
-    encoding: Encoding = "utf-8"
+    encoding: Encoding = None
     typesystems: Annotated[
         list[Path] | None, _option("--typesystem", metavar="FILE", help="Type system of XMI input. Repeatable.")
     ] = None
@@ -42,7 +42,7 @@ class CorpusReading:
     def options(self) -> ReadOptions:
         given = {f.name: getattr(self, f.name, None) for f in fields(ReadOptions)}
         checked: dict[str, Any] = {
-            "encoding": _codec_name(self.encoding),
+            "encoding": self.encoding and _codec_name(self.encoding),
             "typesystems": tuple(map(_typesystem, self.typesystems or ())),
             "layer": Layer(self.layer, self.label_feature, self.code_feature),
         }
@@ -53,21 +53,41 @@ class CorpusReading:
 class Reading(CorpusReading):
     """For the commands that also read a hospital's exports."""
 
-    text_column: Annotated[str | None, _column(help="A table's column of texts.")] = None
+    text_columns: Annotated[
+        list[str] | None, _column("--text-column", help="A table's column of texts. Several are joined in order.")
+    ] = None
     id_column: Annotated[str | None, _column(help="A table's column of ids.")] = None
     patient_column: PatientColumn = None
     date_column: Annotated[str | None, _column(help="A table's column of documents' dates.")] = None
+    sex_column: Annotated[str | None, _column(help="A table's column of patients' sexes.")] = None
+    birth_date_column: Annotated[str | None, _column(help="A table's column of dates of birth.")] = None
+    date_order: Annotated[
+        str | None, _option(metavar="dmy|mdy", help="Day or month first. By default, as the file's dates show.")
+    ] = None
+    patient_from: Annotated[
+        str, _option(metavar="header|folder|name|none", help="Where a text, PDF or Word file names its patient.")
+    ] = "header"
+    name_pattern: Annotated[
+        str | None, _option(metavar="PATTERN", help="What files' names hold, such as '{patient}_{date}_*'.")
+    ] = None
+    index: Annotated[str | None, _option(metavar="TABLE", help="A table with each file's name, patient and date.")] = (
+        None
+    )
     keep_columns: Annotated[
         list[str] | None, _column("--keep-column", help="Copy a column to the output. Repeatable.")
     ] = None
     sheet: Sheet = None
     join_rows: Annotated[bool, _option("--join-rows", help="Rows that share an id are parts of one note.")] = False
-    markup: Annotated[str | None, _option(metavar="rtf|html|none", help="Take the texts out of this markup.")] = None
+    markup: Annotated[
+        str | None, _option(metavar="html|none", help="html: take tags out of .txt files too. none: keep all markup.")
+    ] = None
     reviewed: Annotated[bool, _option("--reviewed", help="The input's annotations are final: add none.")] = False
 
     def options(self) -> ReadOptions:
         markup = self.markup and one_of("--markup", self.markup, ("rtf", "html", "none"))
-        return replace(super().options(), markup=markup)
+        order = self.date_order and one_of("--date-order", self.date_order, ("dmy", "mdy"))
+        source = one_of("--patient-from", self.patient_from, ("header", "folder", "name", "none"))
+        return replace(super().options(), date_order=order, patient_from=source, markup=markup)
 
     def for_annotating(self) -> ReadOptions:
         """The options for a pipeline's run, which reads another tool's layer only if that is reviewed."""

@@ -75,3 +75,9 @@ def set_facts(cas: Cas, facts: Facts) -> None:
 
 def _stated(holder: object) -> dict[str, Any]:
     return {name: value for name in FEATURES if (value := getattr(holder, name, None))}
+
+
+def filled_in(*sources: Facts) -> Facts:
+    """Each fact from the first of `sources` that states it."""
+    stated = {name: value for source in reversed(sources) for name, value in vars(source).items() if value}
+    return Facts(**stated | ({"unidentified": False} if "patient" in stated else {}))

@@ -12,6 +12,12 @@ FILE_BYTES = 200 * MEGABYTE
 TEXT_BYTES = 4 * DOCUMENT_CHARACTERS + 4
 #: All members of one zip, unpacked.
 ARCHIVE_BYTES = 4000 * MEGABYTE
+#: The pages of one PDF file.
+PDF_PAGES = 1000
+#: The XML of one Word file, unpacked. It is some tens of times the size of its text.
+WORD_XML_BYTES = 50 * MEGABYTE
+#: One HL7 message, which may carry a PDF file.
+MESSAGE_BYTES = 20 * MEGABYTE
 #: libxml2's own limit. XMI has three levels.
 XML_DEPTH = 256
 

@@ -14,7 +14,7 @@ from cantemist_uima.core.files import replacing
 from cantemist_uima.core.limits import ARCHIVE_BYTES, FILE_BYTES, MEGABYTE, check_size
 from cantemist_uima.core.locations import code_list, corpus_folder, data_folder
 from cantemist_uima.core.progress import log, progress
-from cantemist_uima.formats.inputs.archives import open_zip, read_member
+from cantemist_uima.formats.inputs.zips import member_file, open_zip
 from cantemist_uima.lang.terms import read_terms
 
 CORPUS_URL = "https://zenodo.org/record/3978041/files/cantemist.zip"
@@ -95,7 +95,9 @@ def fetch_corpus(source: str = CORPUS_URL) -> Path:
         else:
             with open_zip(path) as archive:
                 names = [name for name in archive.namelist() if not name.endswith("/")]
-                _copy_splits({name: partial(read_member, archive, "", name, FILE_BYTES) for name in names}, draft)
+                _copy_splits(
+                    {name: partial(member_file(archive, "", "", name).read, FILE_BYTES) for name in names}, draft
+                )
         if missing := [split for split in _LABELLED_SPLITS if not any((draft / split).rglob("*.ann"))]:
             raise DocumentError(f"not the CANTEMIST corpus: it has no annotated {', '.join(missing)}.")
         if corpus_folder().exists():

@@ -10,7 +10,7 @@ from cantemist_uima.core.errors import CantemistError, DocumentError, fault_line
 from cantemist_uima.core.locations import corpus_folder
 from cantemist_uima.core.progress import log, tracked
 from cantemist_uima.formats.inputs.discovery import Inputs
-from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction
+from cantemist_uima.formats.inputs.documents import UNANNOTATED, Document, read_annotated, read_for_prediction
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.lang.words import words_of
 
@@ -21,7 +21,7 @@ def annotated_documents(paths: Sequence[Path], options: ReadOptions) -> Iterator
     """Every document must be readable: training on or scoring a part of a corpus would mislead."""
     inputs, faults, bare = _inputs(paths, options), [], 0
     for document in tracked(inputs, "Reading", inputs.total):
-        if document.kind in ("text", "cell") and not document.error:
+        if document.kind in UNANNOTATED and not document.error:
             bare += 1
             continue
         try:

@@ -12,7 +12,7 @@ from cantemist_uima.core.spans import Span
 from cantemist_uima.core.text import visible
 from cantemist_uima.corpus.reading import annotated_documents
 from cantemist_uima.formats.inputs.discovery import Inputs
-from cantemist_uima.formats.inputs.documents import Document, read_annotated
+from cantemist_uima.formats.inputs.documents import UNANNOTATED, Document, read_annotated
 from cantemist_uima.formats.options import Layer, ReadOptions
 from cantemist_uima.formats.tables.coding import ranked_codes
 
@@ -75,7 +75,7 @@ def _matches(inputs: Inputs, pairs: dict[str, Pair]) -> Iterator[tuple[Document,
             raise CantemistError(fault_line(document.origin, document.error))
         if pair is None:
             strangers += 1
-        elif document.error or document.kind not in ("text", "cell"):
+        elif document.error or document.kind not in UNANNOTATED:
             yield document, pair
     if strangers:
         log.warning("%d predicted documents have no gold, and are left out", strangers)

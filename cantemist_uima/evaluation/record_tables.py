@@ -14,6 +14,7 @@ from cantemist_uima.fields import InvalidValue
 from cantemist_uima.fields.morphology import HISTOLOGY
 from cantemist_uima.formats.inputs.cells import cell_id, cell_text
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
+from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES
 from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS
 from cantemist_uima.formats.inputs.tables.workbooks import sheet_cells
@@ -152,8 +153,8 @@ def _of_one_width(grid: Grid, columns: Columns) -> Grid:
     return grid
 
 
-def _lines(path: Path, encoding: str) -> list[str]:
-    lines = [line for _, line in numbered_lines(path, encoding)]
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    lines = [line for _, line in numbered_lines(InputFile.at(path), encoding)]
     if any(BAD_BYTE in line for line in lines):
         raise CantemistError(encoding_fault(encoding))
     return lines

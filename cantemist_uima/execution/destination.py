@@ -11,7 +11,8 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.privacy import as_private_as, narrow
 from cantemist_uima.execution.ledger import recorded_names
 from cantemist_uima.formats.inputs.discovery import Inputs
-from cantemist_uima.formats.inputs.folders import KINDS, split_name
+from cantemist_uima.formats.inputs.files import split_name
+from cantemist_uima.formats.inputs.folders import KINDS
 from cantemist_uima.formats.writers import WRITERS, Writer
 
 RECORDS = ".run"

@@ -47,9 +47,19 @@ def encoders(job: Job) -> dict[str, dict[str, str | None]]:
 def differences(earlier: dict[str, Any], current: dict[str, Any]) -> list[str]:
     """The parts in which two identities differ. An option that the earlier run did not know had its default."""
     defaults = {"input options": asdict(ReadOptions()), "output options": asdict(WriteOptions())}
+    earlier = earlier | {"input options": _upgraded(earlier["input options"], current["input options"])}
     earlier = earlier | {part: options | earlier[part] for part, options in defaults.items()}
     earlier, current = json.loads(json.dumps([earlier, current]))
     return [part for part, value in earlier.items() if current.get(part) != value]
+
+
+def _upgraded(options: dict[str, Any], current: dict[str, Any]) -> dict[str, Any]:
+    """Releases that took one column of texts also read UTF-8 by default, which today's default reads alike."""
+    if "text_column" not in options:
+        return options
+    upgraded = {name: value for name, value in options.items() if name != "text_column"}
+    upgraded["text_columns"] = list(filter(None, [options["text_column"]]))
+    return upgraded | ({"encoding": None} if options["encoding"] == "utf-8" and not current["encoding"] else {})
 
 
 def holds_corrections(destination: Destination) -> bool:

@@ -14,7 +14,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    encoding: str = "utf-8"
+    #: None reads each file in the encoding that it has.
+    encoding: str | None = None
     #: The contents of the files given with --typesystem.
     typesystems: tuple[bytes, ...] = ()
     drop_undeclared: bool = False
@@ -22,16 +23,27 @@ class ReadOptions:
     layer: Layer = field(default_factory=Layer)
     #: Whose annotations to take from an INCEpTION project, if not the curated ones.
     user: str | None = None
-    text_column: str | None = None
+    #: Several are joined in this order.
+    text_columns: tuple[str, ...] = ()
     id_column: str | None = None
     patient_column: str | None = None
     date_column: str | None = None
+    sex_column: str | None = None
+    birth_date_column: str | None = None
+    #: "dmy" or "mdy". None judges it by each file's dates.
+    date_order: str | None = None
+    #: Where a file's patient is named: "header", "folder", "name" or "none".
+    patient_from: str = "header"
+    #: Such as "{patient}_{date}_*".
+    name_pattern: str | None = None
+    #: The path of a table that gives each file its patient and date.
+    index: str | None = None
     keep_columns: tuple[str, ...] = ()
     #: The sheet of a workbook, by name or by number from 1.
     sheet: str | None = None
     #: Rows that share an id are parts of one note.
     join_rows: bool = False
-    #: "rtf" or "html", if the texts are written in one of these.
+    #: "html" if text files are written in it, or "none" to keep all markup as text.
     markup: str | None = None
     #: The input's annotations are final: a person has reviewed them.
     reviewed: bool = False

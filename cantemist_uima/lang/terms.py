@@ -94,7 +94,7 @@ def _layout(source: list[str], path: Path) -> _Layout:
 
 def _headed_layout(row: tuple[str, ...], separator: str, skipped: int) -> _Layout | None:
     def columns(role: str, pattern: str) -> list[int]:
-        heading = re.compile(pattern.replace("WORD", f"(?:{'|'.join(table_words().headings[role])})"))
+        heading = re.compile(pattern.replace("WORD", f"(?:{'|'.join(table_words(role))})"))
         return [at for at, cell in enumerate(row) if heading.fullmatch(cell)]
 
     synonyms = columns("synonym", "(.*[ _])?WORD.{0,20}")

@@ -1,6 +1,6 @@
 """A loaded pipeline, as Python programs use it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -9,9 +9,10 @@ from cassis import Cas
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.typesystem import TUMOUR
+from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runner import Runner
-from cantemist_uima.pipeline.sources import Columns, Source, read_sources
+from cantemist_uima.pipeline.sources import Source, read_sources, table_options
 from cantemist_uima.pipeline.spec import read_spec
 from cantemist_uima.pipeline.stand_in import plan_or_stand_in
 
@@ -69,28 +70,34 @@ class Pipeline:
         """
         return next(self.pipe([document], reviewed))
 
-    def pipe(self, documents: Documents, reviewed: bool = False, *, text_column: str | None = None) -> Iterator[Cas]:
+    def pipe(
+        self, documents: Documents, reviewed: bool = False, *, text_column: str | Sequence[str] | None = None
+    ) -> Iterator[Cas]:
         """Annotate a stream of documents, a batch at a time.
 
         Args:
             documents: Texts, CASes or rows as dictionaries, or a pandas Series or DataFrame.
             reviewed: The mentions of the CASes are final.
-            text_column: The column of texts. Unset, it is `text` or `texto`.
+            text_column: The column of texts, or several to join in order. Unset, it is `text` or `texto`.
 
         Yields:
             A CAS for each document, in order. A missing text, such as None or NaN, gives an empty one.
         """
-        return (source.cas for source in self._annotated(documents, Columns(text_column), reviewed))
+        return (source.cas for source in self._annotated(documents, table_options(text_column, reviewed)))
 
     def rows(
         self,
         documents: Documents,
         per: Per = "mention",
         *,
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         id_column: str | None = None,
         patient_column: str | None = None,
         date_column: str | None = None,
+        sex_column: str | None = None,
+        birth_date_column: str | None = None,
+        date_order: str | None = None,
+        markup: str | None = None,
         language: str = "en",
         reviewed: bool = False,
     ) -> list[dict[str, Any]]:
@@ -99,29 +106,47 @@ class Pipeline:
         Args:
             documents: One text, or whatever `pipe` takes.
             per: A row for each `mention`, each `document`, or each `tumour` of each patient.
-            text_column: The column of texts. Unset, it is `text` or `texto`.
+            text_column: The column of texts, or several to join in order. Unset, it is `text` or `texto`.
             id_column: The column that names each document. Unset, it is `id`, `document` or `documento`;
                 without one, a document is named by its index label, or by its place from 0.
-            patient_column: The column of patients' ids. Unset, it is `patient`, if there is one.
-            date_column: The column of dates. Unset, it is `date`, if there is one.
+            patient_column: The column of patients' ids. Unset, it is an obvious one, such as `nhc`.
+            date_column: The column of dates. Unset, it is an obvious one, such as `fecha`.
+            sex_column: The column of sexes. Unset, it is an obvious one, such as `sexo`.
+            birth_date_column: The column of dates of birth. Unset, it is an obvious one, such as `dob`.
+            date_order: `dmy` or `mdy`. Unset, it is judged by all the dates.
+            markup: `none` keeps HTML, RTF and escaped line breaks in the cells as text.
             language: Of a tumour's `review`: `en` or `es`.
             reviewed: The mentions of the CASes are final.
 
         Returns:
             Dictionaries, with None for what is unknown. The input's other columns come last in each.
         """
-        columns = Columns(text_column, id_column, patient_column, date_column)
-        return self._table(documents, per, columns, language, reviewed).rows
+        options = table_options(
+            text_column,
+            reviewed,
+            id_column=id_column,
+            patient_column=patient_column,
+            date_column=date_column,
+            sex_column=sex_column,
+            birth_date_column=birth_date_column,
+            date_order=date_order,
+            markup=markup,
+        )
+        return self._table(documents, per, options, language).rows
 
     def frame(
         self,
         documents: Documents,
         per: Per = "mention",
         *,
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         id_column: str | None = None,
         patient_column: str | None = None,
         date_column: str | None = None,
+        sex_column: str | None = None,
+        birth_date_column: str | None = None,
+        date_order: str | None = None,
+        markup: str | None = None,
         language: str = "en",
         reviewed: bool = False,
     ) -> Any:
@@ -134,21 +159,33 @@ class Pipeline:
         except ModuleNotFoundError as error:
             raise CantemistError("`frame` needs pandas: pip install pandas. `rows` does without it.") from error
 
-        columns = Columns(text_column, id_column, patient_column, date_column)
-        table = self._table(documents, per, columns, language, reviewed)
+        options = table_options(
+            text_column,
+            reviewed,
+            id_column=id_column,
+            patient_column=patient_column,
+            date_column=date_column,
+            sex_column=sex_column,
+            birth_date_column=birth_date_column,
+            date_order=date_order,
+            markup=markup,
+        )
+        table = self._table(documents, per, options, language)
         types = {bool: "boolean", int: "Int64", float: "float64"}
         frame = pandas.DataFrame(table.rows, columns=list(table.columns))
         return frame.astype({name: types[kind] for name, kind in table.columns.items() if kind in types})
 
-    def _table(self, documents: Documents, per: str, columns: Columns, language: str, reviewed: bool) -> "Table":
+    def _table(self, documents: Documents, per: str, options: ReadOptions, language: str) -> "Table":
         from cantemist_uima.pipeline.tables import table_of
 
         if per == "tumour" and not any(TUMOUR in step.writes for step in self._runner.steps):
             raise CantemistError("Rows for tumours need a pipeline that links them, such as registry.")
-        return table_of(self._annotated(documents, columns, reviewed), per, language, self._runner.schema)
+        # A table is judged whole, so its rows must be at hand.
+        documents = list(documents) if isinstance(documents, Iterator) else documents
+        return table_of(self._annotated(documents, options), per, language, self._runner.schema)
 
-    def _annotated(self, documents: Documents, columns: Columns, reviewed: bool) -> Iterator[Source]:
-        stream = read_sources(documents, columns, reviewed)
+    def _annotated(self, documents: Documents, options: ReadOptions) -> Iterator[Source]:
+        stream = read_sources(documents, options)
         while batch := list(islice(stream, BATCH_SIZE)):
-            self._runner.run([source.cas for source in batch], reviewed)
+            self._runner.run([source.cas for source in batch], options.reviewed)
             yield from batch

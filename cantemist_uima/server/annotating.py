@@ -11,7 +11,9 @@ from cantemist_uima.core.cas import new_cas
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.facts import set_facts
 from cantemist_uima.execution.worker import describe
-from cantemist_uima.formats.inputs.cells import cell_id, row_facts
+from cantemist_uima.formats.inputs.cells import cell_id
+from cantemist_uima.formats.inputs.facts.conventions import Conventions, Survey
+from cantemist_uima.formats.inputs.facts.values import ROLES, stated_facts
 from cantemist_uima.formats.tables.rows import Row, mention_rows
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
@@ -29,6 +31,11 @@ class Note(BaseModel):
     id: _Id = None
     patient: _Id = None
     date: str | StrictInt | None = None
+    sex: str | StrictInt | None = None
+    birth_date: str | StrictInt | None = None
+
+    def cells(self) -> dict[str, object]:
+        return {role: cell for role in ROLES if (cell := getattr(self, role)) is not None}
 
 
 class _Choices(BaseModel):
@@ -91,15 +98,16 @@ class _Reply:
     def __init__(self, pipelines: Pipelines, per: Per) -> None:
         self._pipeline, self._time_limit, self._per = pipelines.base, pipelines.time_limit, per
         self._rows: list[Row] = []
+        self._conventions: Conventions | None = None
         self._warnings: dict[str, str] = {}
         self.failures: list[Row] = []
 
     def prepared(self, name: str, note: Note) -> Cas:
         cas = new_cas(note.text, name)
-        facts, warning = row_facts(note.patient, note.date)
+        facts, warnings = stated_facts(note.cells(), self._conventions)
         set_facts(cas, facts)
-        if warning:
-            self._warnings[name] = warning
+        if warnings:
+            self._warnings[name] = " ".join(warnings)
         return cas
 
     def add(self, name: str, cas: Cas) -> None:
@@ -111,6 +119,7 @@ class _Reply:
     def add_batch(self, notes: list[Note]) -> None:
         """A bad document fails alone. One without an id is named by its place, from 1."""
         named: dict[str, Note] = {}
+        self._conventions = Survey(note.cells() for note in notes).conventions()
         for number, note in enumerate(notes, 1):
             name = str(number if note.id is None else note.id)
             try:

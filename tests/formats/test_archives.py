@@ -9,7 +9,7 @@ from support import REPORT, cli, covered, read_all, read_one, write
 from cantemist_uima.core import limits
 from cantemist_uima.core.cas import add, new_cas
 from cantemist_uima.core.errors import DocumentError
-from cantemist_uima.formats.inputs import archives
+from cantemist_uima.formats.inputs import zips
 from cantemist_uima.formats.options import Layer
 from cantemist_uima.formats.uima.xmi_reader import read_xmi
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
@@ -111,7 +111,7 @@ def test_unpacked_size_is_limited(monkeypatch):
         "big.txt: it holds 8,000,005 bytes, past the limit of 8,000,004 bytes" in result.stderr
         and "metástasis" in result.stdout
     )
-    monkeypatch.setattr(archives, "ARCHIVE_BYTES", 2 * limits.MEGABYTE)
+    monkeypatch.setattr(zips, "ARCHIVE_BYTES", 2 * limits.MEGABYTE)
     assert "unpacked, it holds 8.0 MB, past the limit of 2 MB" in cli("run", "default", path, status=1).stderr
 
 

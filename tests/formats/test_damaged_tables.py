@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write
 
+from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 
@@ -30,7 +31,7 @@ DAMAGE = [b'"', b'""', b"\n", b",", b";", b"\t", b"\xe1", b"\x00", b"\\", b""]
 
 
 def read(content, name="a.csv", **options):
-    return list(table_documents(write(Path(name), content), ReadOptions(**options)))
+    return list(table_documents(InputFile.at(write(Path(name), content)), ReadOptions(**options)))
 
 
 def outcome(content, name="a.csv", **options):
@@ -71,7 +72,7 @@ def test_damage_to_one_row_spares_the_others(table, data):
     body = lines[damaged].rstrip(b"\r\n")
     at, cut = data.draw(st.integers(0, len(body))), data.draw(st.integers(0, 3))
     lines[damaged] = body[:at] + data.draw(st.sampled_from(DAMAGE)) + body[at + cut :] + lines[damaged][len(body) :]
-    documents = read(b"".join(lines))
+    documents = read(b"".join(lines), encoding="utf-8")
     texts = [(d.name, d.content.decode()) for d in documents if not d.error]
     assert all(len(set(re.findall(r"Caso~(\d)~", text))) <= 1 for _, text in texts)
     reported = set()
@@ -103,7 +104,7 @@ def test_damage_to_one_row_spares_the_others(table, data):
 )
 def test_a_bad_row_fails_alone_by_its_line(damaged, lines):
     content = f'id,text\nn1,Lipoma.\n{damaged}\nn3,Nevus.\nn4,"Mioma,\ngrande."\n'.encode(errors="surrogateescape")
-    assert outcome(content) == ({"n1": "Lipoma.", "n3": "Nevus.", "n4": "Mioma,\ngrande."}, lines)
+    assert outcome(content, encoding="utf-8") == ({"n1": "Lipoma.", "n3": "Nevus.", "n4": "Mioma,\ngrande."}, lines)
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -128,6 +129,14 @@ def test_two_stray_quotes_do_not_merge_the_rows_between_them(separator, row):
 def test_a_quoted_note_may_have_lines_with_the_separator(separator, note):
     content = f'id{separator}text\n1{separator}"{note}"\n2{separator}Nevus.\n'
     assert outcome(content) == ({"1": note, "2": "Nevus."}, [])
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("ids", [("x", "B-77", "3"), ("9", "AP10", "ana"), ("2024/1", "H2", "c_3")])
+def test_two_columns_tell_rows_apart_whatever_their_ids(separator, ids):
+    notes = ['"Bulto en mama.', "Nevus.", 'Aguja de 1"']
+    rows = [("id", "text"), *zip(ids, notes, strict=True)]
+    assert outcome("\n".join(map(separator.join, rows))) == (dict(rows[2:]), ["line 2"])
 
 
 def test_three_columns_tell_rows_apart_whatever_their_ids():
@@ -157,7 +166,7 @@ def test_quotes_that_never_close_take_no_quadratic_time():
 )
 def test_a_first_json_record_fails_alone(damaged):
     content = f'{damaged}\n{{"id": 2, "text": "Nevus."}}\n'.encode(errors="surrogateescape")
-    assert outcome(content, "a.jsonl") == ({"2": "Nevus."}, ["line 1"])
+    assert outcome(content, "a.jsonl", encoding="utf-8") == ({"2": "Nevus."}, ["line 1"])
 
 
 @pytest.mark.parametrize(
@@ -172,7 +181,8 @@ def test_a_first_json_record_fails_alone(damaged):
         ("a.jsonl", '{"id": 1}\n{"id": 2, "nota": "Nevus."}\n', "Its columns are: id, nota."),
         ("a.jsonl", '{\n"id": 1\n}\n', "one whole object on each line"),
         ("a.csv", "id,text,text\n1,a,b\n", "2 columns are called 'text'"),
-        ("a.csv", "id,text\n1,Nevus.\n".encode("utf-16"), "--encoding utf-16"),
+        ("a.csv", "id,text\n1,Nevus.\n".encode("utf-16-le"), "--encoding utf-16"),
+        ("a.csv", b"id,text\n1,Lesi\xc3\xb3n\n2,Lesi\xf3n\n", "mixes two encodings"),
         ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n\n#Text=Nevus\n1-1\t0-5\tNevus\n", "WebAnno TSV.*UIMA CAS XMI"),
     ],
 )

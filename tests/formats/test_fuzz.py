@@ -26,9 +26,9 @@ from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, TOKEN_SCO
 from cantemist_uima.evaluation.coding import read_coding
 from cantemist_uima.formats.brat.configuration import annotation_conf, declarations
 from cantemist_uima.formats.brat.writing import brat_files
-from cantemist_uima.formats.inputs.cells import row_facts
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document, read_annotated
+from cantemist_uima.formats.inputs.facts.values import stated_facts
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.uima.json_cas import write_json_cas
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
@@ -234,8 +234,8 @@ def test_markup(case):
 
 @given(st.sampled_from(["2024-03-05T10:00:00Z", "5 de marzo de 2024", "05/03/24 8:15", "20240305"]).flatmap(damaged))
 def test_dates(content):
-    facts, warning = row_facts(date=content.decode())
-    assert not facts.date or (not warning and row_facts(date=facts.date)[0] == facts)
+    facts, warning = stated_facts({"date": content.decode()})
+    assert not facts.date or (not warning and stated_facts({"date": facts.date})[0] == facts)
 
 
 @given(damaged('código;término\n8000/6;Metástasis\n8500/3;"Carcinoma; ductal"\n'))

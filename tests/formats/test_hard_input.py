@@ -76,10 +76,8 @@ def test_html():
         assert [mark.text_content() for mark in text.iter("mark")] == [mention]
 
 
-def test_another_encoding_is_named_and_the_rest_go_on():
+def test_a_file_that_is_not_in_the_named_encoding_fails_and_the_rest_go_on():
     write(Path("in/latin.txt"), "Presenta metástasis.".encode("cp1252"))
-    assert (
-        "latin.txt: not valid UTF-8. Name its encoding with --encoding" in cli("run", "default", "in", status=1).stderr
-    )
+    assert "latin.txt: not valid UTF-8." in cli("run", "default", "in", "--encoding", "utf-8", status=1).stderr
     assert len(list(Path("out").glob("*.xmi"))) == len(TEXTS)
-    assert "metástasis" in cli("run", "default", "in/latin.txt", "--encoding", "cp1252").stdout
+    assert "metástasis" in cli("run", "default", "in/latin.txt").stdout

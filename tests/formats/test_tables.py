@@ -8,6 +8,7 @@ import pytest
 from support import LABEL, REPORT, annotated, cli, span_of, write
 
 from cantemist_uima.core.mentions import add_mention
+from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.tables.reading import table_documents
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.tables.writing import csv_cell
@@ -32,7 +33,7 @@ CONTRACT = [
 
 def read(name, content=None, **options):
     path = write(Path(name), content) if content is not None else Path(name)
-    return {d.name: d.error or d.content.decode() for d in table_documents(path, ReadOptions(**options))}
+    return {d.name: d.error or d.content.decode() for d in table_documents(InputFile.at(path), ReadOptions(**options))}
 
 
 def rows(name):
@@ -57,9 +58,39 @@ def test_notes_read_the_same_however_they_were_saved(name, content):
     assert read(name, content) == NOTES
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "texto\nUn nevus, raro; sí\nLipoma.\n",
+        'texto\n"Un nevus, raro; sí"\nLipoma.\n',
+        'nhc;texto\n12;"Un nevus, raro; sí"\nSIN NHC;Lipoma.\n',
+        'texto,servicio\n"Un nevus, raro; sí",Piel\nLipoma.,Cirugía general\n',
+    ],
+)
+def test_rows_without_ids_are_numbered(content):
+    assert read("a.csv", content) == {"a-1": "Un nevus, raro; sí", "a-2": "Lipoma."}
+
+
+def test_several_columns_of_text_are_joined_under_their_headings(caplog):
+    content = "id;dx_final;micro;macro;notas\n1;Nevus.;;<b>Piel</b> de 2 cm.;Se avisa al servicio.\n"
+    write(Path("a.csv"), content)
+    assert read("a.csv", text_columns=("dx_final",)) == {"1": "Nevus."}
+    assert "the long text in 'notas' is not read" in caplog.text
+    cli(
+        "convert",
+        "a.csv",
+        "-o",
+        "out",
+        "--to",
+        "text",
+        *(f"--text-column={name}" for name in ("macro", "micro", "dx_final")),
+    )
+    assert Path("out/1.txt").read_text() == "macro:\nPiel de 2 cm.\n\ndx final:\nNevus."
+
+
 def test_parquet_with_named_columns():
     pyarrow.parquet.write_table(pyarrow.table({"nhc": [1, 2], "informe": ["Un tumor", None]}), "a.parquet")
-    assert read("a.parquet", id_column="NHC", text_column="informe") == {"1": "Un tumor", "2": ""}
+    assert read("a.parquet", id_column="NHC", text_columns=("informe",)) == {"1": "Un tumor", "2": ""}
     assert "Name the text with --text-column. Its columns are: nhc, informe" in read("a.parquet")["a"]
 
 

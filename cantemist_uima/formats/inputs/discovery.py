@@ -7,36 +7,30 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from cantemist_uima.core.errors import CantemistError, DocumentError
-from cantemist_uima.core.limits import TEXT_BYTES, check_size
+from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.limits import FILE_BYTES
 from cantemist_uima.core.progress import log
 from cantemist_uima.formats.inputs.archives import zip_documents
+from cantemist_uima.formats.inputs.contents import CONTAINERS, documents_in
 from cantemist_uima.formats.inputs.documents import Document, stem_of
-from cantemist_uima.formats.inputs.folders import KINDS, Folder, is_accessory, split_name
-from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS, table_documents
-from cantemist_uima.formats.inputs.texts.markup import MARKUP_EXTENSIONS
+from cantemist_uima.formats.inputs.facts.places import Places
+from cantemist_uima.formats.inputs.files import InputFile, split_name
+from cantemist_uima.formats.inputs.folders import KINDS, Folder, is_accessory
+from cantemist_uima.formats.inputs.messages.versions import latest_versions
 from cantemist_uima.formats.options import ReadOptions
 
 STANDARD_INPUT = Path("-")
-_CONTAINERS = (".zip", *TABLE_EXTENSIONS)
+_CONTAINERS = (".zip", *CONTAINERS)
 # The corpus holds each report three times; this copy has spans and codes.
 _CORPUS_SUBFOLDER, _CORPUS_COPIES = "cantemist-norm", ("cantemist-ner", "cantemist-coding")
 _JOURNAL = "journal.sqlite"
-_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods")
+_SAVE_AS = {".xls": ".xlsx", ".xlsb": ".xlsx", ".ods": ".xlsx", ".odt": ".docx"}
 _NAMES_REPORTED = 5
 _NAME_IT = "To read it, name it as an input"
 _JOIN_HINT = ". If rows of one id are parts of one note, give --join-rows"
-
-
-def _read_file(folder: Path, name: str, limit: int) -> bytes:
-    try:
-        check_size((folder / name).stat().st_size, limit)
-        return (folder / name).read_bytes()
-    except OSError as error:
-        raise DocumentError(f"{error.strerror}.") from None
 
 
 def _listing(path: Path) -> tuple[list[str], list[str]]:
@@ -57,16 +51,16 @@ def _listing(path: Path) -> tuple[list[str], list[str]]:
 
 
 def _folder(path: Path, files: list[str]) -> Folder:
-    return Folder("" if path == Path() else f"{path}{os.sep}", files, partial(_read_file, path))
+    return Folder(files, lambda name: InputFile.at(path / name))
 
 
 def check_paths(paths: Sequence[Path]) -> None:
     for path in paths:
         if path != STANDARD_INPUT and not path.exists():
             raise CantemistError(f"{path}: no such file or folder.")
-        extension, known = split_name(path.name)[1], (*KINDS, *MARKUP_EXTENSIONS, *_CONTAINERS)
+        extension, known = split_name(path.name)[1], (*KINDS, *_CONTAINERS)
         if path.is_file() and not is_accessory(path.name) and extension not in known:
-            remedy = "Save it as .xlsx." if extension in _OTHER_WORKBOOKS else f"Known: {' '.join(known)}"
+            remedy = f"Save it as {_SAVE_AS[extension]}." if extension in _SAVE_AS else f"Known: {' '.join(known)}"
             raise CantemistError(f"{path}: its extension names no format that can be read. {remedy}")
 
 
@@ -89,6 +83,7 @@ class Inputs:
         self._options, self._excluded, self._reserved = options, excluded, reserved
         self._pair_named_texts = pair_named_texts or options.reviewed
         check_paths(paths)
+        self._places = Places(options, self._paths)
         passed_over: Counter[str] = Counter()
         #: Why each place gives no documents, or fewer than it holds.
         self._skipped: dict[Path, str] = {}
@@ -101,19 +96,19 @@ class Inputs:
         if not counts:
             _report(passed_over)
             raise CantemistError(f"No document found in {', '.join(map(str, paths))}.")
-        if not counts[True] and (options.patient_column or options.date_column or options.keep_columns):
-            log.warning("No input is a table, so the options that name columns do nothing")
         #: The number of documents, unless a table or a zip hides it.
         self.total = None if counts[True] else counts[False]
 
     def files(self, passed_over: Counter[str]) -> Iterator[tuple[Path, str, Folder | None]]:
-        """Parent and name of each document's leading file. A table or a zip has no `Folder`."""
+        """Parent and name of each document's leading file. A table, a zip or an HL7 file has no `Folder`."""
         named = {path.resolve() for path in self._paths}
+        # The index may lie among the files that it lists.
+        named |= {Path(self._options.index).resolve()} if self._options.index else set()
         opened = cache(lambda parent: _folder(parent, _listing(parent)[0]))
         for path in self._paths:
             if path.is_dir():
                 yield from self._walk(path, named, passed_over, set())
-            elif split_name(path.name)[1] not in (*KINDS, *MARKUP_EXTENSIONS):
+            elif split_name(path.name)[1] not in KINDS:
                 yield path.parent, path.name, None
             else:
                 folder = opened(path.parent)
@@ -131,7 +126,7 @@ class Inputs:
         containers = [name for name in files if split_name(name)[1] in _CONTAINERS]
         loose = (name for name in files if split_name(name)[1] not in _CONTAINERS)
         results = 0
-        for name in folder.leading_files(loose, passed_over, self._options.markup):
+        for name in folder.leading_files(loose, passed_over):
             # A folder of results that is named by itself is meant to be read.
             if above and self._excluded(path / name):
                 results += 1
@@ -164,13 +159,14 @@ class Inputs:
 
     def __iter__(self) -> Iterator[Document]:
         passed_over: Counter[str] = Counter()
-        renamed = 0
+        renamed, has_rows = 0, False
         # The names taken so far lie on disk, so that memory stays flat.
         with closing(sqlite3.connect("", check_same_thread=False)) as taken:
             taken.execute("CREATE TABLE stems (stem TEXT PRIMARY KEY, uses INTEGER) WITHOUT ROWID")
             for stem in self._reserved:
                 _free_suffix(taken, stem)
-            for document in self._documents(passed_over):
+            for document in latest_versions(map(self._places.filed, self._documents(passed_over))):
+                has_rows |= document.kind in ("cell", "plain") or document.whole_file
                 stem = stem_of(document.name)
                 suffix = _free_suffix(taken, stem)
                 renamed += bool(suffix)
@@ -185,20 +181,24 @@ class Inputs:
                 yield replace(document, name=document.name + suffix, stem=stem + suffix)
         if renamed > _NAMES_REPORTED:
             log.warning("In all, %d documents share a name with an earlier one", renamed)
+        options = self._options
+        if not (has_rows or options.index) and (options.patient_column or options.date_column or options.keep_columns):
+            log.warning("No input is a table, so the options that name columns do nothing")
         _report(passed_over)
 
     def _documents(self, passed_over: Counter[str]) -> Iterator[Document]:
         for parent, name, folder in self.files(passed_over):
-            if folder:
-                yield folder.document(name)
-            elif parent / name == STANDARD_INPUT:
-                content = sys.stdin.buffer.read(TEXT_BYTES + 1)
-                too_long = f"it is past the limit of {TEXT_BYTES:,} bytes." if len(content) > TEXT_BYTES else None
-                yield Document("stdin", "standard input", "text", content, error=too_long)
+            if parent / name == STANDARD_INPUT:
+                yield from documents_in(_standard_input(), "", self._options)
             elif name.lower().endswith(".zip"):
-                yield from zip_documents(parent / name, self._options.user, passed_over, self._options.markup)
+                yield from zip_documents(InputFile.at(parent / name), self._options, passed_over)
             else:
-                yield from table_documents(parent / name, self._options)
+                yield from documents_in(folder or _folder(parent, []), name, self._options)
+
+
+def _standard_input() -> Folder:
+    file = InputFile.holding(sys.stdin.buffer.read(FILE_BYTES + 1), "stdin.txt", "standard input")
+    return Folder([], lambda _: file)
 
 
 def _report(passed_over: Counter[str]) -> None:

@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Literal
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import new_cas, remove_all
+from cantemist_uima.core.cas import new_cas, remove_all, text_of
 from cantemist_uima.core.errors import DocumentError
-from cantemist_uima.core.facts import Facts, set_facts
+from cantemist_uima.core.facts import Facts, filled_in, set_facts
 from cantemist_uima.core.mentions import move_to_gold
 from cantemist_uima.core.review import tidy_mentions
 from cantemist_uima.core.typesystem import METADATA, STEP
@@ -17,7 +17,8 @@ from cantemist_uima.formats.brat import read_brat
 from cantemist_uima.formats.brat.standoff import SOURCE_TYPE
 from cantemist_uima.formats.conll import read_conll
 from cantemist_uima.formats.inputs.decoding import decoded
-from cantemist_uima.formats.inputs.texts.markup import plain_text
+from cantemist_uima.formats.inputs.facts.headers import header_facts
+from cantemist_uima.formats.inputs.texts.markup import plain_cell, plain_file
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.formats.uima.inception_layers import restore_layers
 from cantemist_uima.formats.uima.json_cas import read_json_cas
@@ -26,7 +27,12 @@ from cantemist_uima.formats.uima.structures import text_view
 from cantemist_uima.formats.uima.xmi_reader import read_xmi
 from cantemist_uima.formats.uima.xml import typesystem_from
 
-Kind = Literal["text", "cell", "brat", "conll", "xmi", "json-cas"]
+#: A "cell" is in UTF-8 and may hold markup. A "plain" text is in UTF-8 and is taken as it is.
+Kind = Literal["text", "markup", "pdf", "word", "cell", "plain", "brat", "conll", "xmi", "json-cas"]
+#: The kinds that are a file with one report, whose header may name the patient.
+REPORT_FILES = ("text", "markup", "pdf", "word")
+#: The kinds that hold no annotations.
+UNANNOTATED = (*REPORT_FILES, "cell", "plain")
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.')
 _LONGEST_STEM_BYTES = 230
 
@@ -44,7 +50,7 @@ class Document:
     error: str | None = None
     #: `name` as a file name that no other document of the run has.
     stem: str = ""
-    #: From the other columns of a table's row.
+    #: From the other columns of a table's row, a message's segments, a path or an index.
     facts: Facts = field(default_factory=Facts)
     #: The error stands for a whole table or zip, or for the rest of one: an unknown number of documents.
     whole_file: bool = False
@@ -54,7 +60,9 @@ class Document:
     def digest(self) -> str:
         sizes = f"{self.name}/{self.kind}/{len(self.content)}/{self.companion is None}"
         if self.facts != Facts():
-            sizes += repr((self.facts.patient, self.facts.date, self.facts.columns))
+            patient, date, columns, *others = astuple(self.facts)
+            # A journal's digests stay valid for the documents that have no other facts.
+            sizes += repr((patient, date, columns, *(others if any(others) else ())))
         if self.meta is not None:
             sizes += hashlib.sha256(self.meta).hexdigest()
         return hashlib.sha256(sizes.encode() + self.content + (self.companion or b"")).hexdigest()
@@ -85,12 +93,12 @@ def read_cas(document: Document, options: ReadOptions, text: str | None = None) 
         tidy_mentions(cas)
         return cas
 
-    # A byte order mark stays in a text, as a character that offsets count.
-    content = decoded(document.content, "utf-8" if document.kind == "cell" else options.encoding)
-    if document.kind in ("text", "cell"):
-        cas = new_cas(plain_text(content, options.markup, document.origin), document.name)
-        set_facts(cas, document.facts)
+    if document.kind in UNANNOTATED:
+        cas = new_cas(_plain_text(document, options), document.name)
+        stated = header_facts(text_of(cas), options, document.origin) if document.kind in REPORT_FILES else Facts()
+        set_facts(cas, filled_in(document.facts, stated))
         return cas
+    content = decoded(document.content, options.encoding)
     text_beside = None if document.companion is None else decoded(document.companion, options.encoding)
     if document.kind == "conll":
         return read_conll(content, text_beside, document.name)
@@ -99,6 +107,26 @@ def read_cas(document: Document, options: ReadOptions, text: str | None = None) 
     cas = new_cas(text, document.name)
     read_brat(cas, content.removeprefix("\ufeff"), document.origin, document.meta, options.reviewed)
     return cas
+
+
+def _plain_text(document: Document, options: ReadOptions) -> str:
+    match document.kind:
+        case "plain":
+            return document.content.decode()
+        case "cell":
+            return plain_cell(document.content.decode(), options.markup)
+        case "pdf":
+            from cantemist_uima.formats.inputs.texts.pdf import pdf_text
+
+            return pdf_text(document.content)
+        case "word":
+            from cantemist_uima.formats.inputs.texts.word import word_text
+
+            return word_text(document.content, options.encoding)
+        case _:
+            # A byte order mark stays in a text, as a character that offsets count.
+            text = decoded(document.content, options.encoding)
+            return plain_file(text, options.markup or ("html" if document.kind == "markup" else None))
 
 
 def read_annotated(document: Document, options: ReadOptions, text: str | None = None) -> Cas:
@@ -112,7 +140,7 @@ def read_annotated(document: Document, options: ReadOptions, text: str | None = 
 def read_for_prediction(document: Document, options: ReadOptions) -> Cas:
     """A corpus file's mentions are gold, unless they are reviewed. Those of a CAS file stay where they are."""
     if options.reviewed:
-        if document.kind in ("text", "cell") and not document.error:
+        if document.kind in UNANNOTATED and not document.error:
             raise DocumentError(
                 "--reviewed needs annotations, and it has none. Name the BRAT, XMI or JSON CAS files, or their folder."
             )

@@ -1,37 +1,41 @@
 """The rows of a CSV or TSV file. A damaged row fails alone, and reading goes on at the next."""
 
+import csv
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path
 
 from cantemist_uima.core.delimited import SEPARATORS, cells
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.limits import DOCUMENT_CHARACTERS
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
-from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, Columns, Positions, Row
+from cantemist_uima.formats.inputs.files import InputFile
+from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, SAMPLE_ROWS, Columns, look_like_headings
 from cantemist_uima.formats.inputs.tables.csv_records import ROW_CHARACTERS, Line, Record, Records
 from cantemist_uima.formats.inputs.tables.row_shapes import RowShapes
+from cantemist_uima.formats.inputs.tables.rows import Layout, Row
 from cantemist_uima.formats.options import ReadOptions
 
 #: These rows are read before the first is handed on, so that a refused table gives none.
 _TRIAL_ROWS = 100
+#: For a table of one column, whose texts hold separators without quotes.
+_NO_SEPARATOR = "\x1f"
 _FEWEST_BROKEN_NOTES = 3
 _UNCLOSED = "a quote in it is not closed. Write a quote inside a text as two, and put the whole text in quotes."
 _STRAY = "it has text after a closing quote. Write a quote inside a text as two, and put the whole text in quotes."
 
 
-def csv_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
-    columns, lines = Columns(options), numbered_lines(path, options.encoding)
-    top = list(islice(lines, HEADER_LINES))
+def csv_rows(file: InputFile, columns: Columns, options: ReadOptions) -> Iterator[Row]:
+    lines = numbered_lines(file, options.encoding)
+    top = list(islice(lines, HEADER_LINES + SAMPLE_ROWS))
     if not any(line.strip() for _, line in top):
         raise CantemistError("it is empty.")
-    refuse_webanno(top[0][1])
-    candidates = [(number, mark, cells(line, mark)) for number, line in top for mark in SEPARATORS]
-    number, separator, headings = max(candidates, key=lambda candidate: columns.header_rank(candidate[2]))
+    _refuse_webanno(top[0][1])
+    number, separator, headings = _header(top, columns)
     if not columns.are_all_in(headings) and BAD_BYTE in "".join(headings):
         raise CantemistError(encoding_fault(options.encoding))
-    positions = columns.require(headings, may_be_data=True)
-    reader = _Reader(chain(top[number:], lines), separator, headings, positions, options.encoding)
+    layout = columns.layout(headings, _sample(top[number:], separator), may_be_data=True)
+    reader = _Reader(chain(top[number:], lines), separator, headings, layout, options.encoding)
     rows = iter(reader)
     trial = list(islice(rows, _TRIAL_ROWS))
     if len(reader.broken_notes) >= max(_FEWEST_BROKEN_NOTES, reader.complete_rows / 2):
@@ -42,7 +46,39 @@ def csv_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     yield from chain(trial, rows)
 
 
-def refuse_webanno(first_line: str) -> None:
+def is_table(file: InputFile, options: ReadOptions) -> bool:
+    """Whether a .txt file is a table, as Excel saves one, and not a report that has a few labels and tabs."""
+    top, columns = list(islice(numbered_lines(file, options.encoding), 2 * HEADER_LINES)), Columns(options)
+    number, separator, headings = _header(top, columns) if top else (0, "", [])
+    if len(headings) < 2 or not columns.known(headings) or not look_like_headings(headings):
+        return False
+    rows = [row for row in _sample(top[number:], separator) if any(row)]
+    if any(columns.known(row[:1]) for row in rows if row != headings and row[0] != headings[0]):
+        return False
+    if columns.are_all_in(headings) and columns.known(headings) > 1:
+        return True
+    # The last row of the sample may have been cut.
+    return separator == "\t" and len(rows) > 1 and all(len(row) == len(headings) for row in rows[:-1] + rows[1:2])
+
+
+def _header(top: list[Line], columns: Columns) -> tuple[int, str, list[str]]:
+    """Its line, the separator and the headings."""
+    candidates = [
+        (number, mark, cells(line, mark))
+        for number, line in top[:HEADER_LINES]
+        for mark in (_NO_SEPARATOR, *(mark for mark in SEPARATORS if mark in line))
+    ]
+    return max(candidates, key=lambda candidate: columns.header_rank(candidate[2]))
+
+
+def _sample(lines: list[Line], separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(csv.reader((line for _, line in lines), delimiter=separator))
+    return rows
+
+
+def _refuse_webanno(first_line: str) -> None:
     """Its files end in .tsv too."""
     if first_line.lstrip("\ufeff ").startswith(("#FORMAT=WebAnno", "# de.tudarmstadt.", "# webanno.custom.")):
         raise DocumentError("it is WebAnno TSV, which cannot be read. Export it as UIMA CAS XMI or UIMA CAS JSON.")
@@ -50,14 +86,18 @@ def refuse_webanno(first_line: str) -> None:
 
 class _Reader:
     def __init__(
-        self, lines: Iterator[Line], separator: str, headings: list[str], positions: Positions, encoding: str
+        self, lines: Iterator[Line], separator: str, headings: list[str], layout: Layout, encoding: str | None
     ) -> None:
-        self._separator, self._headings, self._positions, self._encoding = separator, headings, positions, encoding
+        self._separator, self._headings, self._layout, self._encoding = separator, headings, layout, encoding
         self._width = max(at for at, heading in enumerate(headings, 1) if heading.strip())
-        self._id_at, self._text_at = positions[0] or 0, positions[1] or 0
+        self._text_at, self._has_ids = max(layout.texts, default=self._width - 1), "id" in layout.positions
+        # Rows are told apart by their ids or, failing that, by the most regular column that the table has.
+        others = [at for at in range(self._width) if at not in layout.texts]
+        roles = [layout.positions[role] for role in ("id", "patient", "date") if role in layout.positions]
+        self._id_at = next(iter(roles + others), 0)
         padded = self._width > 1 and all(heading.startswith(" ") for heading in headings[1 : self._width])
         self._records = Records(lines, separator, padded)
-        self._shapes = RowShapes(separator, self._width, self._id_at, self._text_at, padded)
+        self._shapes = RowShapes(separator, self._width, self._id_at, self._text_at, padded, self._has_ids)
         self.complete_rows = 0
         #: The first lines of complete rows that were followed by loose text.
         self.broken_notes: list[int] = []
@@ -89,7 +129,7 @@ class _Reader:
         is_shifted = spare and self._text_at + 1 < self._width and found[self._text_at + 1].startswith(" ")
         if len(found) < self._width or any(cell.strip() for cell in spare) or is_shifted:
             return f"it has {len(found)} cell{'s' * (len(found) > 1)}, and the header {self._width}. {remedy}"
-        if self._text_at == 0 and "\n" in found[self._id_at] and record.lines[-1][1].strip() == '"':
+        if self._text_at == 0 < self._id_at and "\n" in found[self._id_at] and record.lines[-1][1].strip() == '"':
             # The id's quote is closed by the one that opens the next row's text.
             return _UNCLOSED
         if after_damage and self._id_at > self._text_at and self._closes_earlier_quote(record):
@@ -108,11 +148,12 @@ class _Reader:
         if self._swallows_rows(record):
             return self._damaged(record, _UNCLOSED)
         self.complete_rows += 1
-        row = Row.of(f"line {number}", found, self._positions)
+        row = self._layout.row(f"line {number}", found)
+        identifier = found[self._id_at]
         if rest := self._rest_of_text(record):
-            return _failed(number, row.id, "its text seems to go on in the next line, and needs quotes.", rest)
-        if any(BAD_BYTE in found[at] for at in self._positions if at is not None):
-            return _failed(number, None if BAD_BYTE in found[self._id_at] else row.id, encoding_fault(self._encoding))
+            return self._failed(number, identifier, "its text seems to go on in the next line, and needs quotes.", rest)
+        if any(BAD_BYTE in found[at] for at in self._layout.used):
+            return self._failed(number, None if BAD_BYTE in identifier else identifier, encoding_fault(self._encoding))
         return row
 
     def _swallows_rows(self, record: Record) -> bool:
@@ -120,7 +161,8 @@ class _Reader:
         if len(record.lines) == 1:
             return False
         first, *others = (line for _, line in record.lines if line.strip())
-        if others and all(map(self._shapes.has_every_column, [first, *others])):
+        tests = self._shapes.has_every_column, self._shapes.is_id_and_note
+        if others and any(all(map(is_row, [first, *others])) for is_row in tests):
             return True
         if not others or not self._shapes.begins_row(others[-1]):
             return False
@@ -159,12 +201,12 @@ class _Reader:
         if self._id_at > self._text_at:
             rest = [] if shapes.is_whole_row(line) else self._lines_up_to_id()
             last = rest[-1][1] if rest else line
-            return _failed(number, shapes.id_in(last) if shapes.is_whole_row(last) else None, fault, rest)
+            return self._failed(number, shapes.id_in(last) if shapes.is_whole_row(last) else None, fault, rest)
         identifier = shapes.id_in(line)
         if self._separator in line and " " not in identifier and (is_open or not self.complete_rows):
             shapes.learn(identifier)
         rest = self._records.lines_until(self._is_next_row) if is_open else []
-        return _failed(number, identifier if shapes.is_id(identifier) else None, fault, rest)
+        return self._failed(number, identifier if shapes.is_id(identifier) else None, fault, rest)
 
     def _is_next_row(self, record: Record) -> bool:
         if self._shapes.begins_row(record.first_line):
@@ -183,9 +225,8 @@ class _Reader:
                 rest += record.lines
         return rest
 
-
-def _failed(number: int, identifier: object, cause: str, rest: list[Line] | None = None) -> Row:
-    if rest:
-        first, last = rest[0][0], rest[-1][0]
-        cause += f" Left out with it: line {first}" + ("." if first == last else f" to line {last}.")
-    return Row(f"line {number}", identifier, error=cause)
+    def _failed(self, number: int, identifier: object, cause: str, rest: list[Line] | None = None) -> Row:
+        if rest:
+            first, last = rest[0][0], rest[-1][0]
+            cause += f" Left out with it: line {first}" + ("." if first == last else f" to line {last}.")
+        return Row.failed(f"line {number}", identifier if self._has_ids else None, cause)

@@ -1,12 +1,15 @@
 """The rows of a JSON Lines file."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import islice
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
-from cantemist_uima.formats.inputs.tables.columns import Columns, Row
+from cantemist_uima.formats.inputs.files import InputFile
+from cantemist_uima.formats.inputs.tables.columns import SAMPLE_ROWS, Columns, plain_heading
+from cantemist_uima.formats.inputs.tables.rows import Layout, Row
 from cantemist_uima.formats.options import ReadOptions
 
 _MOST_KEYS = 1000
@@ -17,47 +20,54 @@ class _Object(dict[str, object]):
 
     def __init__(self, pairs: list[tuple[str, object]]) -> None:
         super().__init__(pairs)
-        self.headings, self.cells = [key for key, _ in pairs], [value for _, value in pairs]
+        self.pairs = pairs
 
 
-def jsonl_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
-    columns = Columns(options)
-    _check_keys(path, options.encoding, columns)
-    for number, line, record in _records(path, options.encoding):
+def jsonl_rows(file: InputFile, columns: Columns, options: ReadOptions) -> Iterator[Row]:
+    if not (layout := _layout(file, columns, options.encoding)):
+        return
+    keys = list(map(plain_heading, layout.headings))
+    for number, line, record in _records(file, options.encoding):
         place = f"line {number}"
         if record is None:
             yield Row(place, error="it is not a JSON object.")
             continue
-        positions = columns.find(record.headings)
-        row = Row.of(place, record.cells, positions)
+        row = layout.row(place, _cells(record, keys))
+        identifier, counts = row.cells.get("id"), Counter(plain_heading(key) for key, _ in record.pairs)
         if BAD_BYTE in line:
-            yield Row(place, None if BAD_BYTE in str(row.id) else row.id, error=encoding_fault(options.encoding))
-        elif positions[1] is None:
-            yield Row(place, row.id, error="it has no key for the text.")
-        elif repeated := columns.repeated(record.headings):
-            yield Row(place, row.id, error=repeated)
+            yield Row.failed(
+                place, None if BAD_BYTE in str(identifier) else identifier, encoding_fault(options.encoding)
+            )
+        elif layout.texts and not any(counts[keys[at]] for at in layout.texts):
+            yield Row.failed(place, identifier, "it has no key for the text.")
+        elif repeated := [at for at in layout.used if counts[keys[at]] > 1]:
+            yield Row.failed(place, identifier, f"it has the key '{layout.headings[repeated[0]]}' more than once.")
         else:
             yield row
 
 
-def _check_keys(path: Path, encoding: str, columns: Columns) -> None:
+def _cells(record: _Object, keys: list[str]) -> list[object]:
+    by_key = {plain_heading(key): cell for key, cell in reversed(record.pairs)}
+    return [by_key.get(key) for key in keys]
+
+
+def _layout(file: InputFile, columns: Columns, encoding: str | None) -> Layout | None:
     """Writers leave out keys that have no value, so a column is missing only if no line has it."""
-    seen: dict[str, None] = {}
+    seen: dict[str, str] = {}
     has_lines = False
-    for _, _, record in _records(path, encoding):
+    for _, _, record in _records(file, encoding):
         has_lines = True
-        if record and len(seen) < _MOST_KEYS and not record.keys() <= seen.keys():
-            seen |= dict.fromkeys(record)
-            if columns.are_all_in(list(seen)):
-                return
-    if seen:
-        columns.require(list(seen))
-    elif has_lines:
+        for key in record if record and len(seen) < _MOST_KEYS else ():
+            seen.setdefault(plain_heading(key), key)
+    if has_lines and not seen:
         raise CantemistError("no line holds a JSON object. JSON Lines has one whole object on each line.")
+    first = islice(_records(file, encoding), SAMPLE_ROWS)
+    sample = [_cells(record, list(seen)) for _, _, record in first if record]
+    return columns.layout(list(seen.values()), sample) if seen else None
 
 
-def _records(path: Path, encoding: str) -> Iterator[tuple[int, str, _Object | None]]:
-    for number, line in numbered_lines(path, encoding):
+def _records(file: InputFile, encoding: str | None) -> Iterator[tuple[int, str, _Object | None]]:
+    for number, line in numbered_lines(file, encoding):
         if line := line.lstrip("\ufeff").strip():
             try:
                 record = json.loads(line, strict=False, object_pairs_hook=_Object)

@@ -20,9 +20,10 @@ def _shapes(identifier: str) -> set[str | int]:
 
 
 class RowShapes:
-    def __init__(self, separator: str, width: int, id_at: int, text_at: int, padded: bool) -> None:
+    def __init__(self, separator: str, width: int, id_at: int, text_at: int, padded: bool, has_ids: bool) -> None:
+        """Unless the table `has_ids`, the column `id_at` may also hold words, such as a patient's "SIN NHC"."""
         self._separator, self._width, self._id_at, self._text_at = separator, width, id_at, text_at
-        self._padded = padded
+        self._padded, self._has_ids = padded, has_ids
         self._known: set[str | int] = set()
         self._count, self._shortest, self._all_have_digits = 0, _LONGEST_ID, True
 
@@ -60,6 +61,17 @@ class RowShapes:
             len(cells) == self._width > 2 and " " not in cells[self._id_at].strip() and not self._is_punctuation(cells)
         )
 
+    def is_id_and_note(self, line: str) -> bool:
+        """With two columns, a single word beside a sentence tells a row, whatever the shape of its id."""
+        cells = self.split(line)
+        if not len(cells) == self._width == 2 or not _PLAIN_ID.fullmatch(identifier := self.id_in(line)):
+            return False
+        text = self.text_in(line).strip('"')
+        is_sentence = text[:1].isupper() and (text.endswith(".") or " " in text) and not text.endswith(":")
+        # Where the ids are known to be alike, "CK7<tab>Positivo difuso" is a line of the note.
+        is_foreign = self._count >= _ENOUGH_IDS and len(self._known) <= 2 and not self.is_id(identifier)
+        return is_sentence and not is_foreign and not self._is_punctuation(cells)
+
     def is_whole_row(self, line: str) -> bool:
         return len(self.split(line)) == self._width and self.begins_row(line)
 
@@ -83,7 +95,7 @@ class RowShapes:
         return self._is_punctuation(cells) or (self._is_word(identifier) and (after_damage or " " in identifier))
 
     def _is_word(self, identifier: str) -> bool:
-        return bool(self._count) and self._all_have_digits and not _DIGITS.search(identifier)
+        return self._has_ids and bool(self._count) and self._all_have_digits and not _DIGITS.search(identifier)
 
     def _is_punctuation(self, cells: list[str]) -> bool:
         """Whether the separator beside the id belongs to a sentence, as in "dolor, fiebre" or "2,5 cm"."""

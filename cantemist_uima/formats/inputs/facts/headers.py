@@ -1,0 +1,166 @@
+"""The facts that a report's header gives after labels such as "NHC:" and "Date of birth:"."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from cantemist_uima.core.errors import DocumentError
+from cantemist_uima.core.facts import Facts
+from cantemist_uima.core.progress import log
+from cantemist_uima.core.text import composed, folded, lines, visible
+from cantemist_uima.formats.inputs.facts.conventions import Survey, sex_key
+from cantemist_uima.formats.inputs.facts.values import ROLES, patient_id, stated_facts
+from cantemist_uima.formats.options import ReadOptions
+from cantemist_uima.lang.dates import MONTH_FIRST, parse_date, usual_order
+from cantemist_uima.lang.tables import language_of_heading, table_words
+from cantemist_uima.records.patients import likeness_key
+
+#: The characters at the start of a text, and at its end, in which labels are looked for.
+_HEADER, _FOOTER = 1500, 400
+_WORD = re.compile(r"[^\W\d_]+")
+_AFTER_LABEL = re.compile(r"[ .°#)]*+(?:\([^()]{1,30}\) *)?(?P<mark>[:=\t|][\s:|]*)?")
+_FIELD_END = re.compile(r"\t| {2}|[|;]| [-–—·] ")
+_ID = re.compile(
+    r"(?i)(?:[a-z]{1,5}[-/.]?|(?-i:[A-Z]{1,3} ))?\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*"
+)
+#: An age, as in "45a" or "45-year-old", or a date.
+_NUMBER_IN_PROSE = re.compile(r"\d\d?\D*|\d\d?([/.-])\d\d?\1\d+")
+_MOST_DATE_WORDS = 7
+
+
+class _Field(NamedTuple):
+    #: Of the label among those of its role. The best is 0.
+    rank: int
+    role: str
+    #: The label's `heading_key`.
+    label: str
+    value: str
+    #: The label follows other words, as in "su madre (NHC 123)".
+    is_inside: bool
+
+
+def header_facts(text: str, options: ReadOptions, origin: str) -> Facts:
+    """A file that names several patients is unidentified, and stands alone."""
+    if options.patient_from == "none":
+        return Facts()
+    edges = text if len(text) <= _HEADER + _FOOTER else f"{_cut(text[:_HEADER])}\n{text[-_FOOTER:]}"
+    found = sorted(_fields(edges), key=lambda field: (field.is_inside, field.rank))
+    best = {role: field for role in ROLES if (field := next((one for one in found if one.role == role), None))}
+    if not best:
+        return Facts()
+    cells = {role: field.value for role, field in best.items()}
+    if "patient" in best and _names_others(text, best["patient"]):
+        log.warning("%s: it names several patients. Split it into a file for each", origin)
+        return Facts(unidentified=True)
+    survey = Survey({field.role: field.value} for field in found)
+    languages = {role: language_of_heading(field.label, role) for role, field in best.items()}
+    dated = languages.get("date") or languages.get("birth_date")
+    conventions = survey.conventions(options.date_order, languages.get("sex"), dated and usual_order(dated))
+    try:
+        facts, warnings = stated_facts(cells, conventions)
+    except DocumentError:
+        return Facts(unidentified=True)
+    for warning in warnings:
+        log.warning("%s: %s", origin, warning)
+    return facts
+
+
+def _cut(start: str) -> str:
+    """Without its last line, which may end in half an id."""
+    return start[: max(start.rfind("\n"), start.rfind("\r"), 0) or start.rfind(" ")]
+
+
+@cache
+def _labels() -> dict[str, tuple[int, str]]:
+    """The rank and the role of each label."""
+    return {key: (rank, role) for role in ROLES for rank, key in reversed(list(enumerate(table_words(role))))}
+
+
+@cache
+def _label_starts() -> frozenset[str]:
+    return frozenset(key[:size] for key in _labels() for size in range(1, len(key) + 1))
+
+
+def _fields(text: str) -> Iterator[_Field]:
+    rows = [line for line in lines(composed(visible(text))) if line.strip()]
+    for line, following in pairwise([*rows, ""]):
+        labels, values = line.split("\t"), following.split("\t")
+        if len(labels) == len(values) > 1 and not re.search(r"\d", line) and sum(map(_is_label, labels)) > 1:
+            # A table with its labels in one row, and their values in the next.
+            for label, value in zip(labels, values, strict=True):
+                yield from _fields_in(f"{label.rstrip(': ')}: {value}")
+        else:
+            yield from _fields_in(f"{line.rstrip(': ')}: {following}" if _is_label(line) else line)
+
+
+def _is_label(text: str) -> bool:
+    words = list(_WORD.finditer(text)) if len(text) < 50 and not re.search(r"\d", text) else []
+    return bool(words) and _label_at(words, 0)[0] == len(words)
+
+
+def _label_at(words: list[re.Match[str]], first: int) -> tuple[int, str]:
+    """The longest label that starts at this word, after the position of the word that follows it."""
+    key, found = "", (first, "")
+    for at in range(first, len(words)):
+        word, gap = folded(words[at][0]), words[at].string[words[at - 1].end() : words[at].start()]
+        if at > first and gap.strip(" ./°_-"):
+            break
+        if at > first and word in table_words("heading filler"):
+            continue
+        if (key := key + word) not in _label_starts():
+            break
+        found = (at + 1, key) if key in _labels() else found
+    return found
+
+
+def _fields_in(line: str) -> Iterator[_Field]:
+    words, at = list(_WORD.finditer(line)), 0
+    while at < len(words):
+        end, label = _label_at(words, at)
+        if label and (after := _AFTER_LABEL.match(line, words[end - 1].end())):
+            (rank, role), before = _labels()[label], line[: words[at].start()]
+            is_inside = bool(re.search(r"[^\W\d] ?\(?$", before[-3:])) and not re.search(r"[:\t\d]", before[-60:])
+            rest = _FIELD_END.split(line[after.end() : after.end() + 100], maxsplit=1)[0]
+            value = _value(role, label, rest, has_mark=bool(after["mark"]))
+            # In "última fecha:" and "print date:", the label is the end of another.
+            if value is not None and not (is_inside and role == "date"):
+                yield _Field(rank, role, label, value, is_inside)
+        at = max(end, at + 1)
+
+
+def _value(role: str, label: str, rest: str, has_mark: bool) -> str | None:
+    """What the label introduces, or None if that is no value of its role. `has_mark`: a colon or a tab follows it."""
+    if role == "patient":
+        return _patient(rest, label in table_words("loose label"), has_mark)
+    words = [word.strip(".,") for word in rest.split()]
+    if role == "sex":
+        return words[0] if words and has_mark and _is_sex(words[0]) else None
+    for size in range(min(len(words), _MOST_DATE_WORDS), 0, -1):
+        if parse_date(written := " ".join(words[:size])) or parse_date(written, MONTH_FIRST):
+            return written if has_mark or role == "birth_date" else None
+    return None
+
+
+def _is_sex(word: str) -> bool:
+    return sex_key(word) in (*table_words("male"), *table_words("female"))
+
+
+def _patient(rest: str, is_loose: bool, has_mark: bool) -> str | None:
+    """The id, or nothing for a placeholder. "NHC: no consta" is one, but "Historia clínica: no fumador" is prose."""
+    if not (found := _ID.match(rest)):
+        words = rest.split()[:1]
+        return "" if words and has_mark and not is_loose and not patient_id(words[0]) else None
+    identifier, following = found[0], rest[found.end() :]
+    if is_loose and not re.search(r"\d{5}", identifier):
+        runs_on = re.match(r",? [^:]*$", following)
+        if not has_mark or runs_on or _NUMBER_IN_PROSE.fullmatch(identifier):
+            return None
+    return identifier
+
+
+def _names_others(text: str, first: _Field) -> bool:
+    """Whether the same label gives another id anywhere, as in a file of many patients' reports."""
+    others = (field for field in _fields(text) if field.label == first.label and not field.is_inside)
+    return len({likeness_key(field.value) for field in (first, *others) if field.value}) > 1

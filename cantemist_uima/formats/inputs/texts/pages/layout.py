@@ -1,0 +1,62 @@
+"""Pages as one text: the header once, the body with its wrapped lines joined, and the footer once."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from cantemist_uima.formats.inputs.texts.pages.columns import Line, lines_of
+from cantemist_uima.formats.inputs.texts.pages.lines import Page, Row
+from cantemist_uima.formats.inputs.texts.pages.margins import parts_of
+from cantemist_uima.lang.layout import LIST_ITEM, is_field
+
+#: Where a line may break inside a word or a number, as in "Ki-67" and "2/15".
+_BREAK_IN_TOKEN = re.compile(r"\w[-/]\n\d|\w/\n\w")
+
+
+def laid_out(pages: Sequence[Page]) -> str:
+    header, bodies, footer = parts_of(pages)
+    lines = [
+        line for page, rows in zip(pages, bodies, strict=True) if rows for line in lines_of(rows, _margin(rows, page))
+    ]
+    gaps = [gap for upper, lower in pairwise(lines) if (gap := _gap(upper, lower)) and lower.piece.text[0].islower()]
+    usual_gap = median(gaps) if gaps else 0
+    body = [line.piece.text for line in lines[:1]]
+    body += [_joint(upper, lower, usual_gap) + lower.piece.text for upper, lower in pairwise(lines)]
+    aside = dict.fromkeys(page.aside for page in pages if page.aside)
+    return "\n\n".join(filter(None, ("\n".join(header), "".join(body), "\n".join([*footer, *aside]))))
+
+
+def _margin(rows: Sequence[Row], page: Page) -> float:
+    """The right margin. Where too few lines reach it to show it, it is taken to be as wide as the left one."""
+    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+    full = [
+        upper
+        for upper, lower in pairwise(rows)
+        if upper[-1].right > right - 0.1 * (right - left) and lower[0].text[0].islower()
+    ]
+    return right if len(full) > 1 else max(right, page.paper.right - (left - page.paper.left))
+
+
+def _gap(upper: Line, lower: Line) -> float:
+    """None is left between the end of a page or a column and the start of the next."""
+    return max(upper.piece.bottom - lower.piece.top, 0)
+
+
+def _joint(upper: Line, lower: Line, usual_gap: float) -> str:
+    above, below = upper.piece, lower.piece
+    if _gap(upper, lower) > usual_gap + 0.75 * min(above.height, below.height):
+        return "\n\n"
+    if upper.margin is None or "\t" in below.text or LIST_ITEM.match(below.text):
+        return "\n"
+    is_full = above.right + above.height / 4 + below.first_width > upper.margin
+    if is_full and _BREAK_IN_TOKEN.search(f"{above.text[-2:]}\n{below.text[0]}"):
+        return ""
+    # A hyphen keeps its line break, by which the tokenizer mends the word.
+    if above.text.endswith(("-", "\xad")):
+        return "\n"
+    if is_field(below.text) and (above.text.endswith(".") or is_field(above.text)) and not below.text[0].islower():
+        return "\n"
+    # Some programs wrap at a number of characters, which leaves lines short of the margin.
+    is_long = above.right - above.left > 0.7 * (upper.margin - above.left)
+    return " " if is_full or (is_long and below.text[0].islower()) else "\n"
