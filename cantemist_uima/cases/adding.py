@@ -136,7 +136,7 @@ def reread(
         _settle(registry, plan := Plan(read_spec(DEFAULT_PIPELINE)), None)
     job, total = job_for(plan, replace(read or ReadOptions(), markup="none")), tables.documents.count()
     stored = (
-        Document(filing.document, filing.document, "cell", text.encode(), stem=str(document), facts=filing.facts)
+        Document(filing.document, filing.document, "plain", text.encode(), stem=str(document), facts=filing.facts)
         for document, filing, text in tables.documents.unreviewed()
     )
 

@@ -9,7 +9,7 @@ from cantemist_uima.cases.errors import WrongValue
 from cantemist_uima.cases.values import implied, parsed_value
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.fields import Date, Field, InvalidValue, Number
-from cantemist_uima.lang.dates import month_first_date, parse_date
+from cantemist_uima.lang.dates import DAY_FIRST, MONTH_FIRST, parse_date
 from cantemist_uima.records.patients import patient_key
 
 _EXCELS_DAY_ZERO = date(1899, 12, 30)
@@ -50,7 +50,8 @@ def is_month_first(dates: Iterable[tuple[object, Any]]) -> bool:
     """Judged by the cells of the table's dates, each with the value that was exported."""
     texts = [(cell, exported) for cell, exported in dates if isinstance(cell, str) and exported]
     day_first, month_first = (
-        sum(str(read(cell))[2:] == exported[2:] for cell, exported in texts) for read in (parse_date, month_first_date)
+        sum(str(parse_date(cell, order))[2:] == exported[2:] for cell, exported in texts)
+        for order in (DAY_FIRST, MONTH_FIRST)
     )
     return month_first > day_first
 
@@ -92,7 +93,7 @@ class CellReader:
             # In a cell for dates, a year typed alone becomes that many days after 1900.
             days = cell.toordinal() - _EXCELS_DAY_ZERO.toordinal()
             return str(days) if 1900 <= days < 2100 else cell.isoformat()[:10]
-        day = month_first_date(cell) if self._month_first and isinstance(cell, str) else None
+        day = parse_date(cell, MONTH_FIRST) if self._month_first and isinstance(cell, str) else None
         return day.isoformat() if day else cell
 
     def _is_reformatted(self, text: str, value: str | None, exported: str) -> bool:

@@ -14,6 +14,7 @@ from cantemist_uima.core.limits import FILE_BYTES, check_size
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.fields import Schema
 from cantemist_uima.formats.inputs.decoding import numbered_lines
+from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES
 from cantemist_uima.formats.inputs.tables.workbooks import sheet_cells
 
@@ -70,7 +71,7 @@ class EditedTable:
     def _csv_grid(self, path: Path) -> Grid:
         if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
             raise CantemistError("its extension is not .xlsx or .csv. Save it as one of those.")
-        lines = [line for _, line in numbered_lines(path, None)]
+        lines = [line for _, line in numbered_lines(InputFile.at(path), None)]
         top = lines[:HEADER_LINES]
         separator = max(
             delimited.SEPARATORS,
