@@ -7,7 +7,6 @@ from typer import Option
 
 from cantemist_uima.cli import options as opt
 from cantemist_uima.cli.engines import TimeLimit
-from cantemist_uima.core.errors import needs_extra
 from cantemist_uima.core.progress import log
 
 _MB, _TRAINING_MB = 50, 500
@@ -36,11 +35,9 @@ def serve(
     with opt.reported():
         from cantemist_uima.core.limits import MEGABYTE
         from cantemist_uima.pipeline.spec import parse_settings, read_spec
-
-        with needs_extra("server"):
-            from cantemist_uima.server.listening import listen
-            from cantemist_uima.server.models import Models
-            from cantemist_uima.server.routes import create_app
+        from cantemist_uima.server.listening import listen
+        from cantemist_uima.server.models import Models
+        from cantemist_uima.server.routes import create_app
 
         with Models(read_spec(pipeline, parse_settings(settings or ())), model, retrained, time_limit) as models:
             is_local = host in ("127.0.0.1", "localhost", "::1")

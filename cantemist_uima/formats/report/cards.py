@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cantemist_uima.core.text import one_line
-from cantemist_uima.fields import Field
+from cantemist_uima.fields import Field, Schema
 from cantemist_uima.formats.report.labels import Labels, Shown
 from cantemist_uima.formats.report.marks import anchor
 from cantemist_uima.oncology.tumour import Evidence
@@ -55,15 +55,21 @@ class Card:
 
 
 def shown_fields(labels: Labels) -> list[Field]:
-    schema = labels.schema
-    return [one for one in schema.columns if schema.topic(one.column) in GROUPS and one.column not in _NAMES_OF_CODES]
+    """Of the columns that only keep the books, those that a person may set. They come last."""
+    fields = [one for one in labels.schema.columns if one.column not in _NAMES_OF_CODES]
+    own = [one for one in fields if labels.schema.topic(one.column) in GROUPS]
+    return own + [one for one in fields if one.editable and one not in own]
+
+
+def group_of(column: str) -> str:
+    return topic if (topic := Schema.topic(column)) in GROUPS else GROUPS[0]
 
 
 def record_card(record: Record, labels: Labels, anchors: Anchors) -> Card:
     reasons = list(dict.fromkeys(labels.schema.doubt_text(doubt, labels.language) for doubt in record.doubts))
     groups = {"doubted": Group("doubted", reasons=reasons)} | {name: Group(name) for name in GROUPS}
     for one in shown_fields(labels):
-        line, group = _line(one, record, labels, anchors), groups[labels.schema.topic(one.column)]
+        line, group = _line(one, record, labels, anchors), groups[group_of(one.column)]
         if one.column in record.review_fields:
             groups["doubted"].lines.append(line)
         elif line.shown or line.by_person:
@@ -79,8 +85,12 @@ def record_title(record: Record, labels: Labels) -> str:
     return " · ".join(part.name or part.code for part in parts if part)
 
 
+def value_of(record: Record, column: str) -> Any:
+    return record.reportable if column == "reportable" else record.values.get(column)
+
+
 def shown_value(record: Record, column: str, labels: Labels) -> Shown | None:
-    return labels.shown(column, record.values.get(column), record.values.get("behaviour"))
+    return labels.shown(column, value_of(record, column), record.values.get("behaviour"))
 
 
 def quotes(evidence: Iterable[Evidence], anchors: Anchors) -> list[Quote]:
@@ -105,5 +115,5 @@ def _line(one: Field, record: Record, labels: Labels, anchors: Anchors) -> Line:
         quotes(evidence, anchors),
         [item.words for item in evidence if not item.document],
         by_person=one.column in record.set_by_person,
-        is_derived=one.is_derived or not one.editable,
+        is_derived=one.is_derived or one.sets is not None or labels.schema.topic(one.column) not in GROUPS,
     )

@@ -1,0 +1,1 @@
+"""The local web application in which a registry's cases are reviewed."""

@@ -1,0 +1,4 @@
+import "./pages.js";
+import "./keys.js";
+import "./picker.js";
+import "./filters.js";
