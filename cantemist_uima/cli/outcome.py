@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,17 @@ from cantemist_uima.pipeline.tables import tumour_rows
 
 #: A narrower terminal shows the codes of sites and histologies without their names.
 _WIDTH_FOR_NAMES = 110
+_LANGUAGE_NAMES = {
+    "ca": "Catalan",
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "eu": "Basque",
+    "fr": "French",
+    "gl": "Galician",
+    "it": "Italian",
+    "pt": "Portuguese",
+}
 
 
 def _counted(number: int, noun: str) -> str:
@@ -67,6 +79,17 @@ def _preview(outcome: Outcome, language: str) -> None:
             print_table(["document", "offsets", "mention", "code", "confidence", "status"], rows)
 
 
+def warn_of_languages(documents: Counter[str]) -> None:
+    """Takes the number of documents for each language that the pipeline did not read."""
+    if documents:
+        log.warning(
+            "In %s, some or all of the text is in a language that this pipeline does not read (%s). "
+            "Findings in it may be wrong or missing, and a tumour record that rests on it is flagged",
+            _counted(documents.total(), "document"),
+            ", ".join(f"{_LANGUAGE_NAMES.get(code, code)}: {number:,}" for code, number in documents.most_common()),
+        )
+
+
 def report(outcome: Outcome, out: Path, show_mentions: bool, language: str = "en") -> None:
     """The tumours or the mentions of a few documents go to standard output, and the summary to standard error."""
     if show_mentions and not outcome.stopped:
@@ -83,6 +106,7 @@ def report(outcome: Outcome, out: Path, show_mentions: bool, language: str = "en
             "annotations were ignored. If a person has reviewed them, add --reviewed",
             _counted(outcome.overruled, "document"),
         )
+    warn_of_languages(outcome.unread_languages)
     if outcome.stopped:
         log.error("%s. To go on, run the same command with --resume.", outcome.stopped)
     is_withheld_table = outcome.withheld and not out.is_dir()

@@ -21,6 +21,7 @@ class Reason(StrEnum):
     IMPLAUSIBLE = "implausible"
     NO_SIDE = "no_side"
     SECOND_PRIMARY = "second_primary"
+    OTHER_LANGUAGE = "other_language"
 
 
 class Evidence(NamedTuple):

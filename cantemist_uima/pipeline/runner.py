@@ -6,14 +6,16 @@ from typing import Any
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
-from cantemist_uima.core.cas import add, candidates, new_cas, text_of
-from cantemist_uima.core.errors import DocumentError
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE, add, candidates, language_code, new_cas, set_language, text_of
+from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
 from cantemist_uima.core.mentions import add_mentions, hold, mark_as_own, own_mentions
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.review import set_reviewed
 from cantemist_uima.core.text import visible
-from cantemist_uima.core.typesystem import CANDIDATE, MENTION, STEP, declare_types
+from cantemist_uima.core.typesystem import CANDIDATE, MENTION, STEP, TUMOUR, declare_types
 from cantemist_uima.fields.base.declarations import store_declarations
+from cantemist_uima.lang.identification import identify, is_supported, unread_language
+from cantemist_uima.lang.language import all_languages
 from cantemist_uima.pipeline.assembly import added_types, finds_mentions, providers, record_schema, running_order
 from cantemist_uima.pipeline.built_in import BUILT_IN
 from cantemist_uima.pipeline.layers import Layers, is_fusion
@@ -22,9 +24,15 @@ from cantemist_uima.pipeline.reviewed import Review, has_no_history, needless_st
 
 
 class Runner:
-    """Construction loads the models."""
+    """Construction loads the models. Without `text_language`, each document's is identified."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, text_language: str | None = None) -> None:
+        if text_language and not is_supported(text_language):
+            supported = [language.code for language in all_languages() if language.reads_documents]
+            raise CantemistError(f"Texts cannot be read in '{text_language}'. {suggest(text_language, supported)}")
+        self._text_language = text_language
+        # The other pipelines give the morphology of a Spanish corpus, and nothing else.
+        self._reads_all = bool(text_language) or any(TUMOUR in step.writes for step in plan.steps)
         self.steps = [step for step in running_order(plan.steps) if step.name in plan.chosen]
         self._entries = {entry.name: entry for entry in plan.spec.steps}
         self._finds_mentions = plan.finds_mentions
@@ -43,6 +51,19 @@ class Runner:
             step.load(plan.folders.get(step.name))
 
     def run(self, batch: Sequence[Cas], reviewed: bool = False) -> None:
+        codes = [self._text_language or identify(cas) for cas in batch]
+        for cas, code in zip(batch, codes, strict=True):
+            set_language(cas, code if self._reads_all or not is_supported(code) else DEFAULT_LANGUAGE)
+        self._annotate(batch, reviewed)
+        for cas, code in zip(batch, codes, strict=True):
+            set_language(cas, code)
+
+    def unread_language(self, cas: Cas) -> str | None:
+        """The code of a language in an annotated document that the steps did not read, if there is one."""
+        code = language_code(cas)
+        return unread_language(cas) if self._reads_all or code == DEFAULT_LANGUAGE else code
+
+    def _annotate(self, batch: Sequence[Cas], reviewed: bool) -> None:
         if reviewed and self._finds_mentions and not any(self._left_out.values()):
             for cas in filter(has_no_history, batch):
                 self.run([predicted := new_cas(text_of(cas))])

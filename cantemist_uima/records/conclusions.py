@@ -9,6 +9,8 @@ from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.fields import RecordOptions, Schema, Summary, schema_in
+from cantemist_uima.lang.identification import unread_language
+from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.diagnosis import main_diagnosis
 from cantemist_uima.records.linking.structures import Linked, has_been_linked, linked_tumours
 from cantemist_uima.records.merging import patient_records
@@ -63,6 +65,7 @@ class Conclusions:
             has_patient=bool(facts.patient),
             sex=facts.sex,
             birth_date=facts.birth_date,
+            review=[Reason.OTHER_LANGUAGE] if unread_language(self._cas) else [],
             kept=facts.kept([field.column for field in self.schema.columns]),
             fields=self.schema.declarations,
         ).to_json()

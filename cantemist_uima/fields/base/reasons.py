@@ -28,6 +28,10 @@ _REASONS = {
     ),
     Reason.NO_SIDE: (Label("a paired organ with no side", "órgano par sin lateralidad"), ("laterality",)),
     Reason.SECOND_PRIMARY: (Label("a possible second primary", "posible segundo primario"), ("tumour",)),
+    Reason.OTHER_LANGUAGE: (
+        Label("written in a language that is not supported", "escrito en un idioma no admitido"),
+        ("reportable", *_CORE),
+    ),
 }
 
 
