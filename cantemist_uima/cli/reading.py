@@ -82,12 +82,16 @@ class Reading(CorpusReading):
         str | None, _option(metavar="html|none", help="html: take tags out of .txt files too. none: keep all markup.")
     ] = None
     reviewed: Annotated[bool, _option("--reviewed", help="The input's annotations are final: add none.")] = False
+    text_language: Annotated[
+        str | None, _option(metavar="es|en", help="The texts' language. By default, each one's is identified.")
+    ] = None
 
     def options(self) -> ReadOptions:
         markup = self.markup and one_of("--markup", self.markup, ("rtf", "html", "none"))
         order = self.date_order and one_of("--date-order", self.date_order, ("dmy", "mdy"))
         source = one_of("--patient-from", self.patient_from, ("header", "folder", "name", "none"))
-        return replace(super().options(), date_order=order, patient_from=source, markup=markup)
+        language = self.text_language and self.text_language.lower()
+        return replace(super().options(), date_order=order, patient_from=source, markup=markup, text_language=language)
 
     def for_annotating(self) -> ReadOptions:
         """The options for a pipeline's run, which reads another tool's layer only if that is reviewed."""

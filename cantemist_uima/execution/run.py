@@ -57,6 +57,8 @@ class Outcome:
     withheld: str | None = None
     #: How many documents had annotations that the pipeline did not take as final.
     overruled: int = 0
+    #: How many documents had text in each language that the pipeline did not read.
+    unread_languages: Counter[str] = field(default_factory=Counter)
 
 
 def run_job(
@@ -238,6 +240,7 @@ class _Run:
         self.outcome.mentions += len(result.mentions)
         self.outcome.kept += result.kept
         self.outcome.overruled += result.overruled
+        self.outcome.unread_languages.update(filter(None, [result.unread_language]))
         if position < FEW_DOCUMENTS:
             self.outcome.preview[position, name] = result.mentions
         if result.tumours and position < DOCUMENTS_WITH_TUMOURS_SHOWN:

@@ -90,13 +90,16 @@ class Result:
     tumours: Any = None
     #: The input had annotations, which the pipeline did not take as final.
     overruled: bool = False
+    #: The code of a language in the document that the pipeline did not read.
+    unread_language: str | None = None
 
 
 class Worker:
     def __init__(self, job: Job) -> None:
         self._job, self._writer = job, job.writer
         with loading():
-            self._pipeline = job.spec and Pipeline(Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only))
+            plan = job.spec and Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only)
+            self._pipeline = plan and Pipeline(plan, job.read.text_language)
         self._time_limit = job.time_limit
         self._tokenizer: Tokenizer | None = None
         self._tumours_to_show = DOCUMENTS_WITH_TUMOURS_SHOWN if job.links_tumours else 0
@@ -127,7 +130,9 @@ class Worker:
             list(self._pipeline.pipe((cas for _, cas in loaded), reviewed=reviewed))
         for document, cas in loaded:
             try:
-                results[document.stem] = replace(self._render(document, cas), overruled=document.stem in overruled)
+                unread = self._pipeline.unread_language(cas) if self._pipeline else None
+                result = self._render(document, cas)
+                results[document.stem] = replace(result, overruled=document.stem in overruled, unread_language=unread)
             except Exception as error:
                 results[document.stem] = _failure(document, error)
         return [results[document.stem] for document in documents]

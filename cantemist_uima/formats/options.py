@@ -47,6 +47,8 @@ class ReadOptions:
     markup: str | None = None
     #: The input's annotations are final: a person has reviewed them.
     reviewed: bool = False
+    #: The language of all the texts. Unset, each document's is identified.
+    text_language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,8 @@ class Pipeline:
     Call it with a text to get a CAS. `pipe` does that for many, and `rows` and `frame` give tables.
     """
 
-    def __init__(self, plan: Plan) -> None:
-        self._runner = Runner(plan)
+    def __init__(self, plan: Plan, text_language: str | None = None) -> None:
+        self._runner = Runner(plan, text_language)
 
     @classmethod
     def load(
@@ -42,6 +42,7 @@ class Pipeline:
         model: str | Path | None = None,
         settings: Mapping[str, Any] | None = None,
         only: Collection[str] = (),
+        text_language: str | None = None,
     ) -> "Pipeline":
         """Read a pipeline and load its models. A YAML file that names Python code runs that code.
 
@@ -51,12 +52,14 @@ class Pipeline:
                 one, or else the stand-in that the YAML declares, which is logged as a warning.
             settings: Values for `STEP.PARAM`, as `--set` gives them.
             only: Run only these steps.
+            text_language: `es` or `en`. Unset, each document's language is identified.
 
         Raises:
             CantemistError: The YAML, a setting or the model is at fault. The message says how.
         """
         names = [only] if isinstance(only, str) else only
-        return cls(plan_or_stand_in(read_spec(pipeline, settings), Path(model) if model else None, names))
+        plan = plan_or_stand_in(read_spec(pipeline, settings), Path(model) if model else None, names)
+        return cls(plan, text_language)
 
     def __call__(self, document: str | Cas, reviewed: bool = False) -> Cas:
         """Annotate one document.
@@ -84,6 +87,10 @@ class Pipeline:
             A CAS for each document, in order. A missing text, such as None or NaN, gives an empty one.
         """
         return (source.cas for source in self._annotated(documents, table_options(text_column, reviewed)))
+
+    def unread_language(self, cas: Cas) -> str | None:
+        """The ISO 639 code of a language in an annotated document that this pipeline did not read, if there is one."""
+        return self._runner.unread_language(cas)
 
     def rows(
         self,
