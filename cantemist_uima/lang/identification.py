@@ -17,7 +17,7 @@ from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code, sentences, 
 from cantemist_uima.core.mentions import is_morphology, mentions
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.text import composed, folded
-from cantemist_uima.lang.language import all_languages
+from cantemist_uima.lang.language import all_languages, language_of
 from cantemist_uima.lang.lists import read_files
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
 from cantemist_uima.lang.words import WORD
@@ -30,9 +30,9 @@ _ENOUGH_WORDS, _SURE = 8, 0.7
 
 def identify(cas: Cas) -> str:
     """The ISO 639 code of the document's language. Few tools state it rightly: cTAKES marks every text as English."""
-    if is_supported(stated := language_code(cas)) and stated not in _common_words().languages:
-        # A user's own language, which nothing here knows.
-        return stated
+    if (stated := language_of(cas)).folder.parent != Path(__file__).parent:
+        # A language that the user added is never marked by mistake.
+        return stated.code
     text = text_of(cas)
     start = max(len(text) - _SAMPLE, 0) // 2
     sample = text[start : start + _SAMPLE]
