@@ -43,4 +43,5 @@ class DocumentWriting(Writing):
 
     per_document: Annotated[bool, _option("--per-document", help="One row for each document.")] = False
     per_tumour: Annotated[bool, _option("--per-tumour", help="One row for each tumour of each patient.")] = False
+    tnm_edition: Annotated[int, _option(min=7, max=8, metavar="7|8", help="Of the derived T, N, M and stage.")] = 8
     conll_scores: Annotated[bool, _option("--conll-scores", help="Add a third column of scores.")] = False

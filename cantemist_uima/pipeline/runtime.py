@@ -107,6 +107,7 @@ class Pipeline:
         markup: str | None = None,
         language: str = "en",
         reviewed: bool = False,
+        tnm_edition: int = 8,
     ) -> list[dict[str, Any]]:
         """Annotate documents, and give the rows that `run` would write to a table.
 
@@ -124,6 +125,7 @@ class Pipeline:
             markup: `none` keeps HTML, RTF and escaped line breaks in the cells as text.
             language: Of a tumour's `review`: `en` or `es`.
             reviewed: The mentions of the CASes are final.
+            tnm_edition: The edition of UICC's TNM, 7 or 8, by which a tumour's T, N, M and stage are derived.
 
         Returns:
             Dictionaries, with None for what is unknown. The input's other columns come last in each.
@@ -139,7 +141,7 @@ class Pipeline:
             date_order=date_order,
             markup=markup,
         )
-        return self._table(documents, per, options, language).rows
+        return self._table(documents, per, options, language, tnm_edition).rows
 
     def frame(
         self,
@@ -156,6 +158,7 @@ class Pipeline:
         markup: str | None = None,
         language: str = "en",
         reviewed: bool = False,
+        tnm_edition: int = 8,
     ) -> Any:
         """The result of `rows`, which takes the same arguments, as a `pandas.DataFrame`. It needs pandas.
 
@@ -177,19 +180,19 @@ class Pipeline:
             date_order=date_order,
             markup=markup,
         )
-        table = self._table(documents, per, options, language)
+        table = self._table(documents, per, options, language, tnm_edition)
         types = {bool: "boolean", int: "Int64", float: "float64"}
         frame = pandas.DataFrame(table.rows, columns=list(table.columns))
         return frame.astype({name: types[kind] for name, kind in table.columns.items() if kind in types})
 
-    def _table(self, documents: Documents, per: str, options: ReadOptions, language: str) -> "Table":
+    def _table(self, documents: Documents, per: str, options: ReadOptions, language: str, edition: int) -> "Table":
         from cantemist_uima.pipeline.tables import table_of
 
         if per == "tumour" and not any(TUMOUR in step.writes for step in self._runner.steps):
             raise CantemistError("Rows for tumours need a pipeline that links them, such as registry.")
         # A table is judged whole, so its rows must be at hand.
         documents = list(documents) if isinstance(documents, Iterator) else documents
-        return table_of(self._annotated(documents, options), per, language, self._runner.schema)
+        return table_of(self._annotated(documents, options), per, language, self._runner.schema, edition)
 
     def _annotated(self, documents: Documents, options: ReadOptions) -> Iterator[Source]:
         stream = read_sources(documents, options)

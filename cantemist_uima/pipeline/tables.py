@@ -28,13 +28,14 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def table_of(sources: Iterable[Source], per: str, language: str, schema: Schema) -> Table:
+def table_of(sources: Iterable[Source], per: str, language: str, schema: Schema, tnm_edition: int) -> Table:
     """`schema` has the pipeline's own columns, which a table has even if it has no rows."""
     if per not in (known := [*_COLUMNS, "tumour"]):
         raise CantemistError(f"`per` cannot be '{per}'. {suggest(str(per), known)}")
     wording(language)
+    options = RecordOptions(tnm_edition)
     columns = dict(_COLUMNS.get(per) or tumour_columns(schema))
-    rows = tumour_rows(_summaries(sources), language) if per == "tumour" else []
+    rows = tumour_rows(_summaries(sources), language, options) if per == "tumour" else []
     for source in sources if per != "tumour" else ():
         if not offsets_of(source.cas, TOKEN) and source.cas.select(MENTION):
             _split_sentences(source)

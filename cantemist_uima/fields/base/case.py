@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.fields.base.field import Field
 from cantemist_uima.fields.base.kinds import Flag, InvalidValue, ListOf
 from cantemist_uima.fields.base.reasons import conflict
@@ -23,6 +24,10 @@ _UNKNOWN = Result(None)
 @dataclass(frozen=True)
 class RecordOptions:
     tnm_edition: int = 8
+
+    def __post_init__(self) -> None:
+        if self.tnm_edition not in (7, 8):
+            raise CantemistError(f"tnm_edition cannot be {self.tnm_edition!r}: choose 7 or 8.")
 
 
 class Case:
