@@ -11,4 +11,11 @@ steps:
   - stage
   - grade
   - markers
+  - size
+  - nodes
+  - margins
+  - vessels
+  - invasion
+  - settings
+  - work_up
   - tumours

@@ -91,13 +91,13 @@ def test_the_editions_differ_without_contradicting_a_report(tumour, facts, seven
         (BREAST, "T2 size=9", "t", "1b", "2"),
         (BREAST, "T4b size=9", "t", "4b", None),
         (COLON, "N0 positive=2 nodes", "n", "1b", "0"),
-        (COLON, "N2 positive=0 !nodes", "n", "0", "2"),
+        (COLON, "T2 muscularis fat", "t", "2", "3"),
         (COLON, "T3 muscularis", "t", "3", None),
     ],
 )
 def test_facts_contradict_a_stated_category_only_where_they_rule_it_out(tumour, facts, axis, value, contradicts):
     found = derived(tumour, facts)[axis]
-    assert (found.value, found.contradicts) == (value, contradicts)
+    assert (found.value, found.contradicts) == (value, (value, contradicts) if contradicts else ())
 
 
 def test_a_result_names_its_rule_and_facts():

@@ -1,21 +1,25 @@
 """The annotators of invasion: of vessels and nerves, of margins, and of the structures that decide T."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, clauses_of
-from cantemist_uima.annotators.extent.verdicts import Verdict, verdict
+from cantemist_uima.annotators.extent.verdicts import Verdict, is_denied, is_doubted, verdict
 from cantemist_uima.core.labels import INVASION, LVI, MARGINS, PNI
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 _LAYERS = {"lvi": LVI, "pni": PNI}
 #: TNM's own short forms, written after the categories: L1 V0 Pn1 R0.
-_DESCRIPTORS = re.compile(r"(?:(?<![A-Za-z])|(?<=[NMLV][OX]))(L|V|Pn|R) ?([0O12])(?![.,]\d|[A-KM-OQS-UW-Za-z\d])")
-_CATEGORY = re.compile(r"[pc]?[TNM] ?[0-4OXx]")
+_DESCRIPTORS = re.compile(
+    r"(?<!PD.)(?:(?<![A-Za-z])|(?<=[NMLV][OX]))(L|V|Pn|R) ?([0O12])(?![.,]\d|[A-KM-OQS-UW-Za-z\d])"
+)
+_CATEGORY = re.compile(r"p[TN] ?[0-4OXx]")
 _PASSED_THROUGH = {"muscularis": "muscularis", "outer_muscle": "muscularis", "wall": "muscularis"}
 _PASSED_THROUGH |= {"capsule": "capsule", "cartilage": "cartilage"}
 _PLEURAL_LEVEL = re.compile(r"\bPL ?([0-3])\b")
+_ORGANS = ("prostate", "kidney", "liver", "pancreas", "adrenal", "uterus", "bladder")
 _NO_FINDING = ("wall", "capsule", "cartilage")
 
 
@@ -44,10 +48,18 @@ def _subjects(document: PlainText, *kinds: Kind) -> Iterator[tuple[Clause, int, 
 
 
 def _descriptors(document: PlainText) -> Iterator[re.Match[str]]:
+    """Those after a pathological category, and an R after an operation."""
+    operations = [
+        term.end
+        for clause in clauses_of(document)
+        if Kind.SETTING in clause.kinds
+        for term in clause.terms
+        if term.value == "resection"
+    ]
     for match in _DESCRIPTORS.finditer(document.written):
-        if _CATEGORY.search(document.written, max(match.start() - 40, 0), match.start()) and (
-            document.written.find("p", max(match.start() - 60, 0), match.start()) >= 0
-        ):
+        last = bisect_right(operations, match.start())
+        follows_operation = match[1] == "R" and match[2] != "O" and last and match.start() - operations[last - 1] < 25
+        if follows_operation or _CATEGORY.search(document.written, max(match.start() - 60, 0), match.start()):
             yield match
 
 
@@ -65,11 +77,14 @@ class VesselAnnotator(PlainTextAnnotator):
 
 
 def _is_invaded_vessel(terms: Sequence[Term], place: int) -> bool:
-    """ "Vascular" also describes margins and tumours, so "invasion" must adjoin it or the list that it is in."""
-    for run in (terms[place::-1], terms[place:]):
-        for term in run[1:6]:
+    """Margins and tumours are called vascular too, so "invasion" must adjoin the word or the list that it is in."""
+    for step in (-1, 1):
+        for index in range(place + step, min(max(place + 6 * step, -1), len(terms)), step):
+            term = terms[index]
+            if terms[max(index, index - step)].gap > 2:
+                break
             if term.kind is Kind.INVADES:
-                return True
+                return term.value == "-"
             if term.value not in _LAYERS and term.kind not in (Kind.COMMA, Kind.AND, Kind.DENIAL, Kind.OF, Kind.TUMOUR):
                 break
     return False
@@ -91,23 +106,26 @@ class MarginAnnotator(PlainTextAnnotator):
 
 def _margin(terms: Sequence[Term], place: int) -> Verdict | None:
     found = verdict(terms, place)
-    if found is None:
+    if found is None or found.holds is None:
         return _touched(terms, place)
     between = terms[min(place, found.place) + 1 : max(place, found.place)]
-    is_of_another = found.place < place and any(term.kind in (Kind.STRUCTURE, Kind.FEATURE) for term in between)
-    is_growth_pattern = found.place > place and terms[found.place].kind is Kind.INVADES and not between
-    return None if found.holds and (is_of_another or is_growth_pattern) else found
+    if found.place < place:
+        is_far = sum(term.gap + (term.kind is Kind.AND) * 2 for term in terms[found.place + 1 : place + 1]) > 3
+        is_of_another = is_far or any(term.kind in (Kind.STRUCTURE, Kind.FEATURE, Kind.COMMA) for term in between)
+    else:
+        # In "infiltrating margins" and "bordes que infiltran" the margin is the tumour's own edge.
+        is_of_another = terms[found.place].kind is Kind.INVADES and all(term.kind is not Kind.COLON for term in between)
+        is_of_another = is_of_another and bool(between or terms[found.place].gap)
+    return None if found.holds and is_of_another else found
 
 
 def _touched(terms: Sequence[Term], place: int) -> Verdict | None:
-    """As in "carcinoma is present at the margin" and "contacta con el borde"."""
+    """As in "contacta con el borde" and "carcinoma is present at the margin"."""
     for index in range(place - 1, max(place - 4, -1), -1):
-        if terms[index].kind is Kind.NEAR and terms[index].value == "touches":
-            before = terms[:index]
-            if any(term.kind is Kind.TUMOUR for term in before) and before[-1].kind is not Kind.LENGTH:
-                doubts = {term.kind for term in before[-4:]} & {Kind.DENIAL, Kind.HEDGE}
-                return Verdict(None if Kind.HEDGE in doubts else not doubts, index)
-        if terms[index].kind not in (Kind.WITH, Kind.MARGIN, Kind.SIDE):
+        is_there = {term.kind for term in terms[max(index - 1, 0) : index + 1]} == {Kind.TUMOUR, Kind.YES}
+        if terms[index].value == "touches" or (is_there and sum(term.gap for term in terms[index + 1 : place + 1]) < 5):
+            return Verdict(None if is_doubted(terms, index) else not is_denied(terms, index), index)
+        if terms[index].kind not in (Kind.WITH, Kind.MARGIN, Kind.SIDE) and terms[index].value != "at":
             break
     return None
 
@@ -121,6 +139,8 @@ class InvasionAnnotator(PlainTextAnnotator):
                 for name, holds in _findings(clause, place, found):
                     yield Span(*stretch(clause.terms, place, found.place), INVASION, code=name, value=presence(holds))
         for clause in clauses_of(document):
+            if Kind.INVADES in clause.kinds:
+                yield from _confinement(clause.terms)
             if Kind.HALF in clause.kinds and "myometrium" in clause.values(Kind.STRUCTURE):
                 yield from _halves(clause.terms)
         for match in _PLEURAL_LEVEL.finditer(document.written):
@@ -137,11 +157,9 @@ def _findings(clause: Clause, place: int, found: Verdict) -> Iterator[tuple[str,
     if how == "through" and name in _PASSED_THROUGH:
         yield f"through_{_PASSED_THROUGH[name]}", holds
         holds = holds or name == "muscularis"
-    if how == "confined" and holds:
-        yield "confined", True
-        if name in ("prostate", "kidney", "liver", "pancreas", "adrenal", "uterus"):
-            return
-    if terms[place].kind is Kind.STRUCTURE and _names_a_margin(terms, place):
+    if (how == "confined" and name in _ORGANS) or (
+        terms[place].kind is Kind.STRUCTURE and _names_a_margin(terms, place)
+    ):
         return
     if name not in _NO_FINDING:
         yield name, holds
@@ -156,6 +174,12 @@ def _names_a_margin(terms: Sequence[Term], place: int) -> bool:
         for index in (place - 1, place + 1)
         if 0 <= index < len(terms)
     )
+
+
+def _confinement(terms: Sequence[Term]) -> Iterator[Span]:
+    for place, term in enumerate(terms):
+        if term.kind is Kind.INVADES and term.value == "confined" and not is_doubted(terms, place):
+            yield Span(*stretch(terms, place), INVASION, code="confined", value=presence(not is_denied(terms, place)))
 
 
 def _halves(terms: Sequence[Term]) -> Iterator[Span]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+#: The most characters between two halves of one count, and the most parts that one total sums up.
+_NEAR, _MOST_PARTS = 300, 30
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -10,12 +13,17 @@ class Statement:
     examined: int | None
     begin: int
     end: int
-    #: What tells its specimen from the others: the item's letter, the station, the side and the number.
+    #: What tells its specimen from the others: the item's letter, and then its stations, side and number.
     specimen: tuple[str, ...]
     #: Whether a heading of a specimen stands between the previous statement and this one.
     is_new_part: bool
-    is_form: bool
-    in_summary: bool
+    #: Given by a form's labels, as in "Number examined: 12".
+    is_form: bool = False
+    #: It stands in a summary, or beside the N category.
+    is_total: bool = False
+    #: No number is written: the heading names one node.
+    is_assumed: bool = False
+    is_fraction: bool = False
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -26,40 +34,50 @@ def counted(statements: Sequence[Statement]) -> list[Statement]:
     """The statements whose sum is the report's total."""
     kept: list[Statement] = []
     for one in _joined(statements):
-        if one.positive is None and not one.is_form:
+        is_unjudged = one.positive is None and not one.is_form
+        if is_unjudged or any(one.specimen == other.specimen and one.counts == other.counts for other in kept):
             continue
-        if any(one.specimen == other.specimen and one.counts == other.counts for other in kept):
-            continue
-        if (one.is_new_part and not one.in_summary) or not kept:
+        positive, examined = _total(kept)
+        if not kept or (one.is_new_part and not one.is_total):
             kept.append(one)
-        elif one.examined is None and one.counts[0] <= _total(kept)[0]:
+        elif one.examined is None and one.counts[0] <= positive:
             continue
-        elif (one.is_form or one.in_summary) and all(map(int.__ge__, one.counts, _total(kept))):
-            kept = [one] if one.counts != _total(kept) or any(other.examined is None for other in kept) else kept
-        elif not (one.is_form or one.in_summary or _repeats(one, kept)):
+        elif one.is_form or one.is_total:
+            is_fuller = one.counts != (positive, examined) or any(other.examined is None for other in kept)
+            if is_fuller and one.counts[0] >= positive and one.counts[1] >= examined:
+                kept = [one]
+        elif not _repeats(one, kept):
             kept.append(one)
-    return _without_breakdowns(kept)
+    return [one for index, one in enumerate(kept) if not _is_broken_down(one, kept[index + 1 : index + _MOST_PARTS])]
 
 
 def _joined(statements: Sequence[Statement]) -> list[Statement]:
-    """ "Examined: 12" and "Involved: 2" make one statement, as do "twelve nodes" and "two of them with tumour"."""
     joined: list[Statement] = []
     for one in statements:
-        last = joined[-1] if joined and not one.is_new_part and one.begin - joined[-1].end < 300 else None
-        if last is None or (one.positive is not None and one.examined is not None and last.positive is not None):
-            joined.append(one)
-        elif last.positive is None and one.examined is None:
-            joined[-1] = replace(last, positive=one.positive, end=one.end)
-        elif last.examined is None and one.positive is None:
-            joined[-1] = replace(last, examined=one.examined, end=one.end)
-        elif last.positive is None and one.positive is not None and one.examined == last.examined:
-            joined[-1] = replace(one, is_new_part=last.is_new_part)
-        elif last.is_form and one.is_form and one.examined is None and last.positive == 0:
-            # Macrometastases and micrometastases each have a line.
-            joined[-1] = replace(last, positive=one.positive, end=one.end)
+        is_near = joined and not one.is_new_part and one.begin - joined[-1].end < _NEAR
+        if is_near and (whole := _as_one(joined[-1], one)):
+            joined[-1] = whole
         else:
             joined.append(one)
     return joined
+
+
+def _as_one(first: Statement, second: Statement) -> Statement | None:
+    """Such as "Examined: 12" and "Involved: 2", or "twelve nodes" and "two of them with tumour"."""
+    in_its_place = replace(second, is_new_part=first.is_new_part, specimen=first.specimen)
+    if second.positive is None:
+        return replace(first, examined=second.examined, end=second.end) if first.examined is None else None
+    if second.examined is None:
+        # Macrometastases and micrometastases each have a line.
+        is_next_line = first.is_form and second.is_form and first.positive == 0
+        return (
+            replace(first, positive=second.positive, end=second.end) if first.positive is None or is_next_line else None
+        )
+    if first.positive is None:
+        return in_its_place if first.examined == second.examined else None
+    is_echo = first.counts == second.counts and second.is_fraction and not first.is_fraction
+    is_fuller = first.is_assumed or (first.examined is None and first.positive in second.counts)
+    return in_its_place if (is_echo or is_fuller) and not second.is_total else None
 
 
 def _total(statements: Iterable[Statement]) -> tuple[int, int]:
@@ -69,20 +87,18 @@ def _total(statements: Iterable[Statement]) -> tuple[int, int]:
 
 def _repeats(one: Statement, kept: Sequence[Statement]) -> bool:
     """Whether it is the sum of a run of earlier ones, or says again what one of them said."""
-    if any(one.counts == other.counts and set(one.specimen) <= set(other.specimen) for other in kept):
+    names = set(one.specimen[1:])
+    if any(one.counts == other.counts and names <= set(other.specimen) for other in kept):
         return True
-    runs = (kept[start:] for start in range(max(len(kept) - 30, 0), len(kept) - 1))
-    return any(one.counts == _total(run) for run in runs)
+    runs = (kept[start:] for start in range(max(len(kept) - _MOST_PARTS, 0), len(kept) - 1))
+    return any(one.counts == _total(run) and all(names <= set(other.specimen) for other in run) for run in runs)
 
 
-def _without_breakdowns(kept: list[Statement]) -> list[Statement]:
-    """Drops a total that its parts follow, as in "5/22 (pelvic 2/10, aortic 3/12)"."""
-    return [
-        one
-        for index, one in enumerate(kept)
-        if not any(
-            one.counts == _total(parts := kept[index + 1 : stop])
-            and ((len(parts) > 1 and one.counts[1] > 3) or (not parts[0].is_new_part and not one.specimen[1:]))
-            for stop in range(index + 2, min(len(kept), index + 30) + 1)
-        )
-    ]
+def _is_broken_down(one: Statement, following: Sequence[Statement]) -> bool:
+    """Whether it is a total that its parts follow, as in "5/22 (pelvic 2/10, aortic 3/12)"."""
+    if not following or (one.specimen[1:] and one.is_fraction and not one.positive):
+        return False
+    if following[0].is_new_part and one.specimen[1:]:
+        return False
+    shortest = 2 if following[0].is_new_part or one.specimen[1:] else 1
+    return any(one.counts == _total(following[:stop]) for stop in range(shortest, len(following) + 1))

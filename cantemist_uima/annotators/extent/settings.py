@@ -17,11 +17,11 @@ class SettingAnnotator(PlainTextAnnotator):
     """Marks where a document turns to another source of findings, or to another phase of the disease.
 
     `value` is examination, imaging, biopsy, resection or pathology (of a specimen that is not named), each of which
-    holds until the next; or neoadjuvant, therapy, reassessment, progression or relapse.
+    holds until the next; or neoadjuvant, adjuvant, therapy, reassessment, progression or relapse.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        current, phases = "", set()
+        current = last_phase = ""
         for clause in clauses_of(document):
             if clause.kinds.isdisjoint((Kind.SETTING, Kind.PHASE)):
                 continue
@@ -34,9 +34,9 @@ class SettingAnnotator(PlainTextAnnotator):
                     continue
                 if term.kind is Kind.SETTING:
                     current = term.value
-                elif term.value in phases and term.value == "therapy":
+                elif term.value == "therapy" == last_phase:
                     continue
-                phases.add(term.value)
+                last_phase = term.value
                 yield Span(term.begin, term.end, SETTING, value=term.value)
         if after_therapy := _AFTER_THERAPY.search(document.written):
             yield Span(*after_therapy.span(), SETTING, value="neoadjuvant")
@@ -56,34 +56,49 @@ class WorkUpAnnotator(PlainTextAnnotator):
 
     def find(self, document: PlainText) -> Iterator[Span]:
         for clause in clauses_of(document):
-            if Kind.PHASE in clause.kinds and "relapse" in clause.values(Kind.PHASE):
+            if clause.kinds.isdisjoint((Kind.DISTANT, Kind.METASTASIS, Kind.SETTING)):
                 continue
-            if place := _negative_work_up(clause):
-                yield Span(*stretch(clause.terms, *place), WORK_UP, value="negative")
+            # "No recurrence or metastasis" is a follow-up's.
+            terms = clause.terms
+            is_follow_up = any(term.value == "relapse" and is_denied(terms, at) for at, term in enumerate(terms))
+            if not is_follow_up and (places := _negative_work_up(clause)):
+                yield Span(*stretch(terms, *places), WORK_UP, value="negative")
 
 
 def _negative_work_up(clause: Clause) -> tuple[int, int] | None:
+    """The places of its first and last terms."""
     terms = clause.terms
-    is_search = "imaging" in clause.values(Kind.SETTING) or "work-up" in clause.values(Kind.DISTANT)
-    if not is_search and clause.kinds.isdisjoint((Kind.DISTANT, Kind.METASTASIS)):
-        return None
+    searches = [place for place, term in enumerate(terms) if term.value in ("imaging", "work-up")]
     for place, term in enumerate(terms):
-        following = terms[place + 1] if place + 1 < len(terms) else None
         if term.kind is Kind.DISTANT and term.value == "-" and is_denied(terms, place):
             return max(place - 1, 0), place
-        if term.kind is Kind.METASTASIS and is_denied(terms, place):
-            is_of_nodes = following and following.kind in (Kind.NODE, Kind.STATION) and following.gap < 2
-            if not is_of_nodes and (
-                is_search
-                or (
-                    clause.kinds.isdisjoint((Kind.NODE, Kind.NUMBER, Kind.FRACTION, Kind.COLON))
-                    and len(terms[place:]) > 2
-                )
-            ):
-                return place, place
-        if term.kind is Kind.CLEAR and term.value != "benign" and place and not term.gap > 3:
-            named = [one for one in terms[:place] if one.kind is Kind.DISTANT or one.value == "imaging"]
-            is_whole = len(named) > 1 or any(one.value == "work-up" for one in named)
-            if is_whole and terms[place - 1] in named:
-                return terms.index(named[0]), place
+        if (
+            term.kind is Kind.METASTASIS
+            and is_denied(terms, place)
+            and _is_of_distant_spread(clause, place, bool(searches))
+        ):
+            return place, place
+        if term.kind is Kind.CLEAR and term.value != "benign" and _closes_work_up(terms, searches, place):
+            return searches[0], place
     return None
+
+
+def _is_of_distant_spread(clause: Clause, place: int, names_a_scan: bool) -> bool:
+    """A pathologist's "no metastasis" is of a node: it stands by one, or by a count, or alone."""
+    after = clause.terms[place + 1 :]
+    if after and after[0].kind in (Kind.NODE, Kind.STATION) and after[0].gap < 2:
+        return False
+    return names_a_scan or (
+        clause.kinds.isdisjoint((Kind.NODE, Kind.NUMBER, Kind.FRACTION, Kind.COLON))
+        and len(after) > 1
+        and after[0].kind is not Kind.TUMOUR
+    )
+
+
+def _closes_work_up(terms: Sequence[Term], searches: list[int], place: int) -> bool:
+    """As in "the work-up was negative" and "CT and bone scan negative". One scan alone is no work-up."""
+    before = [index for index in searches if index < place]
+    if len(before) < 2 and all(terms[index].value != "work-up" for index in before):
+        return False
+    between = terms[before[-1] + 1 : place + 1]
+    return sum(term.gap for term in between) < 7 and all(term.kind in (Kind.COMMA, Kind.CLEAR) for term in between)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, clauses_of
+from cantemist_uima.annotators.extent.terms import Kind, Term, clauses_of
 from cantemist_uima.core.labels import BRESLOW, MEASUREMENT, SIZE
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
@@ -17,18 +17,19 @@ class SizeAnnotator(PlainTextAnnotator):
     """Finds a tumour's largest diameter (layer SIZE), Breslow's thickness (BRESLOW) and the other numbers that T needs.
 
     Lengths are in millimetres. The `code` of a SIZE says how plainly it is the tumour's: invasive, labelled, tumour or
-    lesion. That of a MEASUREMENT is depth, myometrium_percent, mitoses or node_size.
+    lesion. That of a MEASUREMENT is depth, myometrium_percent, myometrium_thickness, mitoses or node_size.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
         previous: Sequence[Term] = ()
         for clause in clauses_of(document):
-            if "myometrium" in clause.values(Kind.STRUCTURE) and (share := _myometrium(clause)):
+            share = _myometrium(clause.terms) if "myometrium" in clause.values(Kind.STRUCTURE) else None
+            if share:
                 yield share
-            elif Kind.LENGTH in clause.kinds:
-                for place, term in enumerate(clause.terms):
-                    if term.kind is Kind.LENGTH and (span := _length(clause.terms, place, previous, document)):
-                        yield span
+            for place, term in enumerate(clause.terms if Kind.LENGTH in clause.kinds else ()):
+                is_free = term.kind is Kind.LENGTH and not (share and share.begin <= term.begin < share.end)
+                if is_free and (span := _length(clause.terms, place, previous, document)):
+                    yield span
             if Kind.MEASUREMENT in clause.kinds:
                 yield from _unitless(clause.terms)
             previous = clause.terms
@@ -100,7 +101,8 @@ def _head_before(terms: Sequence[Term], place: int, previous: Sequence[Term]) ->
         elif term.kind is Kind.INVADES and term.value != "confined" and not label and index >= place - 3:
             # "Invades 4 mm" gives a depth.
             is_direct = all(one.kind in (Kind.OF, Kind.COLON) for one in terms[index + 1 : place])
-            return term._replace(kind=Kind.MEASUREMENT, value="depth") if is_direct and not terms[place].gap else None
+            if is_direct and not any(one.gap for one in terms[index + 1 : place + 1]):
+                return term._replace(kind=Kind.MEASUREMENT, value="depth")
     heads = [term for term in previous if term.kind in _HEADS and term.kind is not Kind.SIZE]
     is_of_tumour = label is terms[0] and not terms[0].gap and heads and heads[-1].kind is Kind.TUMOUR
     return label if is_of_tumour else None
@@ -115,34 +117,35 @@ def _owner(terms: Sequence[Term], tumour: int) -> Term:
 
 
 def _is_distance(terms: Sequence[Term], place: int) -> bool:
-    before = terms[place - 1] if place else None
-    if before and before.kind is Kind.COMPARISON and place > 1 and not terms[place].gap:
+    """As in "a 3 cm del margen" and "less than 1 mm from the ink"."""
+    if (
+        place
+        and not terms[place].gap
+        and (terms[place - 1].kind is Kind.COMPARISON or terms[place - 1].value == "before")
+    ):
         return True
-    if before and not terms[place].gap and before.kind is Kind.DISTANCE and before.value == "before":
+    after = terms[place + 1 : place + 3]
+    if after and (
+        (after[0].value == "after" and not after[0].gap) or (after[0].kind is Kind.MARGIN and after[0].gap < 4)
+    ):
         return True
-    after = terms[place + 1] if place + 1 < len(terms) else None
-    return bool(after and not after.gap and after.kind is Kind.DISTANCE and after.value == "after")
+    return any(term.value == "landmark" for term in after if after[0].kind in (Kind.OF, Kind.OTHER))
 
 
-def _myometrium(clause: Clause) -> Span | None:
-    """How far into the myometrium: a percentage, or a depth with the wall's thickness."""
-    terms = clause.terms
-    if clause.kinds.isdisjoint((Kind.INVADES, Kind.MEASUREMENT)):
-        return None
-    first = next(
-        place for place, term in enumerate(terms) if term.kind in (Kind.INVADES, Kind.MEASUREMENT, Kind.STRUCTURE)
-    )
+def _myometrium(terms: Sequence[Term]) -> Span | None:
+    """How far into the myometrium: a percentage, or a depth with the wall's thickness, or that thickness alone."""
+    first = next((at for at, term in enumerate(terms) if term.kind in (Kind.INVADES, Kind.MEASUREMENT)), len(terms))
+    begin = min(term.begin for term in terms if term.value == "myometrium" or term in terms[first : first + 1])
     for place in range(first + 1, len(terms)):
         if terms[place].kind is Kind.PERCENT:
-            sign = terms[place - 1].value if terms[place - 1].kind is Kind.COMPARISON else ""
-            share = float(terms[place].value) - (sign == "less")
-            return Span(
-                terms[first].begin, terms[place].end, MEASUREMENT, code="myometrium_percent", value=f"{share:g}"
-            )
+            share = float(terms[place].value) - (terms[place - 1].value == "less")
+            return Span(begin, terms[place].end, MEASUREMENT, code="myometrium_percent", value=f"{share:g}")
     lengths = [term for term in terms[first:] if term.kind is Kind.LENGTH][:2]
-    if len(lengths) == 2 and 0 < float(lengths[0].value) <= float(lengths[1].value) <= 60:
+    if len(lengths) == 2 and 0 < float(lengths[0].value) <= float(lengths[1].value) <= _THICKEST:
         share = round(100 * float(lengths[0].value) / float(lengths[1].value), 1)
-        return Span(terms[first].begin, lengths[1].end, MEASUREMENT, code="myometrium_percent", value=f"{share:g}")
+        return Span(begin, lengths[1].end, MEASUREMENT, code="myometrium_percent", value=f"{share:g}")
+    if len(lengths) == 1 and terms[first].value == "thickness":
+        return Span(begin, lengths[0].end, MEASUREMENT, code="myometrium_thickness", value=lengths[0].value)
     return None
 
 

@@ -81,15 +81,17 @@ class Lexicon:
             lists["operation"].words("exception"),
         )
         self._units = {word: int(value) for value in lists["unit"].fields for word in lists["unit"].words(value)}
-        part = lists[Kind.NUMBERED].pattern("part")
+        part = lists["item"].pattern("-")
         self._item = re.compile(rf"[\s*~>-]*(?:{part} ?)?\(?([a-z]|\d{{1,2}})(?:\)\.?|\.-|[.:](?!\d)| ?-(?= ))")
         unit = any_of(self._units)
         self._unit = re.compile(unit)
         length = rf"{_NUMBER}(?:\.?\s*(?:{unit}\.?\s*)?[x~*]\.?\s*{_NUMBER}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
         self._token = re.compile(
-            rf"(?P<word>[a-z]+)(?P<code>\d[a-z\d]*)?|(?P<length>{length})|\d+(?:[/.-]\d+){{2,}}"
-            rf"|(?P<fraction>(?:\d{{1,3}}|(?<=\()o) ?/ ?\d{{1,3}}(?![\d%/]|[.,]\d))|(?P<percent>{_NUMBER} ?%)"
-            rf"|(?P<number>{_NUMBER}\d*)|(?P<stop>[.\n])|\([+-]\)|[,:=|\t;<>#]"
+            rf"(?P<word>[a-z]+)(?P<code>\d[a-z\d]*|(?<![a-z]{{5}})-\d[a-z\d]*+(?![/.,]\d| ?[a-z]m| ?x))?"
+            rf"|(?P<length>{length})|\d+(?:[/.-]\d+){{2,}}|\d{{4,}}/\d+"
+            rf"|(?P<fraction>(?:\d{{1,3}}\+?|(?<=\()o) ?/ ?\d{{1,3}}(?![\d%/+]|[.,]\d))|(?P<percent>{_NUMBER} ?%)"
+            rf"|\d\+"
+            rf"|(?P<number>{_NUMBER}\d*|\(\d{{1,2}}\))|(?P<stop>[.\n])|\([+-]\)|[,:=|\t;<>#]"
         )
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
@@ -146,9 +148,9 @@ class Lexicon:
             scale = self._units[self._unit.findall(written)[-1]]
             return Kind.LENGTH, f"{max(map(_number, re.findall(_NUMBER, ' ' + written))) * scale:g}"
         if group == "fraction":
-            return Kind.FRACTION, written.replace(" ", "").replace("o", "0")
+            return Kind.FRACTION, re.sub("[ +]", "", written).replace("o", "0")
         if group in ("percent", "number"):
-            return Kind(group), f"{_number(written.rstrip('% ')):g}"
+            return Kind(group), f"{_number(written.strip('% ()')):g}"
         return (_MARKS[written], "-") if written in _MARKS else _SIGNS.get(written)
 
 

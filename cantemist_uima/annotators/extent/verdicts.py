@@ -77,12 +77,14 @@ def _governed(terms: Sequence[Term], place: int) -> Verdict | None:
         term = terms[index]
         if terms[index + 1].gap > _REACH or term.kind in (*_BREAKS, Kind.WITH, Kind.NEAR, Kind.SETTING):
             break
-        if term.kind is Kind.INVADES:
+        if term.kind is Kind.INVADES or term.value == "depth":
             if _belongs_to_previous(terms, index):
                 break
             qualifier = _qualifier(terms, index)
             return Verdict(qualifier.holds if qualifier else True, index)
-        if term.kind is Kind.COLON and not (index and terms[index - 1].kind is Kind.INVADES):
+        if term.kind is Kind.COLON and not (
+            index and (terms[index - 1].kind is Kind.INVADES or terms[index - 1].value == "depth")
+        ):
             break
         if term.kind in (Kind.CLEAR, Kind.INVOLVED) and index == place - 1 and not terms[place].gap:
             if index == 0 or terms[index - 1].kind not in SUBJECTS:
@@ -102,11 +104,11 @@ def _belongs_to_previous(terms: Sequence[Term], noun: int) -> bool:
 def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
     """By "free", ": no", "is involved" or "invasion" after it, past the other subjects of a list."""
     found: Verdict | None = None
-    colon = passed = False
+    subject, colon, passed, words = terms[place].kind, False, False, 0
     for index in range(place + 1, len(terms)):
         term = terms[index]
-        kind = term.kind
-        if term.gap > _REACH or kind in (*_BREAKS, Kind.LENGTH) or (kind is Kind.COLON and colon):
+        kind, words = term.kind, words + term.gap
+        if words > _REACH + 2 or kind in (*_BREAKS, Kind.LENGTH) or (kind is Kind.COLON and colon):
             break
         if kind is Kind.COLON:
             found, colon = Verdict(None, index), True
@@ -114,7 +116,7 @@ def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
             return Verdict(None, index) if colon or not _has_subject(terms, index) else found
         elif kind in (Kind.CLEAR, Kind.INVOLVED, Kind.YES, Kind.DENIAL):
             is_of_next = _has_subject(terms, index) and not (colon and terms[index - 1].kind is Kind.COLON)
-            if is_of_next or (kind is Kind.YES and not (colon or found) and terms[place].kind is not Kind.FEATURE):
+            if is_of_next or (kind is Kind.YES and not (colon or found) and subject is not Kind.FEATURE):
                 if kind is not Kind.YES or is_of_next:
                     break
                 continue
@@ -125,17 +127,27 @@ def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
             if not colon and (_has_subject(terms, index) or (passed and terms[index - 1].kind not in SUBJECTS)):
                 break
             found = Verdict(True, index)
-        elif kind is Kind.NUMBER and colon and terms[index - 1].kind is Kind.COLON and not term.gap:
+        elif kind is Kind.NUMBER and subject is Kind.FEATURE and terms[index - 1].kind is Kind.COLON and not term.gap:
             return Verdict(term.value != "0", index)
-        elif kind is Kind.NEAR and term.value == "touches" and terms[place].kind is Kind.MARGIN and colon:
-            return Verdict(Kind.LENGTH not in (one.kind for one in terms[index:]) or None, index)
-        elif kind in (Kind.NEAR, Kind.DISTANCE) or (kind is Kind.WITH and (found or _has_subject(terms, index))):
+        elif subject is Kind.MARGIN and (term.value == "touches" or (term.value == "at" and colon)):
+            is_distance = any(one.kind is Kind.LENGTH for one in terms[index : index + 3])
+            return Verdict(None if is_distance else not is_denied(terms, index), index)
+        elif (
+            (term.value == "named" and subject is Kind.STRUCTURE and not _is_next(terms, index, Kind.YES))
+            or (kind in (Kind.NEAR, Kind.DISTANCE) and term.value != "at")
+            or (kind is Kind.SETTING and term.value != "resection" and term.value != "biopsy")
+            or (kind is Kind.WITH and (found or _has_subject(terms, index)))
+        ):
             break
         elif kind in (*SUBJECTS, Kind.COMMA):
             if found and not colon and kind is Kind.COMMA:
                 break
             passed = True
     return found
+
+
+def _is_next(terms: Sequence[Term], place: int, kind: Kind) -> bool:
+    return place + 1 < len(terms) and terms[place + 1].kind is kind
 
 
 def _has_subject(terms: Sequence[Term], place: int) -> bool:
@@ -153,11 +165,17 @@ def _denies_disease(terms: Sequence[Term], place: int) -> bool:
     if place + 1 == len(terms):
         return True
     following = terms[place + 1]
-    return following.gap <= 2 and following.kind in (
-        *_DISEASE,
-        *_BREAKS,
-        Kind.INVOLVED,
-        Kind.INVADES,
-        Kind.YES,
-        Kind.COMMA,
+    if following.value == "through":
+        return False
+    return following.value == "touches" or (
+        following.gap <= 2
+        and following.kind
+        in (
+            *_DISEASE,
+            *_BREAKS,
+            Kind.INVOLVED,
+            Kind.INVADES,
+            Kind.YES,
+            Kind.COMMA,
+        )
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cantemist_uima.oncology.derivation.groups import stage_group
 from cantemist_uima.oncology.derivation.scheme import Scheme
 from cantemist_uima.oncology.derivation.schemes import scheme_for
-from cantemist_uima.oncology.derivation.tables import Facts, Row
+from cantemist_uima.oncology.derivation.tables import Facts, Row, is_measured
 
 EDITIONS = (7, 8)
 DEFAULT_EDITION = 8
@@ -29,8 +29,8 @@ class Derived(NamedTuple):
     #: Names of facts. "t", "n" and "m" are the categories: for a category the stated one, for a stage the derived ones.
     facts: tuple[str, ...]
     pathological: bool
-    #: The stated category, if the facts contradict it.
-    contradicts: str | None = None
+    #: Where the facts contradict a stated category: the value that was taken, and the other.
+    contradicts: tuple[str, ...] = ()
 
 
 def derive(
@@ -40,8 +40,12 @@ def derive(
     clinical: Assessment,
     pathological: Assessment,
     edition: int = DEFAULT_EDITION,
+    given: Mapping[str, str | None] | None = None,
 ) -> dict[str, Derived]:
-    """Those of "t", "n", "m" and "stage" that are known. After neoadjuvant therapy, pass an empty `pathological`."""
+    """Those of "t", "n", "m" and "stage" that are known.
+
+    After neoadjuvant therapy, pass an empty `pathological`. `given` holds the categories that a person has settled.
+    """
     scheme = scheme_for(site, histology, edition)
     if scheme is None or behaviour not in ("2", "3"):
         return {}
@@ -56,6 +60,12 @@ def derive(
             found[axis] = best
     if behaviour == "2" and (in_situ := _in_situ(scheme, histology, edition)):
         found["t"] = found["t"] if "t" in found and found["t"].value in ("is", "a") else in_situ
+    for axis, value in (given or {}).items():
+        worked_out = found.pop(axis, None)
+        if value and worked_out and worked_out.value.startswith(value):
+            found[axis] = worked_out._replace(contradicts=())
+        elif value:
+            found[axis] = Derived(value, f"{axis.upper()} as corrected", (), not worked_out or worked_out.pathological)
     if stage := _stage(scheme, edition, found, {**clinical.facts, **pathological.facts}):
         found["stage"] = stage
     # "N+" and "T3-4" can settle a stage, but are no categories.
@@ -92,7 +102,9 @@ def _category(
     if elsewhere and elsewhere.result != row.result and _agree(elsewhere.result, stated):
         return worked_out  # The report follows the other edition.
     if _is_contradicted(scheme, axis, as_stated.value, row.result, facts):
-        return worked_out._replace(contradicts=stated)
+        # A number is surer than the pathologist's arithmetic, but a description is not surer than their judgement.
+        taken, left = (worked_out, as_stated) if any(map(is_measured, row.conditions)) else (as_stated, worked_out)
+        return taken._replace(contradicts=(taken.value, left.value))
     return as_stated
 
 

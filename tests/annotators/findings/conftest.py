@@ -1,6 +1,6 @@
 import pytest
 
-from cantemist_uima.core.cas import candidates, new_cas
+from cantemist_uima.core.cas import candidates, new_cas, set_language
 from cantemist_uima.pipeline.registry import annotator_class
 
 
@@ -9,8 +9,8 @@ def find():
     """`find(text, step, ...)` gives the spans of those steps, run alone after the tokenizer."""
     loaded = {}
 
-    def run(text, *names):
-        cas = new_cas(text)
+    def run(text, *names, language="es"):
+        set_language(cas := new_cas(text), language)
         for name in ("tokenizer", *names):
             if name not in loaded:
                 kind = annotator_class(name)

@@ -1,0 +1,126 @@
+"""Places each finding of a tumour in its course: before treatment, in the resection, or after a relapse."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from cantemist_uima.core.labels import SETTING
+from cantemist_uima.fields import Case, Choice, Label, Observation
+from cantemist_uima.fields.staging.sources import BIOPSY, RESECTION, Sources
+from cantemist_uima.lang.sections import Role
+
+PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
+_THERAPIES = ("neoadjuvant", "adjuvant", "therapy")
+#: In characters: a few sentences.
+_NEARBY = 400
+#: Staging takes in what is found within about four months of the diagnosis.
+_STAGING_DAYS = 135
+Place = tuple[float, int]
+_NEVER: Place = (float("inf"), 0)
+
+
+def place(finding: Observation) -> Place:
+    return finding.order, finding.begin
+
+
+def is_stated(finding: Observation) -> bool:
+    """The annotators of extent put a denial in the value, so only a person's `negated` withdraws a finding."""
+    return bool(finding.value) and not finding.hypothetical and not (finding.negated and finding.by_person)
+
+
+class Timeline:
+    """Places are a document's order and an offset in it.
+
+    Attributes:
+        relapse: From here on, findings are of a recurrence or a progression.
+        reassessed: From here on, scans show the effect of treatment.
+        is_after_therapy: Whether the primary was treated before it was resected.
+    """
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._sources = Sources(case)
+        self._dates = {one.document: one.date for one in case.documents}
+        diagnosed = min(
+            ((one.order, e.begin) for one in case.accounts[:1] for e in one.tumour.evidence), default=_NEVER
+        )
+        # An operation or a treatment long before the tumour is first named was for something else.
+        start = diagnosed[0], diagnosed[1] - _NEARBY
+        events = [one for one in case.observations(SETTING) if not one.hypothetical and place(one) > start]
+
+        def first(*values: str, after: Place = start) -> Place:
+            return min((place(one) for one in events if one.value in values and place(one) > after), default=_NEVER)
+
+        self._resection, self._therapy = first(RESECTION), first(*_THERAPIES, after=diagnosed)
+        treated = min(self._resection, self._therapy)
+        self.relapse = min(first("relapse", after=min(treated, diagnosed)), first("progression", after=treated))
+        self.reassessed = min(self.relapse, first("reassessment", after=max(treated, diagnosed)))
+        is_told_in_order = self._therapy[0] == self._resection[0] and not self._is_report(self._resection)
+        came_first = is_told_in_order and self._therapy < self._resection < first("adjuvant")
+        self.is_after_therapy = first("neoadjuvant") < self.relapse or (came_first and self._resection < self.relapse)
+        # In one note, a specimen that is taken after further treatment is not the primary's.
+        operation = (
+            first(RESECTION, after=min(self._therapy, first("neoadjuvant")))
+            if self.is_after_therapy
+            else self._resection
+        )
+        told = next(((one.order, one.sentence[1]) for one in events if place(one) == operation), _NEVER)
+        self._operation = told, first("therapy", "adjuvant", "reassessment", after=told)
+
+    def _is_report(self, where: Place) -> bool:
+        return where != _NEVER and self._sources.is_report(int(where[0]))
+
+    def source(self, finding: Observation) -> str:
+        return self._sources.of(finding)
+
+    def findings(self, label: str, *sources: str) -> list[Observation]:
+        """Those of the first course, from these sources or from any."""
+        found = (one for one in self._case.observations(label) if is_stated(one) and self._is_of_first_course(one))
+        return [one for one in found if not sources or self.source(one) in sources]
+
+    def _is_of_first_course(self, finding: Observation) -> bool:
+        if finding.is_correction:
+            return True
+        told, end = self._operation
+        is_later = finding.order == told[0] and place(finding) > end and not self._is_report(told)
+        return place(finding) < self.relapse and not (is_later and self.source(finding) == RESECTION)
+
+    def at_staging(self, findings: Iterable[Observation]) -> list[Observation]:
+        """Those of the first months, before any reassessment. A work-up may follow the operation."""
+        return [one for one in findings if one.is_correction or self.is_at_staging(one.document, place(one))]
+
+    def is_at_staging(self, document: str, where: Place) -> bool:
+        first, day = self._case.accounts[0].date if self._case.accounts else None, self._dates.get(document)
+        is_late = first and day and (date.fromisoformat(day) - date.fromisoformat(first)).days > _STAGING_DAYS
+        return where < self.reassessed and not is_late
+
+    def is_before_therapy(self, where: Place) -> bool:
+        """A note that names the therapy and then the findings in one breath is not telling them in order."""
+        return where < (self._therapy[0], self._therapy[1] + _NEARBY // 2)
+
+
+def timeline(case: Case) -> Timeline:
+    return case.shared(Timeline)
+
+
+def of_first_document(findings: list[Observation]) -> list[Observation]:
+    """A person's corrections, or else what the first document to speak of it says. Later notes only quote it."""
+    return [one for one in findings if one.is_correction] or [one for one in findings if one.order == findings[0].order]
+
+
+def of_specimen(case: Case, label: str) -> list[Observation]:
+    """The findings of the primary's resection, or else those of its biopsy."""
+    found = timeline(case).findings(label, BIOPSY, RESECTION)
+    resected = [one for one in found if one.is_correction or timeline(case).source(one) == RESECTION]
+    return of_first_document(resected or found)
+
+
+def without_gross(findings: list[Observation]) -> list[Observation]:
+    """What the microscope shows overrules the naked eye."""
+    return [one for one in findings if one.role is not Role.GROSS] or findings
+
+
+def number_in(finding: Observation) -> float | None:
+    try:
+        return float(finding.value.replace(",", "."))
+    except ValueError:
+        return None
