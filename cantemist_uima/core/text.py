@@ -13,6 +13,11 @@ _MARKS = re.compile(f"[{COMBINING}]")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 #: How a workbook stores a control character. It survives into tables that are exported from one.
 _ESCAPED_CONTROL = re.compile(r"_x00([01][0-9A-Fa-f])_(?=(\r|\n|_x000[Aa]_)?)")
+#: The markup that exports leave in a text and that stands for nothing but white space: line breaks, and the rest.
+_BLANK_MARKUP = re.compile(
+    r"(?i)(?P<break>(?:<br ?/?>|</(?:p|div|li|tr)>|\\\.br\\|(?-i:(?:\\r)?\\n))(?![\r\n]))"
+    r"|&nbsp;|&#160;|<br ?/?>|\\\.br\\|</?(?:b|i|u|em|strong|span|font|p|div|ul|li)(?: [a-z]+=[^<>]{0,200})?>"
+)
 
 _LOWER, _UPPER = f"[a-zà-ÿ{COMBINING}]", f"[A-ZÀ-Þ{COMBINING}]"
 _TO_NEXT_LINE = r"[ \t\xa0]*+(?:(?:_x000[Dd]_)?(?:\r\n|\r|\n)|_x000[Dd]_)[ \t\xa0]*+"
@@ -30,7 +35,14 @@ def xml_safe(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """The same length of text, with plain white space for controls, zero-width and no-break spaces, and `_x000D_`."""
+    """The same length of text, with white space for unseen characters and for markup such as `&nbsp;` and `<br>`."""
+    if "<" in text or "&" in text or "\\" in text:
+        text = _BLANK_MARKUP.sub(lambda found: ("\n" if found["break"] else "").rjust(len(found[0])), text)
+    return _spaced(text)
+
+
+def _spaced(text: str) -> str:
+    """With plain white space for controls, zero-width and no-break spaces, and `_x000D_`."""
     return _UNSEEN_CHARACTER.sub(" ", _ESCAPED_CONTROL.sub(_unescaped, text) if "_x00" in text else text)
 
 
@@ -41,7 +53,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(visible(text).split())
+    return " ".join(_spaced(text).split())
 
 
 def lines(text: str) -> list[str]:

@@ -33,7 +33,7 @@ from cantemist_uima.formats.writers import writer_for
 
 FEW_DOCUMENTS = 10
 #: What follows the file's path in the origin of a row or of a zip's member.
-_PLACE_IN_FILE = re.compile(r"(!|, (line|row|sheet)s? ).*", re.DOTALL)
+_PLACE_IN_FILE = re.compile(r"(!|, (line|row|sheet|message)s? ).*", re.DOTALL)
 _FAILURES_LOGGED = 50
 
 

@@ -22,9 +22,8 @@ _HEADER, _FOOTER = 1500, 400
 _WORD = re.compile(r"[^\W\d_]+")
 _AFTER_LABEL = re.compile(r"[ .°#)]*+(?:\([^()]{1,30}\) *)?(?P<mark>[:=\t|][\s:|]*)?")
 _FIELD_END = re.compile(r"\t| {2}|[|;]| [-–—·] ")
-_ID = re.compile(
-    r"(?i)(?:[a-z]{1,5}[-/.]?|(?-i:[A-Z]{1,3} ))?\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*"
-)
+#: A token with a digit, then any further groups of digits that start neither a date nor an amount.
+_ID = re.compile(r"(?:[A-Z]{1,3} (?=\d)|\w[\w/.-]*?)??\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*")
 #: An age, as in "45a" or "45-year-old", or a date.
 _NUMBER_IN_PROSE = re.compile(r"\d\d?\D*|\d\d?([/.-])\d\d?\1\d+")
 _MOST_DATE_WORDS = 7
@@ -125,7 +124,8 @@ def _fields_in(line: str) -> Iterator[_Field]:
             rest = _FIELD_END.split(line[after.end() : after.end() + 100], maxsplit=1)[0]
             value = _value(role, label, rest, has_mark=bool(after["mark"]))
             # In "última fecha:" and "print date:", the label is the end of another.
-            if value is not None and not (is_inside and role == "date"):
+            is_prose = is_inside and (role == "date" or (not after["mark"] and line.rstrip().endswith(".")))
+            if value is not None and not is_prose:
                 yield _Field(rank, role, label, value, is_inside)
         at = max(end, at + 1)
 
@@ -154,7 +154,7 @@ def _patient(rest: str, is_loose: bool, has_mark: bool) -> str | None:
         return "" if words and has_mark and not is_loose and not patient_id(words[0]) else None
     identifier, following = found[0], rest[found.end() :]
     if is_loose and not re.search(r"\d{5}", identifier):
-        runs_on = re.match(r",? [^:]*$", following)
+        runs_on = re.match(r":|,? [^:]*$", following)
         if not has_mark or runs_on or _NUMBER_IN_PROSE.fullmatch(identifier):
             return None
     return identifier

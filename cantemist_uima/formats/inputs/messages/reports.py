@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from cantemist_uima.core.cas import new_cas
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import STATUSES, Facts
 from cantemist_uima.core.progress import log
@@ -18,7 +19,8 @@ from cantemist_uima.formats.inputs.messages.segments import Segment, parsed_segm
 from cantemist_uima.formats.inputs.texts.markup import plain_cell
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.lang.dates import DAY_FIRST
-from cantemist_uima.lang.language import Language, get_language
+from cantemist_uima.lang.identification import identify
+from cantemist_uima.lang.language import Language, all_languages, get_language
 
 #: Table 0123, for OBR-25.
 _STATUSES = {"F": "final", "C": "corrected", "X": "cancelled", **dict.fromkeys("PRAISO", "preliminary")}
@@ -161,7 +163,8 @@ def _attached_pdf(report: _Report) -> bytes | None:
 
 
 def _language(parts: Sequence[_Part], options: ReadOptions) -> Language:
-    return get_language()
+    code = options.text_language or identify(new_cas(" ".join(part.text for part in parts)))
+    return next((language for language in all_languages() if language.code == code), get_language())
 
 
 def _text(parts: Sequence[_Part], language: Language, markup: str | None) -> str:
