@@ -16,7 +16,14 @@ from cantemist_uima.core.typesystem import CANDIDATE, MENTION, STEP, TUMOUR, dec
 from cantemist_uima.fields.base.declarations import store_declarations
 from cantemist_uima.lang.identification import identify, is_supported, unread_language
 from cantemist_uima.lang.language import all_languages
-from cantemist_uima.pipeline.assembly import added_types, finds_mentions, providers, record_schema, running_order
+from cantemist_uima.pipeline.assembly import (
+    added_types,
+    finds_mentions,
+    is_trained,
+    providers,
+    record_schema,
+    running_order,
+)
 from cantemist_uima.pipeline.built_in import BUILT_IN
 from cantemist_uima.pipeline.layers import Layers, is_fusion
 from cantemist_uima.pipeline.plan import Plan
@@ -31,8 +38,9 @@ class Runner:
             supported = [language.code for language in all_languages() if language.reads_documents]
             raise CantemistError(f"Texts cannot be read in '{text_language}'. {suggest(text_language, supported)}")
         self._text_language = text_language
-        # The other pipelines give the morphology of a Spanish corpus, and nothing else.
-        self._reads_all = bool(text_language) or any(TUMOUR in step.writes for step in plan.steps)
+        # A pipeline that only gives what its taggers learnt from a Spanish corpus reads all text as Spanish.
+        is_learnt = any(is_trained(step) and finds_mentions(step) for step in plan.steps)
+        self._reads_all = bool(text_language) or not is_learnt or any(TUMOUR in step.writes for step in plan.steps)
         self.steps = [step for step in running_order(plan.steps) if step.name in plan.chosen]
         self._entries = {entry.name: entry for entry in plan.spec.steps}
         self._finds_mentions = plan.finds_mentions
