@@ -8,7 +8,7 @@ def _icd10(case: Case) -> Result | None:
     site, histology, behaviour = case["site"], case["histology"], case["behaviour"]
     if not (site and histology and behaviour):
         return None
-    return Result(icd10(site, histology, behaviour), rule=f"ICD-O-3 {site} {histology}/{behaviour}")
+    return Result(icd10(site, histology, behaviour))
 
 
 FIELDS = [
