@@ -1,5 +1,6 @@
 """Checks what a person typed into a column."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -46,6 +47,9 @@ def parsed_value(field: Field, typed: object) -> Any:
         if len(str(typed)) > _LONGEST_VALUE:
             raise InvalidValue(label("expected", "short").format(_LONGEST_VALUE))
         value = field.parse(typed)
+        if value is None and re.fullmatch(r"[^a-zA-Z-]+", str("" if typed is None else typed).strip()):
+            # A slip such as grade 7, or a "??", must not pass for an emptied cell.
+            raise InvalidValue(field.kind.expected)
         if value and field.column in _EXISTS and not _EXISTS[field.column](value):
             raise InvalidValue(label("expected", field.column))
     except InvalidValue as error:

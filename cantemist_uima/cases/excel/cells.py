@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
-from cantemist_uima.cases.errors import WrongValue
 from cantemist_uima.cases.values import implied, parsed_value
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.fields import Date, Field, InvalidValue, Number
@@ -62,10 +61,6 @@ class CellReader:
 
     def value(self, field: Field, cell: object) -> Any:
         """Raises `WrongValue`."""
-        text = text_of(cell)
-        if text not in ("", "-") and not re.search(r"\w", text) and field.parse(text) is None:
-            # Such as "??", which must not pass for an emptied cell.
-            raise WrongValue("wrong_value", column=field.column, heading=field.heading, expected=field.kind.expected)
         return parsed_value(field, self._dated(field, cell))
 
     def is_same(self, field: Field, cell: object, exported: Any) -> bool:

@@ -1,0 +1,14 @@
+import pytest
+
+from cantemist_uima.cases import Registry
+
+
+@pytest.fixture
+def registry(tmp_path):
+    with Registry(tmp_path / "registry.db", create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def ana(registry):
+    return registry.editor("ana")
