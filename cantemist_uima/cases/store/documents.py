@@ -188,6 +188,13 @@ class Documents:
     def earlier_texts(self, document: int) -> list[tuple[str, str]]:
         return self._database.rows("SELECT replaced, text FROM earlier_texts WHERE document = ? ORDER BY 1", document)
 
+    def annotated(self) -> list[Annotated]:
+        """All of them at once, so this is for a small file."""
+        rows = self._database.rows(
+            "SELECT text, filing, summary, mentions, denied_words FROM texts JOIN annotations USING (document)"
+        )
+        return [Annotated(text, Filing.from_json(filing), *rest) for text, filing, *rest in rows]
+
     def unreviewed(self) -> Iterator[tuple[int, Filing, str]]:
         """The id, filing and text of each document that no person has annotated, patient by patient."""
         place = (0, 0)

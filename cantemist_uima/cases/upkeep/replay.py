@@ -59,7 +59,8 @@ def replay(cases: Iterable[int], decisions: Iterable[Decision], of_patient: Coll
                 for column in details["columns"]:
                     for each in works.values() if column in of_patient else [work]:
                         each.corrections.pop(column, None)
-            case Kind.STATUS:
+            # A merge that is undone and redone may come before a verdict on the case that it absorbs.
+            case Kind.STATUS if case == decision.case:
                 work.verdict, work.seen = Status(details["status"]), details["seen"]
             case Kind.NOTE:
                 work.notes.append(Note(decision.who, decision.when, details["text"]))

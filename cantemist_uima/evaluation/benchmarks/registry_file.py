@@ -1,0 +1,110 @@
+"""How a registry file answers, and what adding to it costs, once it holds many documents."""
+
+import csv
+import statistics
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.limits import MEGABYTE
+from cantemist_uima.evaluation.benchmarks.processes import OUR_COMMAND, measured, processor
+from cantemist_uima.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from cantemist_uima.cases.store.documents import Arrival
+
+_DOCUMENTS_AT_ONCE, _ROUNDS = 1000, 3
+#: The id, the patient, the date and the text.
+Note = tuple[str, str, str, str]
+
+
+def measure(inputs: Sequence[Path], read: ReadOptions, documents: int, added: int, scratch: Path) -> Iterator[str]:
+    """The file is filled with copies of `inputs`, which are annotated once. Each copy has patients of its own."""
+    large, month = scratch / "large.db", scratch / "month.csv"
+    # In another process, since a child's peak memory starts at its parent's.
+    with get_context("spawn").Pool(1) as pool:
+        pool.apply(_prepare, (inputs, read, documents, added, scratch))
+    yield f"{processor()}; {documents:,} documents, {large.stat().st_size / MEGABYTE:,.0f} MB"
+    columns = [month, "--patient-column", "patient", "--date-column", "date", "--workers", 1, "--quiet"]
+    run = measured([*OUR_COMMAND, "run", "registry", *columns, "--per-tumour", "-o", scratch / "run.csv"])
+    first, later = (measured([*OUR_COMMAND, "cases", "add", file, *columns]) for file in (scratch / "empty.db", large))
+    yield f"adding {added:,}: {later.seconds:.1f} s, {later.seconds / run.seconds:.2f} times run's {run.seconds:.1f} s"
+    yield (
+        f"its memory: {later.megabytes:.0f} MB, {later.megabytes / first.megabytes:.2f} times that of adding to an "
+        f"empty file; run takes {run.megabytes:.0f} MB"
+    )
+    yield from _answers(large)
+
+
+def _prepare(inputs: Sequence[Path], read: ReadOptions, documents: int, added: int, scratch: Path) -> None:
+    from cantemist_uima.cases import Registry
+    from cantemist_uima.cases.adding import add_documents
+    from cantemist_uima.cases.intake import Intake
+    from cantemist_uima.cases.store.documents import Arrival
+
+    with Registry(scratch / "sample.db", create=True) as sample, Registry(scratch / "large.db", create=True) as large:
+        add_documents(sample, inputs, read)
+        originals = list(sample.tables.documents.annotated())
+        if not originals:
+            raise CantemistError("No document could be read.")
+
+        def copies(first: int, count: int) -> Iterator[Arrival]:
+            for number, original in islice(enumerate(cycle(originals)), first, first + count):
+                filing, copy = original.filing, number // len(originals)
+                facts = replace(filing.facts, patient=f"{filing.facts.patient or filing.document}/c{copy}")
+                annotated = replace(original, filing=replace(filing, facts=facts))
+                yield Arrival(annotated, f"{filing.document}/c{copy}", str(number), "")
+
+        intake = Intake(large.tables)
+        for name in ("pipeline", "record options"):
+            large.tables.database.set(name, sample.tables.database.setting(name))
+        for first in range(0, documents, _DOCUMENTS_AT_ONCE):
+            with large.transaction():
+                intake.file_all(list(copies(first, min(_DOCUMENTS_AT_ONCE, documents - first))))
+        with (scratch / "month.csv").open("w", encoding="utf-8", newline="") as stream:
+            # Half are further documents of patients that the file has.
+            month = [*copies(0, added // 2), *copies(documents, added - added // 2)]
+            csv.writer(stream).writerows([("id", "patient", "date", "text"), *map(_note, month, range(added))])
+
+
+def _note(arrival: "Arrival", number: int) -> Note:
+    facts = arrival.annotated.filing.facts
+    return f"new {number}", facts.patient or "", facts.date or "", f"{arrival.annotated.text}\n({number})"
+
+
+def _answers(path: Path) -> Iterator[str]:
+    from cantemist_uima.cases import Condition, Filter, Registry, Status
+
+    with Registry(path) as registry:
+        cases = registry.worklist(limit=0).total
+        middle = registry.worklist(offset=cases // 2, limit=1).items[0]
+        # The worst word to look for is the commonest.
+        registry.tables.database.run("CREATE VIRTUAL TABLE temp.words USING fts5vocab (main, search, row)")
+        word = registry.tables.database.value("SELECT term FROM words WHERE length(term) > 5 ORDER BY doc DESC LIMIT 1")
+    trial = [Condition("site", ["C34"]), Condition("any_stage", ["IV"]), Condition("egfr", ["mutated"])]
+    unchecked = Filter([Status.NEW, Status.CHANGED])
+    questions: dict[str, Callable[[Registry], object]] = {
+        f"worklist of {cases:,} cases": lambda file: file.worklist(unchecked),
+        "sorted by site, half way down": lambda file: file.worklist(unchecked, "site", offset=cases // 2),
+        "EGFR-mutated stage IV lung": lambda file: file.worklist(Filter(conditions=trial)),
+        f"search for '{word}'": lambda file: file.worklist(Filter(search=word)),
+        "a case, its documents and its neighbours": lambda file: (
+            file.patient(file.case(middle.id).patient),
+            file.neighbours(middle.id, unchecked, "site"),
+        ),
+        "a note on it": lambda file: file.editor("benchmark").note(middle.id, "note"),
+        "summary": lambda file: file.summary(),
+    }
+    for name, ask in questions.items():
+        seconds = []
+        for _ in range(_ROUNDS):
+            started = time.perf_counter()
+            with Registry(path) as registry:
+                ask(registry)
+            seconds.append(time.perf_counter() - started)
+        yield f"{name}: {statistics.median(seconds):.3f} s"
