@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
@@ -54,6 +55,8 @@ class Added:
     examples: dict[Outcome, list[str]] = field(default_factory=dict)
     #: Those with annotations that were not taken as final.
     overruled: int = 0
+    #: The documents in each language that the pipeline does not read.
+    unread_languages: Counter[str] = field(default_factory=Counter)
 
     @property
     def done(self) -> int:
@@ -108,6 +111,7 @@ def add_documents(
                 added.fail(document, result.error)
             else:
                 waiting, added.overruled = waiting + 1, added.overruled + result.overruled
+                added.unread_languages.update(filter(None, [result.unread_language]))
                 yield _arrival(document, annotated(result.rendered.summary), read)
             on_progress(added.done + waiting, inputs.total)
 
@@ -128,13 +132,13 @@ def reread(
     on_progress: OnProgress = lambda done, total: None,
     plan: Plan | None = None,
     options: RecordOptions | None = None,
-    read: ReadOptions | None = None,
+    text_language: str | None = None,
 ) -> Added:
     """Annotates the stored texts again, as this release does. Those that a person annotated stay as they are."""
     tables, added = registry.tables, Added()
     if plan is None:
         _settle(registry, plan := Plan(read_spec(DEFAULT_PIPELINE)), None)
-    job, total = job_for(plan, replace(read or ReadOptions(), markup="none")), tables.documents.count()
+    job, total = job_for(plan, ReadOptions(text_language=text_language)), tables.documents.count()
     stored = (
         Document(filing.document, filing.document, "plain", text.encode(), stem=str(document), facts=filing.facts)
         for document, filing, text in tables.documents.unreviewed()
@@ -187,7 +191,8 @@ def _name_of(plan: Plan) -> str:
 
 def _digest(document: Document, read: ReadOptions) -> str:
     """The same bytes give another document if they are read in another way."""
-    how = (read.markup, read.view, read.reviewed, document.kind != "cell" and read.encoding)
+    of_files = () if _is_row(document) else (read.encoding, read.view, read.patient_from, read.date_order)
+    how = (read.markup, read.reviewed, read.text_language, *of_files)
     whole = replace(document, name=_ENDING.sub("", document.name)).digest() + repr(how)
     return hashlib.sha256(whole.encode()).hexdigest()[:32]
 
@@ -195,7 +200,17 @@ def _digest(document: Document, read: ReadOptions) -> str:
 def _arrival(document: Document, result: Annotated, read: ReadOptions) -> Arrival:
     label, source = _ENDING.sub("", result.filing.document), source_of(document.origin)
     is_reviewed = read.reviewed or any(mention["set_by_person"] for mention in result.mentions)
-    return Arrival(result, label, _digest(document, read), source, document.kind == "cell", is_reviewed)
+    table, _, number = label.rpartition("-")
+    is_numbered = (
+        bool(table)
+        and number.isdecimal()
+        and Path(document.origin.rpartition(", ")[0]).name.rpartition(".")[0] == table
+    )
+    return Arrival(result, label, _digest(document, read), source, _is_row(document), is_reviewed, is_numbered)
+
+
+def _is_row(document: Document) -> bool:
+    return document.kind in ("cell", "plain")
 
 
 def _in_order(engine: Engine, documents: Iterable[Document]) -> Iterator[tuple[Document, Result]]:

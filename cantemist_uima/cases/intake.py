@@ -14,7 +14,7 @@ from cantemist_uima.core.text import folded
 from cantemist_uima.records.patients import patient_key, replaces
 
 #: An amended text keeps at least this share of the shorter version's words.
-_ALIKE = 0.6
+_ALIKE, _NEARLY_THE_SAME = 0.6, 0.9
 #: An id with fewer digits may be a row's number, which next month is another patient's.
 _DIGITS_OF_A_REAL_ID = 4
 
@@ -95,18 +95,22 @@ class Intake:
         if self._was_met(old.id, arrival.source):
             return False
         dates = new.facts.date, old.filing.facts.date
-        dates_agree = dates[0] == dates[1] or None in dates
+        is_same_text, dates_agree = new.digest == old.filing.digest, dates[0] == dates[1] or None in dates
         if bool(new.facts.patient) != bool(old.filing.facts.patient):
             # One of the two was added without its patient.
-            return new.digest == old.filing.digest and dates_agree
-        is_alike = _shared_words(arrival.annotated.text, old.text) >= _ALIKE
-        if new.facts.patient:
-            # A later text that differs throughout is an addendum, which shares the report's number.
-            is_version = (dates_agree and is_alike) if arrival.source in self._reusing_ids else dates_agree or is_alike
-            return _same_patient(arrival, old) and is_version
-        has_real_id = sum(map(str.isdigit, arrival.label)) >= _DIGITS_OF_A_REAL_ID
+            return is_same_text and dates_agree
+        if not _same_patient(arrival, old):
+            return False
+        shared, has_real_id = _shared_words(arrival.annotated.text, old.text), _has_real_id(arrival)
         is_same_file = not arrival.is_row and arrival.source == old.source
-        return dates_agree and (new.digest == old.filing.digest or (is_alike and (has_real_id or is_same_file)))
+        if not new.facts.patient:
+            return dates_agree and (is_same_text or (shared >= _ALIKE and (has_real_id or is_same_file)))
+        if arrival.source in self._reusing_ids or not _is_own_id(arrival):
+            return (is_same_text and dates_agree) or (bool(dates[0]) and dates[0] == dates[1] and shared >= _ALIKE)
+        if dates_agree:
+            return is_same_text or arrival.is_row or has_real_id or (is_same_file and shared >= _ALIKE)
+        # A later text that differs throughout is an addendum, which shares the report's number.
+        return is_same_text or (arrival.is_row and shared >= (_ALIKE if has_real_id else _NEARLY_THE_SAME))
 
     def _is_outdated(self, arrival: Arrival, old: Namesake) -> bool:
         new, text = arrival.annotated.filing, arrival.annotated.text
@@ -128,6 +132,16 @@ class Intake:
 
     def _patient(self, written: str) -> int:
         return self._tables.patients.with_id(written) or self._tables.patients.add(written)
+
+
+def _is_own_id(arrival: Arrival) -> bool:
+    """Not one that we made up for a row, and not the patient's id."""
+    patient = arrival.annotated.filing.facts.patient or ""
+    return not arrival.is_numbered and patient_key(arrival.label) != patient_key(patient)
+
+
+def _has_real_id(arrival: Arrival) -> bool:
+    return _is_own_id(arrival) and sum(map(str.isdigit, arrival.label)) >= _DIGITS_OF_A_REAL_ID
 
 
 def _same_patient(arrival: Arrival, old: Namesake) -> bool:

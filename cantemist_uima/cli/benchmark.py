@@ -7,6 +7,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cantemist_uima.cli import options as opt
+from cantemist_uima.cli.groups import with_option_groups
+from cantemist_uima.cli.reading import Reading
 from cantemist_uima.core.errors import CantemistError, suggest
 
 app = Typer(
@@ -27,6 +29,23 @@ def speed(
         from cantemist_uima.evaluation.benchmarks.parts import measure
 
         for line in measure(reports, only or ()):
+            print(line, flush=True)
+
+
+@app.command()
+@with_option_groups
+def cases(
+    *,
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Documents to fill the file with copies of.")],
+    documents: Annotated[int, Option(min=1, help="How many the registry file holds.")] = 100_000,
+    added: Annotated[int, Option(min=1, help="How many more are then added.")] = 1000,
+    reading: Reading,
+) -> None:
+    """Time a large registry file: its worklist, a search, a case, and adding to it beside `run`."""
+    with opt.reported(quiet=True), tempfile.TemporaryDirectory() as scratch:
+        from cantemist_uima.evaluation.benchmarks.registry_file import measure
+
+        for line in measure(inputs, reading.for_annotating(), documents, added, Path(scratch)):
             print(line, flush=True)
 
 

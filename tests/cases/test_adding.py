@@ -91,7 +91,9 @@ def test_only_the_patients_of_new_documents_are_recomputed(registry, monkeypatch
 
     add(registry, *JANUARY)
     recomputed, refresh = [], Keeper.refresh
-    monkeypatch.setattr(Keeper, "refresh", lambda self, patients: (recomputed.extend(patients), refresh(self, patients)))
+    monkeypatch.setattr(
+        Keeper, "refresh", lambda self, patients: (recomputed.extend(patients), refresh(self, patients))
+    )
     add(registry, *JANUARY, FEBRUARY[1])
     assert recomputed == [registry.find_patient("8")]
 
@@ -135,12 +137,26 @@ def test_with_no_patient_a_row_number_never_replaces_a_document(registry, name, 
 
 def test_files_of_one_name_in_two_folders_are_two_documents_and_one_edited_in_place_is_one(registry):
     def add_file(path, text):
-        return add_documents(registry, [write(registry.path.parent / path, text)], ReadOptions(), Remembering, plan=plan())
+        return add_documents(
+            registry, [write(registry.path.parent / path, text)], ReadOptions(), Remembering, plan=plan()
+        )
 
     add_file("january/informe.txt", BREAST)
     assert add_file("february/informe.txt", RIGHT_BREAST).renamed == 1
     assert add_file("january/informe.txt", BREAST.replace("grado 2", "grado 3")).amended == 1
     assert [(row["patient"], row["grade"]) for row in rows_of(registry)] == [("informe", "3"), ("informe~2", "1")]
+
+
+def test_rows_with_no_ids_and_files_with_a_usual_name_replace_nothing(registry):
+    def add_file(path, text, read):
+        add_documents(registry, [write(registry.path.parent / path, text)], read, Remembering, plan=plan())
+
+    for text in (BREAST, RIGHT_BREAST):
+        add_file("export2024.csv", f'nhc,texto\n7,"{text}"\n', replace(READ, date_column=None))
+        add_file("sin2024.csv", f'tipo,texto\nAP,"{text}"\n', ReadOptions())
+        add_file(f"{len(text)}/informe.txt", f"NHC: 123456\n{text}", ReadOptions())
+        add_file("654321.txt", f"NHC: 654321\n{text}", ReadOptions())
+    assert registry.tables.documents.count() == 8
 
 
 def test_adding_again_with_the_forgotten_patient_column_files_the_documents(registry):

@@ -69,3 +69,10 @@ def test_nothing_is_more_readable_than_its_input(registry):
     cli("cases", "export", registry.path, "-o", "out/cases.xlsx")
     cli("cases", "summary", registry.path, "-o", "out/summary.xlsx")
     assert [path for path in (registry.path, *Path("out").rglob("*")) if stat.S_IMODE(path.stat().st_mode) & 0o77] == []
+
+
+@pytest.mark.skipif(not hasattr(os, "wait4"), reason="reads a process's peak memory")
+def test_the_benchmark_prints_each_figure():
+    notes = table(("a", "7", "2024-01-10", BREAST), ("b", "8", "2024-01-11", COLON))
+    shown = cli("benchmark", "cases", notes, *COLUMNS[:4], "--documents", 20, "--added", 4).output
+    assert "times run's" in shown and "worklist of 22 cases" in shown and "search for" in shown

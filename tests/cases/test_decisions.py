@@ -73,7 +73,9 @@ def test_later_documents_mark_a_checked_case_only_if_they_change_it(registry, an
     add(registry, note("d", BREAST_SURGERY, month=3))
     case = registry.case(1)
     assert (case.status, case.record.values["ki67"], case.record.values["er"]) == (Status.CHANGED, 30, "positive")
-    assert {Change("grade", "2", "3"), Change("t", None, "2")} <= {one for one in case.changes if one.column in "grade t"}
+    assert {Change("grade", "2", "3"), Change("t", None, "2")} <= {
+        one for one in case.changes if one.column in "grade t"
+    }
     ana.set_status(1, Status.CHECKED)
     assert (registry.case(1).status, registry.case(1).changes) == (Status.CHECKED, [])
 
@@ -117,7 +119,9 @@ def test_a_case_that_a_person_worked_on_outlasts_its_tumour(registry, ana, is_ch
 @pytest.mark.parametrize(
     ("status", "shown"), [(Status.CHECKED, [(2, "changed")]), (Status.REJECTED, [(1, "new"), (2, "rejected")])]
 )
-def test_when_two_tumours_become_one_a_checked_case_stays_and_a_rejected_one_hides_nothing(registry, ana, status, shown):
+def test_when_two_tumours_become_one_a_checked_case_stays_and_a_rejected_one_hides_nothing(
+    registry, ana, status, shown
+):
     add(registry, note("a", COLON), note("b", LIVER, "8", 2))
     ana.set_status(2, status)
     ana.join(registry.find_patient("8"), registry.find_patient("7"))
@@ -130,7 +134,12 @@ def test_a_missed_case_is_not_doubled_when_the_machine_finds_it(registry, ana):
     assert registry.patients_without_case().total == 1
     case = ana.add_case(registry.find_patient("7"), {"site": "C34.1", "histology": "8140"}, [document(registry, "a")])
     record = registry.case(case).record
-    assert (record.reportable, record.documents, record.number, registry.patients_without_case().total) == (True, ["a"], 1, 0)
+    assert (record.reportable, record.documents, record.number, registry.patients_without_case().total) == (
+        True,
+        ["a"],
+        1,
+        0,
+    )
     add(registry, note("b", LUNG, month=2))
     values = case_of(registry, "7").record.values
     assert (case_of(registry, "7").id, values["site"], values["egfr"]) == (case, "C34.1", "mutated")
@@ -174,7 +183,10 @@ def test_joined_ids_share_later_documents_and_part_again(registry, ana):
     ana.join(registry.find_patient("x1"), registry.find_patient("7"))
     join = last(registry)
     add(registry, note("c", MELANOMA, "X1", 3))
-    assert [(row["patient"], row["case"], row["documents"]) for row in rows_of(registry)] == [("7", 2, "a; b"), ("7", 3, "c")]
+    assert [(row["patient"], row["case"], row["documents"]) for row in rows_of(registry)] == [
+        ("7", 2, "a; b"),
+        ("7", 3, "c"),
+    ]
     ana.undo(join)
     found = [(row["patient"], row["case"], row["status"]) for row in rows_of(registry)]
     assert found == [("7", 2, "checked"), ("X1", 1, "new"), ("X1", 3, "new")]
@@ -221,7 +233,11 @@ def test_every_kind_of_decision_is_told_in_both_languages_and_undone(registry, a
     history = registry.history(patient=patient)
     assert {one.kind for one in history} == set(Kind) - {Kind.ERASE}
     assert all(describe(one, "en") != describe(one, "es") for one in history)
-    assert (describe(history[-1], "es"), history[-1].who, history[-1].undone) == ("Cambió Ki-67: 22,5 % → 7 %", "ana", True)
+    assert (describe(history[-1], "es"), history[-1].who, history[-1].undone) == (
+        "Cambió Ki-67: 22,5 % → 7 %",
+        "ana",
+        True,
+    )
     with pytest.raises(Refusal, match="already"):
         ana.undo(history[-1].id)
 
@@ -233,7 +249,9 @@ def test_both_languages_have_the_same_phrases():
 def test_an_erased_patient_leaves_no_trace_and_no_id_to_reuse(registry, ana):
     secrets = ["zuvizarreta", "qx4471", "qx9902", "etxeberria", "informe-zq"]
     add(registry, note("informe-zq", f"Zuvizarreta. {BREAST}", "QX4471"), note("b", COLON, "QX4471"))
-    add(registry, note("informe-zq", f"Zuvizarreta. {BENIGN}", "QX4471"), note("c", LUNG, "QX9902"), note("d", MELANOMA))
+    add(
+        registry, note("informe-zq", f"Zuvizarreta. {BENIGN}", "QX4471"), note("c", LUNG, "QX9902"), note("d", MELANOMA)
+    )
     add(registry, note("e", BREAST, "QX4471", 5))
     ana.join(registry.find_patient("QX9902"), registry.find_patient("QX4471"))
     ana.note(case_of(registry, "7").id, "Se queda")

@@ -83,7 +83,9 @@ def test_the_workbook_has_dates_lists_words_charts_and_no_formula(registry):
     assert (breast["status"].value, breast["laterality"].value, breast["ki67"].value) == ("nuevo", "izquierda", 22.5)
     assert "carcinoma ductal infiltrante" in breast["histology"].comment.text
     assert (by_case[2]["patient"].value, by_case[2]["patient"].data_type) == ("=1+1", "s")
-    (rule,) = (one for one in workbook["Casos"].data_validations.dataValidation if breast["laterality"].coordinate in one)
+    (rule,) = (
+        one for one in workbook["Casos"].data_validations.dataValidation if breast["laterality"].coordinate in one
+    )
     offered = workbook["Listas"][rule.formula1.partition("!")[2].replace("$", "")]
     assert [cell.value for (cell,) in offered] == ["derecha", "izquierda", "bilateral"]
     assert len(workbook["Resumen"]._charts) == 6

@@ -36,7 +36,9 @@ def test_a_newer_format_is_refused(registry):
     refused(registry.path, "has format 99")
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:20_000], lambda data: data[:9000] + b"\xff" * 40_000 + data[49_000:]])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:20_000], lambda data: data[:9000] + b"\xff" * 40_000 + data[49_000:]]
+)
 def test_a_damaged_file_is_told_as_such(registry, damage):
     add(registry, ("a", "7", "2024-01-10", BREAST))
     Path("copy.db").write_bytes(damage(registry.path.read_bytes()))

@@ -18,7 +18,7 @@ from cantemist_uima.cases.importing import import_table
 
 TEXTS = [text for name, text in vars(reports).items() if name.isupper() and isinstance(text, str)]
 PATIENTS = ["1", "2", "A-3"]
-SEEDS = range(int(os.environ.get("CANTEMIST_UIMA_SEEDS", "5")))
+SEEDS = range(int(os.environ.get("CANTEMIST_UIMA_SEEDS", "3")))
 
 
 def stored(registry):

@@ -12,7 +12,12 @@ from cantemist_uima.cases.summary_files import summary_text, write_summary
 
 @pytest.fixture
 def registry(registry):
-    texts = [BREAST, f"{COLON} Estadio IIIB. No se observa melanoma.", LUNG, f"{LUNG} Madre con linfoma.".replace("IVA", "IB")]
+    texts = [
+        BREAST,
+        f"{COLON} Estadio IIIB. No se observa melanoma.",
+        LUNG,
+        f"{LUNG} Madre con linfoma.".replace("IVA", "IB"),
+    ]
     texts += [LIVER, SUSPICION, BENIGN, NOTHING]
     add(registry, *((f"d{n}", f"P{n}", f"{2020 + n}-01-10", text) for n, text in enumerate(texts, 1)))
     registry.editor("ana").set_values(3, {"ki67": 0})
@@ -65,7 +70,9 @@ def test_a_filter_that_means_nothing_is_refused(registry, pair):
 
 @pytest.mark.parametrize(("descending", "order"), [(False, [3, 1, 2, 4, 5, 6]), (True, [1, 3, 6, 5, 4, 2])])
 def test_sorting_puts_empty_values_last_and_neighbours_follow_it(registry, descending, order):
-    assert [case.id for case in registry.worklist(sort="ki67", descending=descending, offset=1, limit=3).items] == order[1:4]
+    assert [
+        case.id for case in registry.worklist(sort="ki67", descending=descending, offset=1, limit=3).items
+    ] == order[1:4]
     around = [registry.neighbours(case, sort="ki67", descending=descending) for case in order]
     assert around == list(zip([None, *order[:-1]], [*order[1:], None], strict=True))
 

@@ -40,6 +40,8 @@ class Arrival:
     source: str
     is_row: bool = True
     is_reviewed: bool = False
+    #: Its table has no ids, so it is named by its place there.
+    is_numbered: bool = False
 
 
 class Filed(NamedTuple):

@@ -69,6 +69,7 @@ def reread(
     model: opt.Model = None,
     settings: opt.Settings = None,
     tnm_edition: TnmEdition = None,
+    text_language: Annotated[str | None, Option(metavar="es|en", help="By default, each text's is identified.")] = None,
     engines: Engines,
 ) -> None:
     """Read the stored documents again with this release. Decisions stay, and a checked case that differs is marked."""
@@ -76,7 +77,8 @@ def reread(
         from cantemist_uima.cases import adding
 
         plan = _plan(pipeline, model, settings) if pipeline or model or settings else None
-        added = adding.reread(file, engines.starter(), advance, plan, _options(tnm_edition))
+        language = text_language and opt.one_of("--text-language", text_language, ("es", "en"))
+        added = adding.reread(file, engines.starter(), advance, plan, _options(tnm_edition), language)
         counts = f"{added.amended:,} read again, {added.known:,} left as a person annotated them"
         _conclude(file, f"Documents: {counts}, {added.failed:,} failed")
     if added.failed:
@@ -132,7 +134,9 @@ def _bar(total: int | None) -> Iterator[Callable[[int, int | None], None]]:
 
 def _warn(added: "Added") -> None:
     from cantemist_uima.cases.intake import Outcome
+    from cantemist_uima.cli.outcome import warn_of_languages
 
+    warn_of_languages(added.unread_languages)
     if added.amended:
         log.warning(
             "Documents that replaced an earlier version with the same id: %d, such as %s",
