@@ -8,7 +8,8 @@ from typing import IO, Any
 from cantemist_uima.execution.journal import Journal
 from cantemist_uima.fields import RecordOptions, Schema, schema_of
 from cantemist_uima.formats.summaries import Patient
-from cantemist_uima.records.merging import patient_records
+from cantemist_uima.records.merging import own_records
+from cantemist_uima.records.patients import Filing, patients_of
 from cantemist_uima.records.record import Record
 
 
@@ -31,26 +32,17 @@ class Results:
 
     def patients(self) -> Iterator[Patient]:
         offset = 0
-        for patient, documents in self._journal.by_patient():
+        for patient in (one for _, alike in self._journal.by_patient() for one in patients_of(alike, _filing)):
             self._spool.seek(offset)
             if offset < self._spooled:
                 records = list(map(Record.from_json, json.loads(self._spool.readline())))
             else:
-                records = patient_records(filter(None, (one["tumours"] for one in documents)), self._options)
+                summaries = [one["tumours"] for one in patient.documents if one["tumours"]]
+                records = own_records(patient.id, summaries, patient.doubts, self._options) if summaries else []
                 self._spooled += self._spool.write(json.dumps([one.to_json() for one in records]).encode() + b"\n")
             offset = self._spool.tell()
-            yield from _told_apart(patient, records, documents)
+            yield Patient(patient.id, records, patient.documents + patient.left_out)
 
 
-def _told_apart(patient: str, records: list[Record], documents: list[Any]) -> Iterator[Patient]:
-    """A document with no patient is not of the patient whose id happens to be its name."""
-    documents.sort(key=lambda one: (_whose(one)["date"] is None, _whose(one)["date"] or "", _whose(one)["document"]))
-    known = [one for one in documents if _whose(one)["has_patient"]]
-    for own in filter(None, (known, *([one] for one in documents if not _whose(one)["has_patient"]))):
-        names = {_whose(one)["document"] for one in own}
-        yield Patient(patient, [record for record in records if names.issuperset(record.documents)], own)
-
-
-def _whose(summary: Any) -> Any:
-    """Both have the document's name and date, and whether it has a patient."""
-    return summary["tumours"] or summary["whose"]
+def _filing(summary: Any) -> Filing:
+    return Filing.of_summary(summary["tumours"] or summary["whose"])

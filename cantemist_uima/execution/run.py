@@ -30,6 +30,7 @@ from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.tables.writing import csv_cell
 from cantemist_uima.formats.writers import writer_for
+from cantemist_uima.records.patients import likeness_key
 
 FEW_DOCUMENTS = 10
 #: What follows the file's path in the origin of a row or of a zip's member.
@@ -233,7 +234,12 @@ class _Run:
             return
         rendered = result.rendered
         self._journal.add(
-            result.stem, position, digest, len(result.mentions), rendered.summary, rendered.patient or name
+            result.stem,
+            position,
+            digest,
+            len(result.mentions),
+            rendered.summary,
+            likeness_key(rendered.patient or name),
         )
         self._holds_corrections |= self._job.read.reviewed
         self.outcome.done += 1

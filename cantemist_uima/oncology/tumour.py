@@ -21,6 +21,9 @@ class Reason(StrEnum):
     IMPLAUSIBLE = "implausible"
     NO_SIDE = "no_side"
     SECOND_PRIMARY = "second_primary"
+    NO_PATIENT_ID = "no_patient_id"
+    SIMILAR_PATIENT_ID = "similar_patient_id"
+    PRELIMINARY_REPORT = "preliminary_report"
     OTHER_LANGUAGE = "other_language"
 
 

@@ -18,6 +18,7 @@ from cantemist_uima.pipeline.registry import annotator_class
 from cantemist_uima.pipeline.sources import Source
 from cantemist_uima.records.conclusions import Conclusions, document_summary
 from cantemist_uima.records.merging import patient_records
+from cantemist_uima.records.patients import patient_key
 
 _COLUMNS = {"mention": MENTION_COLUMNS, "document": DOCUMENT_COLUMNS | FACT_COLUMNS}
 
@@ -61,7 +62,9 @@ def tumour_rows(
 
 def _summaries(sources: Iterable[Source]) -> list[dict[str, Any]]:
     summaries = [document_summary(source.cas, source.name) for source in sources]
-    names = Counter((summary["patient"], summary["document"]) for summary in summaries)
+    # A row that is repeated is one document, sent twice.
+    distinct = {(patient_key(summary["patient"]), summary["document"], summary["digest"]) for summary in summaries}
+    names = Counter((patient, name) for patient, name, _ in distinct)
     if repeated := [name for (_, name), count in names.items() if count > 1]:
         raise CantemistError(f"Two documents are called '{repeated[0]}'. Give id_column, or reset the frame's index.")
     return summaries

@@ -14,6 +14,7 @@ from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.diagnosis import main_diagnosis
 from cantemist_uima.records.linking.structures import Linked, has_been_linked, linked_tumours
 from cantemist_uima.records.merging import patient_records
+from cantemist_uima.records.patients import filing_of
 from cantemist_uima.records.record import MainDiagnosis, Record
 
 
@@ -43,32 +44,29 @@ class Conclusions:
         """The part of a writer's summary from which its `Summaries.patients` are made, with or without tumours."""
         if self.has_tumours:
             return {"tumours": self.summary}
-        facts = facts_of(self._cas)
-        return {
-            "tumours": None,
-            "whose": {"document": self._name, "date": facts.date, "has_patient": bool(facts.patient)},
-        }
+        return {"tumours": None, "whose": self._whose}
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What `patient_records` needs of the document, as JSON data."""
         facts, linked = facts_of(self._cas), self._linked
         places = {number: place for place, number in enumerate(linked.tumours, 1)}
-        return Summary(
-            self._name,
-            facts.date,
-            list(linked.tumours.values()),
-            [one._replace(tumour=one.tumour and places.get(one.tumour)) for one in linked.observations],
-            linked.cleared,
-            linked.is_pathology,
-            patient=facts.patient or self._name,
-            has_patient=bool(facts.patient),
-            sex=facts.sex,
-            birth_date=facts.birth_date,
-            review=[Reason.OTHER_LANGUAGE] if unread_language(self._cas) else [],
-            kept=facts.kept([field.column for field in self.schema.columns]),
-            fields=self.schema.declarations,
-        ).to_json()
+        return (
+            Summary(
+                self._name,
+                facts.date,
+                list(linked.tumours.values()),
+                [one._replace(tumour=one.tumour and places.get(one.tumour)) for one in linked.observations],
+                linked.cleared,
+                linked.is_pathology,
+                sex=facts.sex,
+                birth_date=facts.birth_date,
+                review=[Reason.OTHER_LANGUAGE] if unread_language(self._cas) else [],
+                kept=facts.kept([field.column for field in self.schema.columns]),
+                fields=self.schema.declarations,
+            ).to_json()
+            | self._whose
+        )
 
     @cached_property
     def records(self) -> list[Record]:
@@ -78,6 +76,10 @@ class Conclusions:
     @cached_property
     def diagnosis(self) -> MainDiagnosis:
         return main_diagnosis(self._cas, list(self._linked.tumours.values()) if self.has_tumours else None)
+
+    @property
+    def _whose(self) -> dict[str, Any]:
+        return filing_of(self._cas, self._name).for_summary()
 
     @cached_property
     def _linked(self) -> Linked:

@@ -3,7 +3,6 @@
 The functions are pure, and the order of the documents does not matter.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,6 +15,7 @@ from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, Reason, Tumour
 from cantemist_uima.records.grouping import Group, grouped, in_date_order
 from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.patients import Filing, patients_of
 from cantemist_uima.records.record import Record, Rival, Source
 
 _DEFAULTS = RecordOptions()
@@ -35,15 +35,30 @@ def patient_records(
         options: What the fields need to know, such as the edition of TNM.
         groups: Sources that a person has put together. Each group is one record, whatever the rules say.
     """
-    by_patient = defaultdict(list)
-    for summary in summaries:
-        # A document with no patient is not of the patient whose id happens to be its name.
-        by_patient[summary["patient"], not summary["has_patient"]].append(summary)
     return [
         record
-        for (patient, _), own in sorted(by_patient.items(), key=lambda item: item[0])
-        for record in merge(patient, list(map(Summary.from_json, own)), schema_of(own), options, groups)
+        for patient in patients_of(summaries, Filing.of_summary)
+        for record in own_records(patient.id, patient.documents, patient.doubts, options, groups)
     ]
+
+
+def own_records(
+    patient: str,
+    summaries: Sequence[Mapping[str, Any]],
+    reasons: Sequence[Reason] = (),
+    options: RecordOptions = _DEFAULTS,
+    groups: Sequence[Collection[Source]] = (),
+) -> list[Record]:
+    """Like `patient_records`, for documents that are known to be one patient's. `reasons` flag every record."""
+    records = merge(patient, list(map(Summary.from_json, summaries)), schema_of(summaries), options, groups)
+    for record in records:
+        _flag(record, *reasons)
+    return records
+
+
+def _flag(record: Record, *reasons: Reason) -> None:
+    record.document_doubts = in_order([*record.document_doubts, *map(doubt, reasons)])
+    record.doubts = in_order([*record.doubts, *map(doubt, reasons)])
 
 
 def merge(
@@ -62,8 +77,7 @@ def merge(
     for at, record in enumerate(records):
         record.number, record.main = at + 1, at == main
         if len(cases) > 1 and record.reportable and not (at == 0 and _stands_alone(cases[0], cases[1:])):
-            record.document_doubts = in_order([*record.document_doubts, doubt(Reason.SECOND_PRIMARY)])
-            record.doubts = in_order([*record.doubts, doubt(Reason.SECOND_PRIMARY)])
+            _flag(record, Reason.SECOND_PRIMARY)
     records = records or [Record(patient, documents=[one.document for one in documents])]
     kept = {one.document: one.kept for one in documents}
     for heading in dict.fromkeys(heading for name in sorted(kept) for heading in kept[name]):

@@ -13,8 +13,8 @@ from cassis import Cas
 from cantemist_uima.core.cas import text_of
 from cantemist_uima.core.facts import STATUSES, Facts, facts_of
 from cantemist_uima.core.text import folded, one_line, visible
+from cantemist_uima.oncology.tumour import Reason
 
-NO_PATIENT_ID, SIMILAR_PATIENT_ID, PRELIMINARY_REPORT = "no_patient_id", "similar_patient_id", "preliminary_report"
 #: A spreadsheet drops a number's leading zeros, and a data frame adds ".0".
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]00?)?")
 #: With zeros in front up to this width, keys sort as numbers do.
@@ -39,6 +39,22 @@ class Filing:
     def from_json(cls, data: Mapping[str, Any]) -> "Filing":
         return cls(data["document"], Facts.from_json(data["facts"]), data["digest"])
 
+    def for_summary(self) -> dict[str, Any]:
+        """The keys of a document's summary that `of_summary` reads."""
+        facts = self.facts
+        whose = {
+            "document": self.document,
+            "patient": facts.patient or self.document,
+            "has_patient": bool(facts.patient),
+        }
+        version = {name: getattr(facts, name) for name in ("unidentified", "report", "status", "issued")}
+        return whose | {"date": facts.date, "digest": self.digest, "version": version}
+
+    @classmethod
+    def of_summary(cls, summary: Mapping[str, Any]) -> "Filing":
+        name, patient = summary["document"], summary["patient"] if summary["has_patient"] else None
+        return cls(name, Facts(patient, summary["date"], **summary.get("version", {})), summary.get("digest", name))
+
 
 @dataclass(frozen=True)
 class Patient(Generic[T]):
@@ -51,7 +67,7 @@ class Patient(Generic[T]):
     #: Further copies of a text, and versions of a report that a later one replaces.
     left_out: list[T]
     #: Reasons to review each of the patient's records.
-    doubts: tuple[str, ...]
+    doubts: tuple[Reason, ...]
 
 
 def filing_of(cas: Cas, name: str) -> Filing:
@@ -119,9 +135,9 @@ def _patient(group: Sequence[tuple[Filing, T]], has_look_alike: bool) -> Patient
     counted = _counted(filings)
     ids = [filed.facts.patient for filed in filings if filed.facts.patient]
     doubts = {
-        NO_PATIENT_ID: any(filed.facts.unidentified for filed in filings),
-        SIMILAR_PATIENT_ID: has_look_alike,
-        PRELIMINARY_REPORT: any(filings[at].facts.status == "preliminary" for at in counted),
+        Reason.NO_PATIENT_ID: any(filed.facts.unidentified for filed in filings),
+        Reason.SIMILAR_PATIENT_ID: has_look_alike,
+        Reason.PRELIMINARY_REPORT: any(filings[at].facts.status == "preliminary" for at in counted),
     }
     return Patient(
         min(ids, key=_spelling_order, default=filings[0].document),

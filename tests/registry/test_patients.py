@@ -2,13 +2,16 @@
 
 import json
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import cli, write
 
+from cantemist_uima import Pipeline
 from cantemist_uima.core.cas import new_cas
-from cantemist_uima.core.facts import Facts, set_facts
+from cantemist_uima.core.facts import Facts, facts_of, set_facts
 from cantemist_uima.records.patients import Filing, filing_of, likeness_key, patient_key, patients_of
 
 
@@ -79,3 +82,40 @@ def test_the_latest_version_of_a_report_stands():
 def test_a_filing_survives_json():
     filing = filed("a", "1", columns=(("cama", None),), sex="male", birth_date="1950-01-02")
     assert Filing.from_json(json.loads(json.dumps(filing.to_json()))) == filing and filing.facts.sex == "male"
+
+
+NOTES = [
+    ("a", "00417", "Carcinoma ductal infiltrante de mama izquierda."),
+    ("b", "417.0", "Revisión de su carcinoma ductal infiltrante de mama izquierda."),
+    ("b", "417", "Revisión de su carcinoma ductal infiltrante de mama izquierda."),
+    ("c", "SIN NHC", "Adenocarcinoma de colon sigmoide."),
+    ("d", "SIN NHC", "Sin hallazgos."),
+    ("e", "AB-12", "Adenocarcinoma de próstata."),
+    ("f", "ab12", "Adenocarcinoma de próstata."),
+]
+ROWS = [
+    ("00417", "a; b", None),
+    ("AB-12", "e", "another patient has almost the same id"),
+    ("ab12", "f", "another patient has almost the same id"),
+    ("c", "c", "the patient is not identified"),
+    ("d", "d", "the patient is not identified"),
+]
+
+
+def test_a_run_and_a_program_group_alike_in_any_order():
+    pipeline = Pipeline.load("registry")
+    for notes in (NOTES, NOTES[::-1]):
+        write(Path("a.csv"), "\n".join(map(";".join, [("id", "nhc", "texto"), *notes])))
+        cli("run", "registry", "a.csv", "-o", "a.jsonl", "--per-tumour", "--workers", "1")
+        written = list(map(json.loads, Path("a.jsonl").read_text("utf-8").splitlines()))
+        returned = pipeline.rows((dict(zip(("id", "nhc", "texto"), note, strict=True)) for note in notes), "tumour")
+        for rows in (written, returned):
+            assert [(row["patient"], row["documents"], row["review"]) for row in rows] == ROWS
+
+
+def test_a_programs_rows_are_judged_as_one_table():
+    cells = [("4/2/2024", "M"), ("3/25/2024", "H")]
+    notes = [{"macro": "Piel.", "dx": "No&nbsp;hay melanoma.", "fecha": day, "sexo": sex} for day, sex in cells]
+    first, _ = Pipeline.load("fast").pipe(notes, text_column=["macro", "dx"])
+    assert first.sofa_string == "macro:\nPiel.\n\ndx:\nNo hay melanoma."
+    assert (facts_of(first).date, facts_of(first).sex) == ("2024-04-02", "female")

@@ -8,7 +8,7 @@ from cantemist_uima.cases.store.documents import Filed, as_of
 from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.core.facts import Facts
 from cantemist_uima.fields import RecordOptions
-from cantemist_uima.records.merging import patient_records
+from cantemist_uima.records.merging import own_records
 from cantemist_uima.records.patients import Filing, Patient, patients_of
 from cantemist_uima.records.record import Record, Source
 
@@ -43,9 +43,8 @@ class Machine:
         return next(one for one in found if one.id == name)
 
     def records(self, groups: Sequence[Sequence[Source]] = ()) -> list[Record]:
-        whose = {"patient": self.name, "has_patient": True}
-        summaries = [document.summary | whose for document in self._documents.values()]
-        return patient_records(summaries, self._options, groups)
+        summaries = [document.summary for document in self._documents.values()]
+        return own_records(self.name, summaries, self._doubts, self._options, groups) if summaries else []
 
     def grouped(self, groups: Mapping[int, Sequence[Source]]) -> dict[int, Record]:
         """The record of each case that has sources."""
@@ -56,8 +55,8 @@ class Machine:
     def values_of(self, sources: Sequence[Source]) -> dict[str, Any]:
         """What these sources say by themselves."""
         documents = {name for name, _ in sources}
-        summaries = [self._documents[name].summary | {"patient": self.name, "has_patient": True} for name in documents]
-        records = patient_records(summaries, self._options, [sources]) if sources else []
+        summaries = [self._documents[name].summary for name in documents]
+        records = own_records(self.name, summaries, (), self._options, [sources]) if sources else []
         return next((record.values for record in records if sources[0] in tumour_sources(record)), {})
 
     def anchors(self, record: Record) -> set[Anchor]:

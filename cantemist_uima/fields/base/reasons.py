@@ -28,6 +28,12 @@ _REASONS = {
     ),
     Reason.NO_SIDE: (Label("a paired organ with no side", "órgano par sin lateralidad"), ("laterality",)),
     Reason.SECOND_PRIMARY: (Label("a possible second primary", "posible segundo primario"), ("tumour",)),
+    Reason.NO_PATIENT_ID: (Label("the patient is not identified", "el paciente no está identificado"), ("patient",)),
+    Reason.SIMILAR_PATIENT_ID: (
+        Label("another patient has almost the same id", "otro paciente tiene un identificador casi igual"),
+        ("patient",),
+    ),
+    Reason.PRELIMINARY_REPORT: (Label("a report is preliminary", "un informe es preliminar"), _CORE),
     Reason.OTHER_LANGUAGE: (
         Label("written in a language that is not supported", "escrito en un idioma no admitido"),
         ("reportable", *_CORE),
