@@ -24,7 +24,6 @@ _HEADERS = {
     # With no-referrer, a browser would send "Origin: null" with our own forms.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
 }
 #: Takes the request, the status and the key of the phrase that says why.
 Refusal = Callable[[Request, int, str], Response]
@@ -49,6 +48,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
+                headers.setdefault("Cache-Control", "no-store")
                 if is_in_address and not fault:
                     headers.append("Set-Cookie", f"{cookie}={self._token}; Path=/; HttpOnly; SameSite=Strict")
             await send(message)

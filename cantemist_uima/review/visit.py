@@ -18,6 +18,7 @@ from cantemist_uima.cases.wording import describe
 from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.report.labels import Labels, phrases
 from cantemist_uima.formats.report.templating import environment
+from cantemist_uima.review.assets import assets_path
 from cantemist_uima.review.workplace import Workplace
 
 #: What a page is told once, and is no part of its own address.
@@ -115,6 +116,7 @@ class Visit:
             "describe": lambda decision: describe(decision, self.language, self.schema),
             "share": self.labels.share,
             "worded": self.worded,
+            "assets": assets_path(),
             "who": self.who,
             "registry_name": self.workplace.path.name,
             "here": self.here,

@@ -1,12 +1,12 @@
 """The forms of all decisions, and their history. The registry judges each one; these only say where to go next."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from starlette.datastructures import URL
 from starlette.responses import Response
 
-from cantemist_uima.cases import NotFound, Status
+from cantemist_uima.cases import Decision, NotFound, Status
 from cantemist_uima.review.listing import PAGE_SIZE, Listing, Pages, offset, paged
 from cantemist_uima.review.routing import Routes
 from cantemist_uima.review.visit import Refused, Visit
@@ -115,16 +115,21 @@ def move(visit: Visit, document_id: int) -> Response:
 def undo(visit: Visit, decision_id: int) -> Response:
     with _deciding(visit) as notice:
         visit.editor.undo(decision_id)
-    (decision,), here = visit.registry.history(limit=1), URL(visit.here)
+    return visit.go(_place_of(visit.registry.history(limit=1)[0], visit), notice)
+
+
+def _place_of(undo: Decision, visit: Visit) -> str:
+    """The page that offered the undo may be the next case's, or that of a case which is now gone."""
+    here = URL(visit.here)
     if here.path == "/history":
-        return visit.go(visit.here, notice)
-    # The page that offered the undo may be the next case's, or that of a case which is now gone.
-    try:
-        if decision.case and not here.path.startswith("/patients"):
-            return visit.go(str(here.replace(path=f"/cases/{visit.registry.case(decision.case).id}")), notice)
-        return visit.go(f"/patients/{visit.registry.patient(decision.patient or 0).id}", notice)
-    except NotFound:
-        return visit.go("/", notice)
+        return visit.here
+    with suppress(NotFound):
+        if undo.case and not here.path.startswith("/patients"):
+            return str(here.replace(path=f"/cases/{visit.registry.case(undo.case).id}"))
+    with suppress(NotFound):
+        for patient in filter(None, [undo.patient, *visit.numbers("patient")]):
+            return f"/patients/{visit.registry.patient(patient).id}"
+    return "/"
 
 
 @routes.page("/history")

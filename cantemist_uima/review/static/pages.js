@@ -1,7 +1,7 @@
 // Forms update the page in place, so that the reader keeps their place in the documents and in the list.
 export const byId = id => document.getElementById(id);
-const isUnsaved = field => field.matches("textarea, [type=text]") && field.value !== field.defaultValue;
-const drafts = () => [...document.querySelectorAll("form[method=post] [id]")].filter(isUnsaved);
+const isUnsaved = field => field.value !== field.defaultValue || field.checked !== field.defaultChecked;
+const drafts = () => [...document.querySelectorAll(":is(.editor, .jot) :is(input, textarea)")].filter(isUnsaved);
 let isSending = false, isLeaving = false, latest = null;
 
 /** The server's answer, or null if it gives none. */
