@@ -10,7 +10,7 @@ from typing import Any
 from cantemist_uima.core import delimited
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.evaluation.record_columns import Columns
-from cantemist_uima.fields import InvalidValue
+from cantemist_uima.fields import InvalidValue, schema_of
 from cantemist_uima.fields.morphology import HISTOLOGY
 from cantemist_uima.formats.inputs.cells import cell_id, cell_text
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
@@ -22,6 +22,7 @@ from cantemist_uima.formats.options import ReadOptions
 
 #: Each row with its place, such as "line 3". The header is among the first.
 Grid = list[tuple[str, Sequence[object]]]
+#: The cell of a key that a line of JSON lacks. A null says that nothing is stated.
 _UNLABELLED = object()
 
 
@@ -88,6 +89,7 @@ def read_table(path: Path, options: ReadOptions, columns: Columns) -> Table:
 
 
 def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object]) -> None:
+    cells = {column: cell for column, cell in cells.items() if cell is not _UNLABELLED}
     try:
         patient = cell_id(cells.pop("patient", None), "patient")
     except DocumentError as error:
@@ -95,11 +97,10 @@ def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object
     if not patient:
         raise CantemistError(f"{place}: it has no patient.")
     review, doubted = (cells.pop(name, None) or "" for name in ("review", "review_fields"))
-    labelled = {column: cell for column, cell in cells.items() if cell is not _UNLABELLED}
-    values = {column: _values(place, columns, column, cell) for column, cell in labelled.items()}
+    values = {column: _values(place, columns, column, cell) for column, cell in cells.items()}
     for column, value in columns.schema.expanded({"tnm": cell_text(cells.get("tnm"))}).items():
-        if value and columns.schema.shows(column):
-            values[column] = values.get(column) or [value]
+        if "tnm" in cells and columns.schema.shows(column):
+            values[column] = values.get(column) or ([value] if value else [])
     if behaviours := list(filter(None, map(HISTOLOGY.behaviour, _texts(cells.get("histology"))))):
         values["behaviour"] = values.get("behaviour") or behaviours
     table.columns |= values.keys()
@@ -162,7 +163,7 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
 
 def _keyed_grid(rows: list[tuple[str, dict[str, object]]]) -> Grid:
     keys = list(dict.fromkeys(key for _, row in rows for key in row))
-    return [("", keys), *((place, [row.get(key) for key in keys]) for place, row in rows)]
+    return [("", keys), *((place, [row.get(key, _UNLABELLED) for key in keys]) for place, row in rows)]
 
 
 def _json_rows(lines: list[str]) -> list[tuple[str, dict[str, object]]]:
@@ -180,10 +181,11 @@ def _json_rows(lines: list[str]) -> list[tuple[str, dict[str, object]]]:
 
 
 def _flat(tumour: dict[str, Any]) -> dict[str, object]:
-    """Labels may nest the `markers` and the `derived` values. Where `derived` is null, those are not labelled."""
-    markers, derived = tumour.pop("markers", None) or {}, tumour.pop("derived", {})
-    derived = dict.fromkeys(("t", "n", "m", "stage"), _UNLABELLED) if derived is None else derived
-    return {**tumour, **markers, **{f"derived_{name}": value for name, value in derived.items()}}
+    """Labels may nest the `markers`, of which they list only the stated ones, and the `derived` values."""
+    markers, derived = tumour.pop("markers", None), tumour.pop("derived", None) or {}
+    unstated = [field.column for field in schema_of() if field.score == "markers"] if markers is not None else []
+    flat = {**dict.fromkeys(unstated), **(markers or {}), **{f"derived_{name}": one for name, one in derived.items()}}
+    return tumour | flat
 
 
 def _parquet_rows(path: Path) -> list[tuple[str, dict[str, object]]]:

@@ -183,7 +183,7 @@ class _Scorer:
         if wanted is None:
             return list(self.figures)
         known = wanted.values.keys() - (["age"] if wanted.values.get("birth_date") else [])
-        return [column for column in self.figures if column in known or column in ("t", "n", "m")]
+        return [column for column in self.figures if column in known]
 
     def _counts(self, column: str, wanted: Entry | None, got: Entry | None) -> tuple[int, int, int]:
         """How many values the registry gives, the record gives, and both give. Each item of a list is a value."""

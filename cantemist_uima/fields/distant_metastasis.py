@@ -1,13 +1,26 @@
 """Whether the tumour has spread beyond the regional nodes."""
 
-from cantemist_uima.fields import Case, Field, Flag, Label, Result
+from cantemist_uima.core.labels import STAGE, TNM, WORK_UP
+from cantemist_uima.fields import Case, Field, Flag, Label, Observation, Result
 from cantemist_uima.fields.base.accounts import account_result
+from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.groups import is_haematological
+from cantemist_uima.oncology.staging import stage_means_spread
+from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 
 
+def _says_spread(case: Case, finding: Observation) -> bool:
+    """Of a finding in a document that does not name the tumour. The linker has judged the others."""
+    if finding.tumour != UNNAMED or not finding.affirmed:
+        return False
+    if finding.label == TNM:
+        return distant_metastasis(finding.value) == "1"
+    return case["m"] != "0" and stage_means_spread(case["site"], finding.value)
+
+
 def _spread(case: Case) -> Result | None:
-    """A document says so, or a pathologist found the tumour in a distant organ."""
+    """A document says so, or a pathologist found the tumour in a distant organ. Silence is not a denial."""
     if is_haematological(case["histology"]):
         return None
     for account in case.accounts:
@@ -17,7 +30,12 @@ def _spread(case: Case) -> Result | None:
         site = account.tumour.site
         if account.tumour.by_pathology and site[:3] != case["site"][:3] and site.startswith(DISTANT_ORGANS):
             return account_result(account, "site", True)
-    return Result(False)
+    if staged := [one for one in case.observations(TNM) + case.observations(STAGE) if _says_spread(case, one)]:
+        return Result(True, staged[:1])
+    if case["m"] == "0":
+        return Result(False, case.result("m").sources)
+    clear = [one for one in case.observations(WORK_UP) if one.value == "negative" and not one.uncertain]
+    return Result(False, clear[:1]) if clear else None
 
 
 FIELDS = [
@@ -26,8 +44,8 @@ FIELDS = [
         Flag(),
         Label("Distant metastasis", "Metástasis a distancia"),
         Label(
-            "Spread beyond the regional nodes is affirmed, at any time.",
-            "Se afirma extensión más allá de los ganglios regionales, en cualquier momento.",
+            "True if distant spread is affirmed at any time; false after an M0 or a negative work-up.",
+            "Sí si se afirma en algún momento; no si consta M0 o un estudio de extensión negativo.",
         ),
         merge=_spread,
     )

@@ -3,6 +3,12 @@
 from cantemist_uima.fields import Date, Field, Flag, Kind, Label, Number, Text
 
 
+class _Columns(Text):
+    @property
+    def python_type(self) -> type:
+        return list
+
+
 def _column(name: str, kind: Kind, heading: Label, en: str, es: str) -> Field:
     return Field(name, kind, heading, Label(en, es), read_only=name != "reportable")
 
@@ -70,5 +76,12 @@ FIELDS = [
         Label("Set by a person", "Indicado por una persona"),
         "The values that a person gave in review.",
         "Valores que indicó una persona al revisar.",
+    ),
+    _column(
+        "review_fields",
+        _Columns(),
+        Label("Columns in doubt", "Columnas dudosas"),
+        "The columns that the reasons to review are about.",
+        "Columnas a las que se refieren los motivos de revisión.",
     ),
 ]

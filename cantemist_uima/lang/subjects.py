@@ -9,6 +9,7 @@ from cantemist_uima.oncology.tnm import parse_tnm
 
 TUMOUR, OTHER = "tumour", "other"
 _WORD = re.compile(r"[a-z]\w*")
+_FINISHED_LINE = re.compile(r"\.[ \t\r]*\n\s*\Z")
 _REACH = 200
 _ENDING_LENGTHS = range(3, 9)
 
@@ -34,7 +35,13 @@ class Subjects:
         subject = self.before(document, max(first, begin - _REACH), begin)
         if subject is None and TUMOUR in map(self._kind, following[:3]):
             return TUMOUR
-        return self.before(document, begin - _REACH, begin) if opens_sentence else subject
+        if subject or not opens_sentence:
+            return subject
+        subject = self.before(document, begin - _REACH, begin)
+        # A line that begins after a finished one, such as a line of history, does not go on with its disease.
+        return (
+            None if subject == OTHER and _FINISHED_LINE.search(document.written, max(first - 20, 0), first) else subject
+        )
 
     def before(self, document: PlainText, start: int, end: int) -> str | None:
         words = reversed(_WORD.findall(document.text, max(start, 0), end))

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     SIMILAR_PATIENT_ID = "similar_patient_id"
     PRELIMINARY_REPORT = "preliminary_report"
     OTHER_LANGUAGE = "other_language"
+    UNCLEAR_OWNER = "unclear_owner"
 
 
 class Evidence(NamedTuple):

@@ -104,3 +104,27 @@ UNTIED_FACTOR = 0.25
 IMPLIED_SITE_SHARE = 0.5
 COMMON_SITE_SHARE = 0.05
 RARE_SITE_SHARE = 0.0003
+
+# How well a tumour fits as the owner of a finding that no name of a tumour stands beside.
+
+#: Its document has the number of a specimen that one of the tumour's documents has.
+ACCESSION_FIT = 5.0
+#: Its sentence, its specimen or its item names the tumour's organ.
+SITE_BESIDE_FIT = 4.0
+#: Its own document names this tumour, and none nearer to it.
+LINKED_FIT = 3.5
+#: For and against: such findings are usually about this organ, as EGFR is about the lung.
+USUAL_ORGAN_FIT = 2.0
+SITE_IN_DOCUMENT_FIT = 1.0
+#: Against a tumour that cannot spread, is only suspected, or is only known from the history.
+UNLIKELY_OWNER_FIT = 1.0
+#: Against a tumour that only later documents name.
+NOT_YET_KNOWN_FIT = 1.5
+#: With a smaller lead over the next tumour, a person should look.
+CLEAR_FIT = 1.0
+#: A finding from more days than this before a tumour's first document is not about it.
+WORK_UP_DAYS = 180
+#: A specimen or a numbered item names its organ within this many characters.
+PART_HEAD = 45
+#: A value belongs to a tumour named this many characters before it, unless a nearer one claims it.
+FOLLOWS_WITHIN = 600

@@ -51,22 +51,19 @@ class Conclusions:
         """What `patient_records` needs of the document, as JSON data."""
         facts, linked = facts_of(self._cas), self._linked
         places = {number: place for place, number in enumerate(linked.tumours, 1)}
-        return (
-            Summary(
-                self._name,
-                facts.date,
-                list(linked.tumours.values()),
-                [one._replace(tumour=one.tumour and places.get(one.tumour)) for one in linked.observations],
-                linked.cleared,
-                linked.is_pathology,
-                sex=facts.sex,
-                birth_date=facts.birth_date,
-                review=[Reason.OTHER_LANGUAGE] if unread_language(self._cas) else [],
-                kept=facts.kept([field.column for field in self.schema.columns]),
-                fields=self.schema.declarations,
-            ).to_json()
-            | self._whose
+        summary = Summary(
+            self._name,
+            facts.date,
+            list(linked.tumours.values()),
+            [one._replace(tumour=one.tumour and places.get(one.tumour)) for one in linked.observations],
+            **linked.about,
+            sex=facts.sex,
+            birth_date=facts.birth_date,
+            review=[Reason.OTHER_LANGUAGE] if unread_language(self._cas) else [],
+            kept=facts.kept([field.column for field in self.schema.columns]),
+            fields=self.schema.declarations,
         )
+        return summary.to_json() | self._whose
 
     @cached_property
     def records(self) -> list[Record]:

@@ -44,16 +44,16 @@ def mention(cas, words):
     ("text", "expected"),
     [
         ("Biopsia hepática: metástasis de adenocarcinoma de origen pancreático.", "C25.9 8140 True"),
-        ("Adenocarcinoma de sigma que infiltra la vejiga. Hígado y pulmones sin lesiones.", "C18.7 8140 False"),
-        ("Melanoma nodular en el muslo derecho, con metástasis en ganglios inguinales.", "C44.7 8721 False"),
-        ("Biopsia de una masa del muslo derecho: liposarcoma mixoide.", "C49.2 8852 False"),
+        ("Adenocarcinoma de sigma que infiltra la vejiga. Hígado y pulmones sin lesiones.", "C18.7 8140 None"),
+        ("Melanoma nodular en el muslo derecho, con metástasis en ganglios inguinales.", "C44.7 8721 None"),
+        ("Biopsia de una masa del muslo derecho: liposarcoma mixoide.", "C49.2 8852 None"),
         ("Recaída pulmonar de un carcinoma renal de células claras.", "C64.9 8310 True"),
-        ("Diagnóstico: carcinoma hepatocelular.", "C22.0 8170 False"),
+        ("Diagnóstico: carcinoma hepatocelular.", "C22.0 8170 None"),
         ("Mieloma múltiple con lesiones líticas en el fémur.", "C42.1 9732 None"),
         ("Biopsia de hueso ilíaco.\nDiagnóstico: metástasis de adenocarcinoma.", "C80.9 8140 True"),
-        ("Piel de espalda, exéresis.\nDiagnóstico: MELANOMA\nSubtipo: nodular", "C44.5 8721 False"),
-        ("Ileocolectomía derecha: adenocarcinoma mucinoso de ciego.", "C18.0 8480 False"),
-        ("A. Anexo derecho: carcinoma seroso de alto grado en el ovario.", "C56.9 8461 False"),
+        ("Piel de espalda, exéresis.\nDiagnóstico: MELANOMA\nSubtipo: nodular", "C44.5 8721 None"),
+        ("Ileocolectomía derecha: adenocarcinoma mucinoso de ciego.", "C18.0 8480 None"),
+        ("A. Anexo derecho: carcinoma seroso de alto grado en el ovario.", "C56.9 8461 None"),
         (
             "Adenocarcinoma de recto. Biopsia de piel: metástasis de adenocarcinoma mucinoso de origen intestinal.",
             "C20.9 8480 True",
@@ -61,12 +61,12 @@ def mention(cas, words):
         ("Biopsia hepática: adenocarcinoma de origen pancreático.", "C25.9 8140 True"),
         ("Biopsia hepática: metástasis de adenocarcinoma de origen biliopancreático.", "C26.9 8140 True"),
         ("Carcinoma renal de células claras. Presenta metástasis a nivel torácico.", "C64.9 8310 True"),
-        ("Carcinoma epidermoide de laringe, con metástasis en el cuello.", "C32.9 8070 False"),
+        ("Carcinoma epidermoide de laringe, con metástasis en el cuello.", "C32.9 8070 None"),
         (
             "Adenocarcinoma de recto. El esquema utilizado para el tratamiento de las metástasis hepáticas fue FOLFOX.",
             "C20.9 8140 True",
         ),
-        ("Adenocarcinoma acinar Gleason 3+4.", "C61.9 8140 False"),
+        ("Adenocarcinoma acinar Gleason 3+4.", "C61.9 8140 None"),
         ("Carcinoma epidermoide de laringe T4a N2 M0, estadio IV.", "C32.9 8070 False"),
     ],
 )
@@ -161,7 +161,7 @@ def test_corrected_mentions_give_the_corrected_record_even_with_convert(registry
     write(Path("in/a.xmi"), write_xmi(cas, "a"))
     cli("convert", "in", "-o", "a.jsonl", "--per-tumour")
     row = json.loads(Path("a.jsonl").read_text("utf-8"))
-    assert shown(row, "site histology distant_metastasis set_by_person") == "C50.2 8520 False site histology behaviour"
+    assert shown(row, "site histology distant_metastasis set_by_person") == "C50.2 8520 None site histology behaviour"
 
 
 def test_a_corrected_site_beats_what_the_histology_implies(registry):
@@ -180,7 +180,7 @@ def test_a_persons_code_holds_where_the_wording_is_repeated(registry, code, expe
 def test_a_site_follows_the_status_that_a_person_gave_its_tumour(registry):
     cas = registry("Adenocarcinoma de próstata. Posible metástasis ósea. Madre con cáncer de colon.")
     mention(cas, "metástasis").uncertain, mention(cas, "cáncer").subject = False, "patient"
-    assert [shown(row, "site distant_metastasis") for row in rows(cas)] == ["C61.9 True", "C18.9 False"]
+    assert [shown(row, "site distant_metastasis") for row in rows(cas)] == ["C61.9 True", "C18.9 None"]
 
 
 def test_a_corrected_tumour_survives_linking_again(registry):
@@ -190,7 +190,7 @@ def test_a_corrected_tumour_survives_linking_again(registry):
     mention(cas, "metástasis").negated = True
     for corrected in (cas, registry(cas), registry(cas)):
         assert [shown(row, "site grade distant_metastasis set_by_person") for row in rows(corrected)] == [
-            "C50.5 None False site grade"
+            "C50.5 None None site grade"
         ]
 
 

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.fields.base.field import Field
 from cantemist_uima.fields.base.kinds import Flag, InvalidValue, ListOf
-from cantemist_uima.fields.base.reasons import conflict
+from cantemist_uima.fields.base.reasons import conflict, doubt
 from cantemist_uima.fields.base.result import Result
 from cantemist_uima.fields.base.rules import RULES, with_rivals
 from cantemist_uima.fields.base.schema import Schema
 from cantemist_uima.fields.base.summary import Observation, Summary
-from cantemist_uima.oncology.tumour import Account, Evidence
+from cantemist_uima.oncology.tumour import Account, Evidence, Reason
 
 T = TypeVar("T")
 _UNKNOWN = Result(None)
@@ -105,6 +105,8 @@ class Case:
         if result and field.stable and result.rivals and not any(one.is_correction for one in result.observations):
             rivals = conflict(field.column, [result.value, *(rival.value for rival in result.rivals)])
             result = result._replace(doubts=[*result.doubts, rivals])
+        if result and result.value is not None and any(one.is_ambiguous for one in result.observations):
+            result = result._replace(doubts=[*result.doubts, doubt(Reason.UNCLEAR_OWNER, field.column)])
         return result
 
     def _by_rule(self, field: Field, rule: str) -> Result | None:

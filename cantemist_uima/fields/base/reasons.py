@@ -38,6 +38,7 @@ _REASONS = {
         Label("written in a language that is not supported", "escrito en un idioma no admitido"),
         ("reportable", *_CORE),
     ),
+    Reason.UNCLEAR_OWNER: (Label("a value may be another tumour's", "un dato puede ser de otro tumor"), ()),
 }
 
 

@@ -14,6 +14,7 @@ from cantemist_uima.fields.base.field import Check, Field, Layer
 from cantemist_uima.fields.base.kinds import Choice
 from cantemist_uima.fields.base.reasons import Doubt
 from cantemist_uima.lang.wording import Wording, wording
+from cantemist_uima.oncology.tumour import Reason
 
 _PACKAGE = "cantemist_uima.fields"
 #: The columns whose places users' scripts rely on, each with its part of a case's page. Any others follow them.
@@ -33,6 +34,8 @@ _LAYOUT = (
     ("tumour", "icd10"),
 )
 _TOPICS = {column: topic for topic, columns in _LAYOUT for column in columns.split()}
+#: The wording of these does not say which column is in doubt.
+_ABOUT_ANY_COLUMN = (Reason.CONFLICT, Reason.UNCLEAR_OWNER)
 #: A registry file adds these.
 _RESERVED = ("case", "status")
 
@@ -94,8 +97,24 @@ class Schema:
             (one.organs for one in self if one.organs and label in one.labels and one.code in (None, first)), ""
         )
 
+    def review_text(self, doubts: Iterable[Doubt], language: str = "en") -> str | None:
+        """Each reason once, with what it is about: "the documents conflict: HER2 positive / negative"."""
+        details: dict[str, dict[str, None]] = {}
+        for doubt in doubts:
+            details.setdefault(doubt.wording.text(language), {})[self._detail(doubt, language)] = None
+        listed = ((reason, ", ".join(filter(None, own))) for reason, own in details.items())
+        return "; ".join(f"{reason}: {own}" if own else reason for reason, own in listed) or None
+
     def doubt_text(self, doubt: Doubt, language: str = "en") -> str:
-        return doubt.wording.text(language)
+        return self.review_text([doubt], language) or ""
+
+    def _detail(self, doubt: Doubt, language: str) -> str:
+        if not (doubt.columns and self.shows(doubt.columns[0])):
+            return ""
+        field = self[doubt.columns[0]]
+        values = " / ".join(field.show(value, language) for value in doubt.values) if len(doubt.values) > 1 else ""
+        heading = field.heading.text(language) if doubt.reason in _ABOUT_ANY_COLUMN else ""
+        return f"{heading} {values}".strip()
 
     def wording(self, language: str = "en") -> Wording:
         """The words of pages and workbooks, with the fields' own."""

@@ -29,9 +29,12 @@ class Observation(NamedTuple):
     role: Role | None = None
     specimen: str | None = None
     sentence: Offsets = (0, 0)
-    #: The organ and the side that are named nearest to it.
+    #: The site that its sentence names nearest to it, or else `organ`.
     site: str | None = None
     side: str | None = None
+    #: The site that its specimen or its numbered item is about.
+    organ: str | None = None
+    organ_side: str | None = None
     #: It stands in a pathology report, or in a result that a note quotes.
     by_pathology: bool = False
     #: Its sentence names the tumour's chosen histology.
@@ -42,6 +45,10 @@ class Observation(NamedTuple):
     is_correction: bool = False
     #: Whose it is, by place among the document's tumours from 1, or `UNNAMED`. None if its tumour is no case.
     tumour: int | None = UNNAMED
+    #: No name of that tumour stands in its sentence, its specimen or its item.
+    is_guess: bool = False
+    #: Another of the patient's tumours could own it.
+    is_ambiguous: bool = False
     document: str = ""
     #: The document's date, and its place among the patient's documents.
     date: str | None = None
@@ -74,6 +81,9 @@ class Summary:
     #: The sites of the specimens in which a pathologist found no cancer.
     cleared: list[str] = field(default_factory=list)
     is_pathology: bool = False
+    #: Every organ that it names, and the laboratory's numbers of the specimens that it names.
+    sites: list[str] = field(default_factory=list)
+    accessions: list[str] = field(default_factory=list)
     #: The document's own name, unless it `has_patient`.
     patient: str = ""
     has_patient: bool = False

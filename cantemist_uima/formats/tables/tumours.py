@@ -14,23 +14,20 @@ def tumour_columns(schema: Schema) -> dict[str, type]:
 def tumour_row(record: Record, language: str = "en", schema: Schema | None = None) -> Row:
     """The `tumour_columns`, then the kept ones. `language` is that of `review`."""
     schema = schema or schema_of()
+    doubted = record.review_fields
     cells = record.values | {
         "patient": record.patient,
         "tumour": record.number,
         "main": record.main,
         "reportable": record.reportable,
-        "review": review_text(record, language, schema),
+        "review": schema.review_text(record.doubts, language),
         "date": record.date,
         "documents": "; ".join(record.documents),
         "evidence": "; ".join(_cited(item) for item in record.evidence if schema.shows(item.column)) or None,
         "set_by_person": " ".join(filter(schema.shows, record.set_by_person)) or None,
-        "review_fields": record.review_fields,
+        "review_fields": [field.column for field in schema.columns if field.column in doubted],
     }
     return {field.column: cells.get(field.column) for field in schema.columns} | record.kept
-
-
-def review_text(record: Record, language: str, schema: Schema) -> str | None:
-    return "; ".join(dict.fromkeys(schema.doubt_text(doubt, language) for doubt in record.doubts)) or None
 
 
 def _cited(item: Evidence) -> str:

@@ -9,10 +9,10 @@ from cassis import Cas
 from cantemist_uima.core.cas import Annotation, add, remove_all, text_of
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import facts_of
+from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import TUMOUR
 from cantemist_uima.fields import Case, Observation, Schema, Summary, schema_in
-from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import Account, Tumour
 from cantemist_uima.records.linking.linker import Linker
@@ -30,6 +30,7 @@ from cantemist_uima.records.tumour_type import (
 )
 
 LINKING = "cantemist.type.TumourLinking"
+_ABOUT: dict[str, type] = {"cleared": list, "is_pathology": bool, "sites": list, "accessions": list}
 
 
 class Linked(NamedTuple):
@@ -39,8 +40,8 @@ class Linked(NamedTuple):
     tumours: dict[int, Tumour]
     #: Each has the number of its tumour.
     observations: list[Observation]
-    cleared: list[str]
-    is_pathology: bool
+    #: The other attributes of the document's `Summary` that the linker gives.
+    about: dict[str, Any]
 
 
 def has_been_linked(cas: Cas) -> bool:
@@ -62,7 +63,7 @@ def linked_tumours(cas: Cas) -> Linked:
     try:
         stored, text = json.loads(linking.findings), text_of(cas)
         found = [Observation.from_json(one, words=text[one["begin"] : one["end"]]) for one in stored["observations"]]
-        return Linked(tumours, found, list(stored["cleared"]), bool(stored["is_pathology"]))
+        return Linked(tumours, found, {name: kind(stored.get(name) or kind()) for name, kind in _ABOUT.items()})
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise _damaged() from error
 
@@ -74,11 +75,7 @@ def store_tumours(cas: Cas) -> None:
     remove_all(cas, [item for name in (TUMOUR, VALUE, EVIDENCE, LINKING) for item in cas.select(name)])
     for number, tumour in corrected.items():
         write_tumour(cas, schema, number, tumour)
-    findings = {
-        "observations": [one._replace(words="").to_json() for one in fresh.observations],
-        "cleared": fresh.cleared,
-        "is_pathology": fresh.is_pathology,
-    }
+    findings = {"observations": [one._replace(words="").to_json() for one in fresh.observations], **fresh.about}
     linked = [snapshot(schema, tumour) for tumour in fresh.tumours.values()]
     add(cas, LINKING, stamp=_mentions_stamp(cas), linked=json.dumps(linked), findings=json.dumps(findings))
 
@@ -88,13 +85,18 @@ def _link(cas: Cas) -> Linked:
     tumours = dict(enumerate(linker.tumours(), 1))
     numbers = {cluster: number for number, cluster in enumerate(linker.clusters, 1)}
     observations = [
-        one._replace(tumour=numbers[cluster] if cluster else None if tumours else UNNAMED)
+        one._replace(tumour=numbers[cluster]) if cluster else one
         for cluster, own in linker.owners.owned.items()
         for one in own
     ]
     observations.sort(key=lambda one: (one.begin, -one.end, one.label))
-    is_pathology = bool(tumours or observations) and linker.report.is_of_pathology
-    linked = Linked(tumours, observations, [] if tumours else linker.cleared_sites(), is_pathology)
+    about = {
+        "cleared": [] if tumours else linker.cleared_sites(),
+        "is_pathology": bool(tumours or observations) and linker.report.is_of_pathology,
+        "sites": sorted({site.code[:3] for site in linker.report.layers[SITE]}),
+        "accessions": linker.owners.parts.accessions(),
+    }
+    linked = Linked(tumours, observations, about)
     _add_other_values(cas, linked)
     return linked
 
@@ -103,7 +105,7 @@ def _add_other_values(cas: Cas, linked: Linked) -> None:
     """Gives each tumour what this document says in the columns that the linker does not know, such as a size."""
     schema, date = schema_in(cas), facts_of(cas).date
     found = [one._replace(date=date) for one in linked.observations]
-    document = Summary("", date, list(linked.tumours.values()), found, is_pathology=linked.is_pathology)
+    document = Summary("", date, list(linked.tumours.values()), found, **linked.about)
     for number, tumour in linked.tumours.items():
         own = [one for one in found if one.tumour == number]
         labels = {one.label for one in own}

@@ -1,0 +1,113 @@
+"""Findings that no name of a tumour stands beside reach the right record, or none."""
+
+import json
+import random
+
+import pytest
+
+from cantemist_uima import Pipeline
+from cantemist_uima.pipeline.tables import tumour_rows
+from cantemist_uima.records.conclusions import document_summary
+
+BREAST = "Mama izquierda, BAG: carcinoma ductal infiltrante."
+COLON = "Colon sigmoide, biopsia: adenocarcinoma."
+LUNG = "Biopsia B24-1187. Pulmón derecho, lóbulo superior: adenocarcinoma."
+SKIN = "Piel de nariz, extirpación: carcinoma basocelular."
+#: Each patient's documents, a month apart, and then the stated values of each site.
+PATIENTS = [
+    ([BREAST, "Mastectomía izquierda. Bordes libres. pT2 pN0."], {"C50": "pT2 pN0"}),
+    ([BREAST, "Mastectomía izquierda: fibroadenoma, sin carcinoma residual.\nypT0 ypN0."], {"C50": "ypT0 ypN0"}),
+    ([BREAST + " HER2: 2+.", "Informe complementario. FISH de HER2: amplificado."], {"C50": "positive"}),
+    ([LUNG, "Comité de tumores: estadio IV. Tratamiento sistémico."], {"C34": "IV"}),
+    (["RM de pelvis: cT3 cN1.", "Recto, biopsia: adenocarcinoma."], {"C20": "cT3 cN1"}),
+    (
+        ["Recto, biopsia: adenocarcinoma.", "RM: engrosamiento de recto sugestivo de neoplasia, T3 N1."],
+        {"C20": "T3 N1"},
+    ),
+    # By organ, by the usual organ of a marker, and by the number of the specimen.
+    ([COLON, BREAST, "Hemicolectomía izquierda: 0 de 18 ganglios. pT3 pN0."], {"C18": "pT3 pN0", "C50": ""}),
+    ([LUNG, BREAST, "Estudio molecular. EGFR: deleción del exón 19."], {"C34": "mutated", "C50": ""}),
+    ([LUNG, COLON, "Estudio molecular del bloque B24-1187. KRAS: mutado."], {"C34": "mutated", "C18": ""}),
+    ([COLON, SKIN, "Comité de tumores: estadio IIIB."], {"C18": "IIIB", "C44": ""}),
+    ([BREAST, LUNG, "Antecedente de cáncer de mama. Estudio molecular.\nEGFR mutado."], {"C50": "", "C34": "mutated"}),
+    # Another organ's, the other side's, and one from long before.
+    ([BREAST, "Nefrectomía derecha. pT1b pN0."], {"C50": ""}),
+    ([BREAST, "Mastectomía derecha. pT1c pN0."], {"C50": ""}),
+    (["Comité de tumores: estadio IIIB.", *["Control sin incidencias."] * 8, COLON], {"C18": ""}),
+    # Numbered problems.
+    (
+        [
+            "Problemas:\n1. Adenocarcinoma de recto.\n2. Carcinoma papilar de tiroides.\n3. HTA.\n"
+            "Plan:\n1. Es un cT3 cN1.\n2. Fue un pT1a pN0.\n3. Sigue igual."
+        ],
+        {"C20": "cT3 cN1", "C73": "pT1a pN0"},
+    ),
+    (
+        ["1. Adenocarcinoma de próstata.\n2. Hemicolectomía derecha, pT3 pN0. Fue un adenocarcinoma de colon."],
+        {"C61": "", "C18": "pT3 pN0"},
+    ),
+    (["1. Carcinoma lobulillar de mama derecha en 2019.\n2. Nódulo pulmonar, cT1b cN0, sin biopsia."], {"C50": ""}),
+    (
+        ["Diagnósticos: adenocarcinoma de recto y carcinoma basocelular de la piel nasal.\nQueda como cT3 cN1."],
+        {"C20": "cT3 cN1", "C44": ""},
+    ),
+    # After a line of history.
+    ([COLON + "\nPersonales: HTA.\nFamiliares: sin interés.\nEstadificación: estadio IIIB."], {"C18": "IIIB"}),
+    ([COLON + "\nFamiliares: madre con insuficiencia renal.\nEstadio IIIB."], {"C18": "IIIB"}),
+    ([COLON + "\nPersonales: insuficiencia renal. Estadio IIIB."], {"C18": ""}),
+]
+
+
+@pytest.fixture(scope="module")
+def summarise():
+    registry = Pipeline.load("registry")
+
+    def summaries(texts, patient="p"):
+        notes = [{"patient": patient, "date": f"2024-{n + 1:02}-15", "text": text} for n, text in enumerate(texts)]
+        found = [document_summary(cas, f"{patient}-{n}") for n, cas in enumerate(registry.pipe(notes))]
+        return json.loads(json.dumps(found))
+
+    return summaries
+
+
+@pytest.mark.parametrize(("texts", "expected"), PATIENTS)
+def test_whose_a_finding_is(summarise, texts, expected):
+    rows = [row for row in tumour_rows(summarise(texts)) if row["reportable"]]
+    columns = ("tnm", "stage", "her2", "egfr", "kras")
+    assert {row["site"][:3]: " ".join(filter(None, map(row.get, columns))) for row in rows} == expected
+    assert not any("another tumour's" in (row["review"] or "") for row in rows)
+
+
+def test_a_finding_that_two_tumours_could_own_goes_to_the_last_named_and_is_flagged(summarise):
+    summaries = summarise([BREAST, COLON, "Comité de tumores: estadio IIIB."])
+    breast, colon = tumour_rows(summaries)
+    assert (breast["stage"], colon["stage"], colon["documents"]) == (None, "IIIB", "p-1; p-2")
+    assert "a value may be another tumour's: Stage" in colon["review"] and "stage" in colon["review_fields"]
+    assert "un dato puede ser de otro tumor: Estadio" in tumour_rows(summaries, "es")[1]["review"]
+
+
+def test_a_conflict_names_its_column_and_the_rival_values(summarise):
+    summaries = summarise([BREAST + " HER2 positivo (3+).", "Revisión del bloque. HER2 negativo."])
+    (english,), (spanish,) = tumour_rows(summaries), tumour_rows(summaries, "es")
+    assert "the documents conflict: HER2 positive / negative" in english["review"]
+    assert "los documentos no coinciden: HER2 positivo / negativo" in spanish["review"]
+    assert "her2" in english["review_fields"] and "er" not in english["review_fields"]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [("Control.", None), ("Comité: cT2 cN0 M0.", False), ("Comité: estadio IV.", True), ("Comité: cT2 cN1 M1.", True)],
+)
+def test_distant_metastasis_is_unknown_until_a_document_says(summarise, later, expected):
+    assert [row["distant_metastasis"] for row in tumour_rows(summarise([BREAST, later]))] == [expected]
+
+
+def test_the_order_of_the_documents_does_not_matter(summarise):
+    rng, texts = random.Random(7), sorted({text for documents, _ in PATIENTS for text in documents})
+    pool = summarise(texts[:12]) + summarise(texts[12:24], "q")
+    for _ in range(150):
+        chosen = [
+            one | {"patient": rng.choice("ab"), "date": rng.choice([None, "2024-01-15", "2024-03-15", "2025-01-15"])}
+            for one in rng.sample(pool, rng.randint(2, 7))
+        ]
+        assert tumour_rows(rng.sample(chosen, len(chosen))) == tumour_rows(chosen)

@@ -1,0 +1,25 @@
+"""Tumours that a release stored give the same records, with the corrections that a person made in them."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import ROOT, cli
+
+STORED = ROOT / "tests/stored"
+#: What the rules have changed since: silence is no denial, and a whole TNM sets its three categories.
+SINCE = ("distant_metastasis", "set_by_person", "review", "evidence")
+
+
+def table(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("command", [["convert"], ["run", "registry", "--reviewed"]], ids=["stored", "linked again"])
+@pytest.mark.parametrize("folder", ["bce1fc8/xmi", "bce1fc8/json"])
+def test_values_that_were_set_or_emptied_and_a_tumour_that_was_deleted(folder, command):
+    cli(*command, STORED / folder, "--per-tumour", "-o", "a.jsonl")
+    (row,), (expected,) = table(Path("a.jsonl")), table((STORED / folder).with_name("tumours.jsonl"))
+    assert {column: row[column] for column in expected if column not in SINCE}.items() <= expected.items()
+    assert (row["histology"], row["grade"], row["ki67"], row["n"], row["stage"]) == ("8520", None, 25, "1", "IIB")
+    assert row["set_by_person"] == "histology grade t n m stage ki67"
