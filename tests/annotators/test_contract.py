@@ -22,6 +22,7 @@ TEXTS = [
     "",
     "BIOPSIA\nDIAGNÓSTICO:\n1. Mama izquierda: carcinoma ductal infiltrante de grado 2, pT1c pN0, estadio IA. "
     "HER2 negativo.\n2. Ganglio centinela: sin metástasis.\n",
+    "Carcinoma de 3 cm que infiltra la serosa, con invasión vascular y márgenes libres. Sin enfermedad a distancia.",
     *(text for text, _ in invented_documents(2, seed=9)),
 ]
 
