@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import add_offsets, offsets_of, text_of
+from cantemist_uima.core.cas import add_offsets, offsets_of
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.core.text import folded, lines, visible
 from cantemist_uima.core.typesystem import SENTENCE, TOKEN
@@ -20,8 +20,9 @@ from cantemist_uima.lang.layout import (
     is_full,
     text_width,
 )
-from cantemist_uima.lang.morphology.scan import NameScanner
+from cantemist_uima.lang.morphology.modifiers import name_scanner
 from cantemist_uima.lang.punkt import Punkt
+from cantemist_uima.lang.scans import restored_text
 from cantemist_uima.lang.words import WORD
 
 _START_OF_LINE = 80
@@ -34,7 +35,7 @@ class Tokenizer(Annotator[Params]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            text = visible(text_of(cas))
+            text = visible(restored_text(cas))
             tokens, splitter = offsets_of(cas, TOKEN), language_of(cas).get(SentenceSplitter)
             for start, stop in _gaps(offsets_of(cas, SENTENCE), len(text)):
                 found = [(start + begin, start + end) for begin, end in splitter.sentences(text[start:stop])]
@@ -92,7 +93,7 @@ class SentenceSplitter:
         # Most lines end in no such noun, and then the vocabulary need not be loaded.
         if not words[0].endswith(self._layout.tumour_noun_endings):
             return False
-        scanner = self._language.get(NameScanner)
+        scanner = name_scanner(self._language)
         match = scanner.name_at(words, 0)
         return bool(match and match.stop == len(words) and not scanner.name_at(words[1:], 0))
 

@@ -91,3 +91,8 @@ def language_of(cas: Cas) -> Language:
     """The language in which a document is read: its own if that is supported, and otherwise the default."""
     language = _languages().get(language_code(cas))
     return language if language and language.reads_documents else get_language()
+
+
+def has_models(cas: Cas) -> bool:
+    """Whether trained steps can read the document. They learn from text that is read in the default language."""
+    return language_of(cas) is get_language()

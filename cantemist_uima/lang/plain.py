@@ -10,12 +10,13 @@ from itertools import pairwise
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import decoded_once, offsets_of, replace_candidates, text_of
+from cantemist_uima.core.cas import decoded_once, offsets_of, replace_candidates
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.core.text import COMBINING, LINE_HYPHEN
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE
 from cantemist_uima.lang.language import Language, get_language, language_of
 from cantemist_uima.lang.letters import plain as plain
+from cantemist_uima.lang.scans import restored_text
 
 _WITHOUT_WIDTH = re.compile(f"[{COMBINING}\xad\u200b-\u200f\u2060\ufeff]")
 _LINE_HYPHEN = re.compile(LINE_HYPHEN)
@@ -103,7 +104,7 @@ class PlainTextAnnotator(Annotator[Params]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            content = text_of(cas), offsets_of(cas, SENTENCE), language_of(cas)
+            content = restored_text(cas), offsets_of(cas, SENTENCE), language_of(cas)
             document = decoded_once(cas, PlainText, content, partial(PlainText, *content))
             spans = [
                 Span(*document.to_original(span.begin, span.end), span.label, code=span.code, value=span.value)

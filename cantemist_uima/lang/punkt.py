@@ -50,8 +50,8 @@ class Punkt:
                 yield match.end()
 
     def is_common_word(self, word: str) -> bool:
-        """Whether the corpus has it in lower case, which names such as Hodgkin are not."""
-        return bool(self._orthography.get(composed(word).lower(), 0) & _LOWER)
+        """Whether the corpus has it in lower case, which names such as Hodgkin are not. With no corpus, any is."""
+        return not self._orthography or bool(self._orthography.get(composed(word).lower(), 0) & _LOWER)
 
     def _ends_at_full_stop(self, word: str, following: str) -> bool:
         is_number = bool(_NUMBER.fullmatch(word))

@@ -16,6 +16,7 @@ from cantemist_uima.core.annotator import Annotator, Trainable, Training
 from cantemist_uima.core.cas import Sentence, replace_candidates, sentences
 from cantemist_uima.core.errors import needs_extra
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
+from cantemist_uima.lang.language import has_models
 from cantemist_uima.tagging.alignment import by_sentence
 from cantemist_uima.tagging.decoding import decode_spans
 from cantemist_uima.tagging.gate import GatedParams, check_gate, past_the_gate
@@ -72,6 +73,8 @@ class BiLstmTagger(Trainable[BiLstmParams]):
         self._input_names = [node.name for node in self._session.get_inputs()]
 
     def process(self, batch: Sequence[Cas]) -> None:
+        if not (batch := list(filter(has_models, batch))):
+            return
         tags, documents, inputs = self._vocabulary.tags, [], list[Inputs]()
         for cas in batch:
             every_sentence = sentences(cas)

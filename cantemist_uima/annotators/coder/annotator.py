@@ -14,12 +14,12 @@ from cantemist_uima.annotators.coder.ranking import CodeRanker
 from cantemist_uima.annotators.coder.synonyms import Synonyms
 from cantemist_uima.core import labels
 from cantemist_uima.core.annotator import Names, Params, Trainable, Training
-from cantemist_uima.core.cas import rounded, text_of
+from cantemist_uima.core.cas import Annotation, rounded, text_of
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.mentions import is_own, layer_of, mentions, update_mention
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.typesystem import MENTION
-from cantemist_uima.lang.language import language_of
+from cantemist_uima.lang.language import has_models, language_of
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.terms import read_terms
 from cantemist_uima.oncology.codes import format_alternatives, parse_code
@@ -87,6 +87,9 @@ class Coder(Trainable[CoderParams]):
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             found = [mention for mention in mentions(cas) if layer_of(mention) in self._layers]
+            if not has_models(cas):
+                self._code_by_name(cas, found)
+                continue
             document = Abbreviations(
                 language_of(cas), text_of(cas), [(m.begin, m.end) for m in found], self._model.knows_word
             )
@@ -97,6 +100,18 @@ class Coder(Trainable[CoderParams]):
                     update_mention(mention, **self._coding(spelt_out))
                 elif not mention.term:
                     update_mention(mention, term=self._term(mention.code))
+
+    def _code_by_name(self, cas: Cas, found: Sequence[Annotation]) -> None:
+        """In a language that the model has not learnt, a mention gets a local term's code or its name's."""
+        vocabulary = tumour_vocabulary(language_of(cas))
+        for mention in found:
+            words = mention_words(mention.get_covered_text())
+            if self._local.exact(words):
+                update_mention(mention, **self._coding(words))
+            elif not mention.code and (reading := vocabulary.read(words)):
+                update_mention(mention, **vocabulary.coding(reading))
+            elif mention.code and not mention.term:
+                update_mention(mention, term=vocabulary.nearest_name(mention.code))
 
     def _code(self, words: Words) -> dict[str, str | float | None]:
         """The features of a mention with these words."""

@@ -26,7 +26,7 @@ from cantemist_uima.annotators.context.cues import (
 from cantemist_uima.annotators.context.forms import Forms, has_boxes
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scope_from
-from cantemist_uima.core.cas import Annotation, text_of
+from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import SECTION
@@ -40,6 +40,7 @@ from cantemist_uima.lang.layout import (
     previous_line,
 )
 from cantemist_uima.lang.related import glossed_sentences
+from cantemist_uima.lang.scans import restored_text
 from cantemist_uima.lang.sections import Role, section_role
 
 _LONGEST_LIST, _LONGEST_ITEM, _TITLE, _LONGEST_LOOK_BACK = 30, 140, 200, 300
@@ -52,7 +53,7 @@ class Passages:
     """One document's sentences and sections."""
 
     def __init__(self, cas: Cas, cues: Cues, forms: Forms, family_section: str) -> None:
-        self.text, self.sentences = visible(text_of(cas)), glossed_sentences(cas)
+        self.text, self.sentences = visible(restored_text(cas)), glossed_sentences(cas)
         self.offsets = [(sentence.begin, sentence.end) for sentence in self.sentences]
         self._cues, self.forms, self._family_section = cues, forms, family_section
         self._sections = sorted(cas.select(SECTION), key=lambda section: section.begin)

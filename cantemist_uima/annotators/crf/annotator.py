@@ -19,6 +19,7 @@ from cantemist_uima.annotators.crf.model import CrfModel, save_model
 from cantemist_uima.core.annotator import Params, Trainable, Training
 from cantemist_uima.core.cas import replace_candidates, sentences
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
+from cantemist_uima.lang.language import has_models
 from cantemist_uima.tagging.alignment import by_sentence
 from cantemist_uima.tagging.crfsuite import train_weights
 from cantemist_uima.tagging.decoding import decode_spans
@@ -92,6 +93,8 @@ class CrfAnnotator(Trainable[CrfParams]):
         self._model = CrfModel(folder)
 
     def process(self, batch: Sequence[Cas]) -> None:
+        if not (batch := list(filter(has_models, batch))):
+            return
         documents, tags, params = [sentences(cas) for cas in batch], self._model.tags, self.params
         lattice = self._model.lattice([sentence for document in documents for sentence in document])
         min_presence = None if self.raised_threshold else params.min_presence

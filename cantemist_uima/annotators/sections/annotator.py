@@ -7,16 +7,17 @@ from pathlib import Path
 from cassis import Cas
 
 from cantemist_uima.annotators.sections.headings import Headings
-from cantemist_uima.annotators.sections.outline import outline
+from cantemist_uima.annotators.sections.outline import ending_lines, outline
 from cantemist_uima.annotators.sections.specimens import specimens
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import add, remove_all, text_of
+from cantemist_uima.core.cas import add, remove_all
 from cantemist_uima.core.mentions import mentions, update_mention
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import MENTION, SECTION, SPECIMEN
 from cantemist_uima.lang.language import get_language, language_of
 from cantemist_uima.lang.layout import Layout
 from cantemist_uima.lang.lists import read_lists
+from cantemist_uima.lang.scans import is_scan, restored_text
 
 
 class SectionParams(Params):
@@ -37,9 +38,10 @@ class SectionAnnotator(Annotator[SectionParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            text, language = visible(text_of(cas)), language_of(cas)
+            text, language = visible(restored_text(cas)), language_of(cas)
             headings = self._own if self._own and language is get_language() else language.get(Headings)
-            sections = outline(language.get(Layout), text, headings.find(text))
+            found = headings.find(text)
+            sections = outline(language.get(Layout), text, ending_lines(text, found) if is_scan(cas) else found)
             remove_all(cas, [*cas.select(SECTION), *cas.select(SPECIMEN)])
             for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(language, text, sections))):
                 for part in parts:

@@ -23,6 +23,8 @@ _SHORT = {Role.FAMILY, Role.HISTORY, Role.QUESTION, Role.PROVISIONAL, Role.DIFFE
 _QUOTING = {Role.PRESENTATION, Role.FINDINGS, Role.COURSE, Role.TREATMENT, None}
 _RESULTS = {Role.GROSS, Role.PATHOLOGY, Role.DIAGNOSIS}
 _PARTS_OF_ADDENDUM = {Role.DIAGNOSIS, Role.MICROSCOPIC, Role.GROSS, Role.COMMENT, Role.PROCEDURE, Role.FINDINGS}
+#: These also label one line of a checklist.
+_LABELS = {Role.PROCEDURE, Role.PATHOLOGY, Role.FINDINGS, Role.TREATMENT, Role.HISTORY, Role.COMMENT}
 _LOOK_BACK = 100
 
 
@@ -41,6 +43,15 @@ def outline(layout: Layout, text: str, headings: Sequence[Heading]) -> list[Part
         elif name and begin < end:
             sections.append(Part(begin, end, name))
     return sections
+
+
+def ending_lines(text: str, headings: Sequence[Heading]) -> list[Heading]:
+    """A scan does not show whether a line ended after a colon. It did after a main heading, or one in capitals."""
+
+    def is_main(heading: Heading) -> bool:
+        return section_role(heading.names[-1]) not in _LABELS or text[heading.begin : heading.end].isupper()
+
+    return [heading._replace(ends_line=heading.ends_line or is_main(heading)) for heading in headings]
 
 
 def _starts(layout: Layout, text: str, headings: Sequence[Heading]) -> Iterator[tuple[int, str | None]]:

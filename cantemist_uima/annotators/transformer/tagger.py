@@ -25,6 +25,7 @@ from cantemist_uima.core.typesystem import (
     TOKEN,
     TOKEN_SCORES,
 )
+from cantemist_uima.lang.language import has_models
 from cantemist_uima.tagging.alignment import gold_tags, with_rows
 from cantemist_uima.tagging.gate import GatedParams, check_gate, past_the_gate
 from cantemist_uima.tagging.lattice import Floats, Lattice, rule_out_ill_formed, softmax
@@ -97,6 +98,8 @@ class TransformerTagger(Trainable[TaggerParams]):
         return True
 
     def process(self, batch: Sequence[Cas]) -> None:
+        if not (batch := list(filter(has_models, batch))):
+            return
         for cas in batch:
             spans, scores = self._tag(cas, past_the_gate(cas, sentences(cas), self.params))
             replace_candidates(cas, self.name, spans)

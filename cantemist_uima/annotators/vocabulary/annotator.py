@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cantemist_uima.annotators.vocabulary.proposals import changes
 from cantemist_uima.core.annotator import Annotator, Params, Trainable
-from cantemist_uima.core.cas import remove_all, sentences, text_of
+from cantemist_uima.core.cas import remove_all, sentences
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.mentions import (
     add_mention,
@@ -22,7 +22,9 @@ from cantemist_uima.core.mentions import (
 )
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
-from cantemist_uima.lang.language import language_of
+from cantemist_uima.lang.language import has_models, language_of
+from cantemist_uima.lang.morphology import tumour_vocabulary
+from cantemist_uima.lang.scans import restored_text
 
 
 class VocabularyParams(Params):
@@ -71,9 +73,9 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
             for m in present
             if not is_own(m) and (layer_of(m) == label or (m.source and "label" in values_set_by_person(m)))
         )
-        proposals, rejected = changes(
-            language_of(cas), text_of(cas), sentences(cas), list(map(span_of, layer.values()))
-        )
+        language, text = language_of(cas), restored_text(cas)
+        found = list(map(span_of, layer.values()))
+        proposals, rejected = changes(language, text, sentences(cas), found, has_taggers=has_models(cas))
         remove_all(cas, [layer[span.begin, span.end] for span in filter(self._is_a_guess, rejected)])
         threshold = max(self.params.min_confidence, self._raised_threshold)
         for proposal in proposals:
@@ -84,7 +86,10 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
             sources = [source for span in proposal.replaced for source in (span.source or "").split("+") if source]
             source = "+".join(dict.fromkeys([*sources, self.name]))
             span = Span(proposal.begin, proposal.end, label, proposal.confidence, source=source)
-            mark_as_own(add_mention(cas, span))
+            mention = add_mention(cas, span)
+            for name, value in tumour_vocabulary(language).coding(proposal.reading).items() if proposal.reading else ():
+                setattr(mention, name, value)
+            mark_as_own(mention)
 
     def _is_a_guess(self, span: Span) -> bool:
         """Only taggers found it. What the user's own terms or patterns find is meant as it is."""

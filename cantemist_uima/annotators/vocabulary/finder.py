@@ -8,8 +8,9 @@ from cantemist_uima.core.cas import Sentence
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.morphology import Reading, tumour_vocabulary
 from cantemist_uima.lang.morphology.abbreviations import NOUN_REACH
+from cantemist_uima.lang.morphology.modifiers import name_scanner
 from cantemist_uima.lang.morphology.parts import JOINING_ROLES
-from cantemist_uima.lang.morphology.scan import Match, NameScanner
+from cantemist_uima.lang.morphology.scan import Match
 from cantemist_uima.lang.words import split_words
 
 #: A name that is alone in its sentence may have this many numbers and marks around it.
@@ -35,7 +36,7 @@ class Name(NamedTuple):
 
 class NameFinder:
     def __init__(self, language: Language) -> None:
-        self._vocabulary, self._scanner = tumour_vocabulary(language), language.get(NameScanner)
+        self._vocabulary, self._scanner = tumour_vocabulary(language), name_scanner(language)
         self._table = self._vocabulary.abbreviations
         self._plain = {split_words(short)[0] for short in self._table.plain}
         self._checklist_words = self._table.last_words_of("histology")

@@ -8,13 +8,15 @@ from cantemist_uima.annotators.vocabulary.short_forms import ShortForms
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.lang.language import Language
-from cantemist_uima.lang.morphology import TumourVocabulary
+from cantemist_uima.lang.morphology import Reading, TumourVocabulary
 from cantemist_uima.lang.morphology.look_alikes import LookAlikes
 from cantemist_uima.lang.morphology.parts import TYPE_ROLES
 from cantemist_uima.lang.words import split_words
 
 #: The share of each kind of proposal that is exactly a gold mention. docs/vocabulary.md says how it is measured.
 MISSED, LENGTHENED, ABBREVIATION, NESTED = 0.6, 0.8, 0.55, 0.9
+#: By judgement: no corpus of mentions exists in a language without taggers.
+UNAIDED = 0.9
 
 
 class Proposal(NamedTuple):
@@ -23,6 +25,7 @@ class Proposal(NamedTuple):
     confidence: float
     #: The mentions that it takes the place of.
     replaced: tuple[Span, ...] = ()
+    reading: Reading | None = None
 
 
 class Changes(NamedTuple):
@@ -31,14 +34,17 @@ class Changes(NamedTuple):
     rejected: list[Span]
 
 
-def changes(language: Language, text: str, sentences: Sequence[Sentence], found: Sequence[Span]) -> Changes:
+def changes(
+    language: Language, text: str, sentences: Sequence[Sentence], found: Sequence[Span], has_taggers: bool
+) -> Changes:
     finder, vocabulary = language.get(NameFinder), language.get(TumourVocabulary)
     is_look_alike = language.get(LookAlikes).covers
     names = [name for sentence in sentences for name in finder.names(text, sentence)]
     names = [name for name in names if not is_look_alike(text, name.begin, name.end)]
     index, proposals, reach = SpanIndex(found), [], 0
     for name in sorted(names, key=lambda name: (name.begin, -name.end)):
-        proposal = _proposal(vocabulary, text, name, index.overlapping(name.begin, name.qualified_end))
+        overlapping = index.overlapping(name.begin, name.qualified_end)
+        proposal = _proposal(vocabulary, text, name, overlapping) if has_taggers or overlapping else _unaided(name)
         if proposal and proposal.begin >= reach:
             proposals.append(proposal)
             reach = proposal.end
@@ -49,6 +55,13 @@ def changes(language: Language, text: str, sentences: Sequence[Sentence], found:
     proposals += [Proposal(*offsets, ABBREVIATION) for offsets in short_forms.unmarked(sentences)]
     look_alikes = [span for span in kept if is_look_alike(text, span.begin, span.end)]
     return Changes(proposals, list({*look_alikes, *filter(short_forms.is_something_else, kept)}))
+
+
+def _unaided(name: Name) -> Proposal | None:
+    """With no tagger, each name is a mention, except the bare "tumor" of a label such as "Tumor size"."""
+    if name.reading.code == "8000/1" and not name.is_diagnosis:
+        return None
+    return Proposal(name.begin, name.qualified_end, UNAIDED, reading=name.reading)
 
 
 def _proposal(vocabulary: TumourVocabulary, text: str, name: Name, overlapping: Sequence[Span]) -> Proposal | None:

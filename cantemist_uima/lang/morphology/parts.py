@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.lists import forms
+from cantemist_uima.lang.morphology.coder_words import CoderWords
 from cantemist_uima.lang.phrases import PhraseTable
 from cantemist_uima.lang.words import split_words
 
@@ -46,7 +47,10 @@ class PartReader:
     """All words are folded."""
 
     def __init__(self, language: Language) -> None:
-        self._stem = language.stemmer("tumour name")
+        self._stem, self.modifiers_first = language.stemmer("tumour name"), language.modifiers_first
+        self._noun_ending = language.get(CoderWords).noun_ending
+        #: The keys of words that end as a tumour's noun does.
+        self._noun_keys: set[str] = set()
         self.roles: dict[str, str] = {}
         #: What each part also counts as.
         self.implied: dict[str, tuple[str, ...]] = {}
@@ -81,6 +85,8 @@ class PartReader:
         for word in words:
             if word not in self.keys:
                 self.keys[word] = self._word_key(word)
+                if self.modifiers_first and self._noun_ending.search(word):
+                    self._noun_keys.add(self.keys[word])
         return tuple(filter(None, map(self.keys.__getitem__, words)))
 
     def _word_key(self, word: str) -> str:
@@ -95,7 +101,8 @@ class PartReader:
         self._phrases.add(self._learn(short), self.define(long))
 
     def define(self, words: Sequence[str]) -> tuple[str, ...]:
-        """The parts of one of the vocabulary's names. A word that is new becomes a part."""
+        """The parts of one of the vocabulary's names. The noun comes first. A word that is new becomes a part."""
+        links: list[int] = []
         keys, parts, at, prefix = self._learn(words), [], 0, ""
         while at < len(keys):
             length, found = self._phrase_at(keys, at)
@@ -111,8 +118,21 @@ class PartReader:
                     prefix = ""
                 elif role not in JOINING_ROLES:
                     parts.append(part)
+                elif role in LINK_ROLES and parts:
+                    links.append(len(parts))
             at += length
-        return tuple(parts)
+        return self._noun_first(parts, links) if self.modifiers_first else tuple(parts)
+
+    def _noun_first(self, parts: list[str], links: list[int]) -> tuple[str, ...]:
+        """The noun is the last one before a link: "melanoma" in "lentigo maligna melanoma in a nevus"."""
+        nouns = [at for at, part in enumerate(parts) if self._is_noun(part)]
+        end = next((link for link in links if nouns and link > nouns[0]), len(parts))
+        head = max((at for at in nouns if at < end), default=0)
+        return (*parts[head : head + 1], *parts[:head], *parts[head + 1 :])
+
+    def _is_noun(self, part: str) -> bool:
+        role = self.roles.get(part)
+        return role in ("broad", "family") or (role == "type" and part in self._noun_keys)
 
     def _phrase_at(self, keys: tuple[str, ...], at: int) -> tuple[int, tuple[str, ...]]:
         stop, parts = self._phrases.at(keys, at) or (at + 1, keys[at : at + 1])

@@ -20,6 +20,8 @@ _STATED = {
     "malignant": ("3", "01"),
     "benign": ("0", "13"),
 }
+#: The confidence in a specific name, in a bare noun such as "carcinoma", and in either if another type is left over.
+_WHOLE_NAME, _WHOLE_NOUN, _INNER_NAME = 0.92, 0.85, 0.65
 _SPREAD_ROLES = ("metastatic", "invasive", "spread")
 
 
@@ -42,6 +44,19 @@ class Reading(NamedTuple):
     @property
     def tells_of_spread(self) -> bool:
         return any(part.role in ("metastatic", "spread") for part in self.rest)
+
+    @property
+    def mention_code(self) -> str:
+        """A metastasis has behaviour 6."""
+        is_metastatic = self.code[5] == "3" and any(part.role == "metastatic" for part in self.rest)
+        return self.code[:5] + "6" if is_metastatic else self.code
+
+    @property
+    def confidence(self) -> float:
+        """In its code, where no coder gives a second opinion."""
+        if any(part.role in ("type", "family") for part in self.rest):
+            return _INNER_NAME
+        return _WHOLE_NAME if self.is_specific else _WHOLE_NOUN
 
     @property
     def unexplained(self) -> list[Part]:
@@ -91,8 +106,10 @@ class TermMatcher:
                 has_noun, is_aside = True, False
             is_emptied = is_aside and part.role in ("site", *TYPE_ROLES)
             yield part._replace(key="", role="qualifier") if is_emptied else part
-            is_spread = part.role in _SPREAD_ROLES and (is_after_link or not has_noun)
-            is_in_situ = is_invasive and part.role == "in situ"
+            # Where modifiers come first, all that stands before the noun is about it.
+            is_modifier = self._reader.modifiers_first and not has_noun
+            is_spread = part.role in _SPREAD_ROLES and (is_after_link or not has_noun) and not is_modifier
+            is_in_situ = is_invasive and part.role == "in situ" and not is_modifier
             is_after_link = part.role in LINK_ROLES
             is_aside = is_spread or is_in_situ or (is_aside and part.role != "with")
 

@@ -41,6 +41,11 @@ class TumourVocabulary:
         """Like `name`, but a pair that ICD-O does not list takes the name of its histology in another behaviour."""
         return next(filter(None, map(self.name, [code, *(f"{code[:4]}/{behaviour}" for behaviour in "3120")])), None)
 
+    def coding(self, reading: Reading) -> dict[str, str | float | None]:
+        """The features of a mention that is coded by its name alone."""
+        code = reading.mention_code
+        return {"code": code, "code_confidence": reading.confidence, "term": self.nearest_name(code)}
+
     def is_valid(self, code: str) -> bool:
         """Whether the vocabulary has this pair of histology and behaviour. What is malignant may be metastatic."""
         return self.name(code) is not None

@@ -52,6 +52,7 @@ class SiteLexicon:
     def __init__(self, language: Language) -> None:
         grammar = language.lists("site_grammar")
         words, sides = grammar["words"].fields, grammar["sides"].fields
+        self.modifiers_first = language.modifiers_first
         self._fillers = frozenset(words["fillers"])
         skipped = rf"[ \n-]|{any_of(self._fillers)}\b"
         #: Its group is a word or a mark, and is empty at the end of a sentence.

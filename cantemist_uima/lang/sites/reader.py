@@ -1,5 +1,8 @@
 """The sites of a document, each with its subsite and its side."""
 
+from bisect import bisect_left
+from itertools import islice
+from operator import attrgetter
 from weakref import WeakKeyDictionary
 
 from cantemist_uima.lang.plain import PlainText
@@ -57,6 +60,9 @@ def _add_sides(document: PlainText, phrases: Phrases, site_of: dict[Hit, Site]) 
             _set_side(lexicon, site_of[hit], side, hit)
         elif hit in site_of and waiting and _is_complement(document, phrases, waiting, hit):
             _set_side(lexicon, site_of[hit], waiting.meanings.side or BILATERAL, waiting)
+        elif side and lexicon.modifiers_first and (ahead := _sites_ahead(document, phrases, hit, site_of)):
+            for site in ahead:
+                _set_side(lexicon, site, side, hit)
         elif side and hit.end - hit.begin == 1:
             if previous and previous in site_of and _is_initial(document, sentence, site_of[previous], hit):
                 _set_side(lexicon, site_of[previous], side, hit)
@@ -75,6 +81,29 @@ def _add_sides(document: PlainText, phrases: Phrases, site_of: dict[Hit, Site]) 
         if hit in site_of or (hit.meanings.role and not phrases.is_transparent(hit.first)):
             earlier.append(hit)
     return alone
+
+
+def _sites_ahead(document: PlainText, phrases: Phrases, side: Hit, site_of: dict[Hit, Site]) -> list[Site]:
+    """The sites that a side stands before, as in "left radical nephrectomy" and "right ovary and fallopian tube"."""
+    sentence, sites, last = phrases.sentence, list[Site](), side
+    if side.end - side.begin == 1 and document.text[side.end : side.end + 1] not in " )":
+        return []
+    for hit in islice(sentence.hits, bisect_left(sentence.hits, side.stop, key=attrgetter("first")), None):
+        if hit.meanings.side and hit not in site_of:
+            break
+        if phrases.is_transparent(hit.first) or (hit not in site_of and not hit.meanings.role):
+            continue
+        between = sentence.words[last.stop : hit.first]
+        if sites:
+            is_near = not between or (len(between) == 1 and between[0] in phrases.lexicon.separators - {","})
+        else:
+            reach = _WORDS_TO_SIDE if side.end - side.begin > 1 else 0
+            is_near = len(between) <= reach and all(map(str.isalnum, between))
+            is_near = is_near and phrases.lexicon.breaks.isdisjoint(between)
+        if not is_near or hit not in site_of:
+            break
+        sites.append(site_of[last := hit])
+    return sites
 
 
 def _is_label(sentence: Scanned, label: Hit, side: Hit) -> bool:
@@ -102,7 +131,7 @@ def _reaches(phrases: Phrases, hit: Hit, side: Hit, site: Site) -> bool:
         return False
     between = phrases.between(hit, side)
     if between in (["("], [","], [":"]):
-        return not phrases.sentence.word(side.stop).isalpha()
+        return not phrases.sentence.word(side.stop).isalpha() or phrases.lexicon.modifiers_first
     if len(between) == 1 and between[0] in phrases.lexicon.separators:
         return site.side is not None
     ends_phrase = not phrases.lexicon.breaks.isdisjoint(phrases.sentence.words[hit.stop : side.first])

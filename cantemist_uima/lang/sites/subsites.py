@@ -21,6 +21,11 @@ def _overlap(first: str, second: str) -> str | None:
     return code if are_subsites and first[:3] not in ("C76", "C77") and site_name(code) else None
 
 
+def _is_approach(procedure: Hit, region: Hit) -> bool:
+    is_adjacent = procedure.stop == region.first or region.stop == procedure.first
+    return is_adjacent and procedure.reading is not None and procedure.reading.value == PROCEDURE
+
+
 class Phrases:
     """The hits of a sentence that can be sites or can govern them. `resolve` sets their readings."""
 
@@ -113,17 +118,20 @@ class Phrases:
 
     def _apply_heads(self, neighbours: list[tuple[Hit, Hit, str | None]]) -> None:
         """Drop the adjectives after a word such as "función", and mark what follows a test as only examined."""
+        if self.lexicon.modifiers_first:
+            self._apply_heads_after(neighbours)
         role = None
         for left, right, gap in neighbours:
             if left.meanings.role:
-                role = left.meanings.role if gap == ATTACHED else None
+                governs = left.meanings.role == "tests" or not self.lexicon.modifiers_first
+                role = left.meanings.role if gap == ATTACHED and governs else None
             elif gap != LISTED and not (gap == ATTACHED and (right.is_part or left.is_part)):
                 role = None
             if not right.reading:
                 continue
             named = naming(right.reading.value)
             # The region of "orquiectomía inguinal" is only the surgeon's way in.
-            is_approach = left.stop == right.first and left.reading and left.reading.value == PROCEDURE
+            is_approach = _is_approach(left, right) and not self.lexicon.modifiers_first
             if (named == REGION and (is_approach or role in ("heads", "tests"))) or (role, named) == (
                 "heads",
                 ADJECTIVE,
@@ -131,6 +139,17 @@ class Phrases:
                 right.reading = None
             elif role == "tests" and named in (ORGAN, ADJECTIVE):
                 right.reading = Reading(right.reading.code, EXAMINATION)
+
+    def _apply_heads_after(self, neighbours: list[tuple[Hit, Hit, str | None]]) -> None:
+        """The same where the head comes last, as in "renal vein", "chest CT" and "inguinal orchiectomy"."""
+        for left, right, _ in neighbours:
+            if not left.reading or left.stop != right.first:
+                continue
+            is_region = naming(left.reading.value) == REGION
+            if right.meanings.role == "heads" or (is_region and (right.meanings.role or _is_approach(right, left))):
+                left.reading = None
+            elif right.meanings.role == "tests":
+                left.reading = Reading(left.reading.code, EXAMINATION)
 
     def _join_overlaps(self) -> None:
         """Two parts of an organ are one overlapping site after a word such as "unión", or if a hyphen joins them."""

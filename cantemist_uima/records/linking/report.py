@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, offsets_of, text_of
+from cantemist_uima.core.cas import Annotation, offsets_of
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, mentions, values_set_by_person
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
@@ -15,6 +15,7 @@ from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPE
 from cantemist_uima.fields import schema_in
 from cantemist_uima.lang.language import language_of
 from cantemist_uima.lang.morphology import tumour_vocabulary
+from cantemist_uima.lang.scans import restored_text
 from cantemist_uima.lang.sections import Role, section_role
 from cantemist_uima.lang.sites import PROCEDURE, naming
 from cantemist_uima.oncology import tuning
@@ -57,7 +58,7 @@ class Finding:
 
 class Report:
     def __init__(self, cas: Cas) -> None:
-        self._cas, self.text = cas, text_of(cas)
+        self._cas, self.text = cas, restored_text(cas)
         self.language, self.schema = language_of(cas), schema_in(cas)
         self.vocabulary, self._cue_reader = tumour_vocabulary(self.language), self.language.get(CueReader)
         self._sentences = offsets_of(cas, SENTENCE)
