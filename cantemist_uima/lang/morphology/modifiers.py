@@ -189,7 +189,7 @@ def _through_modifiers(parts: Sequence[Part]) -> Iterator[Part]:
 
 def _match(words: Sequence[str], reading: Reading, parts: Sequence[Part]) -> Match:
     """The words from the first part that tells something to the last that the code rests on."""
-    first = next(part.first for part in parts if part in reading.used or part.role in _TELLING)
+    first = next(part.first for part in parts if part in reading.used or part.role in _TELLING - TYPE_ROLES)
     last = max(at for at, part in enumerate(parts) if part in reading.used or part.role in BEHAVIOUR_ROLES)
     is_introduced = last + 1 < len(parts) and parts[last + 1].role == "introducer"
     stop = parts[last + is_introduced].stop
