@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,9 +24,11 @@ Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and er
 
 
 @contextmanager
-def reported(quiet: bool = False) -> Iterator[None]:
+def reported(quiet: bool = False, language: str = "en") -> Iterator[None]:
     """Log to standard error, and end with a message, not a traceback, on a fault that the user can mend."""
-    log_to_stderr(logging.WARNING if quiet else logging.INFO)
+    from cantemist_uima.lang.messages import translated
+
+    log_to_stderr(logging.WARNING if quiet else logging.INFO, partial(translated, language=language.lower()))
     try:
         yield
     except CantemistError as error:

@@ -38,7 +38,7 @@ def run(
     """Annotate documents with a pipeline. The default output is a folder of XMI."""
     if not train:
         use_one_blas_thread()
-    with opt.reported(quiet):
+    with opt.reported(quiet, writing.language):
         with loading():
             from cantemist_uima.cli.outcome import report
             from cantemist_uima.cli.untrained import plan_or_train
@@ -86,7 +86,7 @@ def convert(
 ) -> None:
     """Write documents and their mentions in another format."""
     use_one_blas_thread()
-    with opt.reported():
+    with opt.reported(language=writing.language):
         from cantemist_uima.cli.outcome import report
         from cantemist_uima.execution.run import run_job
         from cantemist_uima.execution.worker import Job

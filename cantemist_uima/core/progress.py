@@ -13,14 +13,21 @@ T = TypeVar("T")
 
 
 class _StandardError(logging.Handler):
+    def __init__(self, translate: Callable[[str], str]) -> None:
+        super().__init__()
+        self._translate = translate
+
     def emit(self, record: logging.LogRecord) -> None:
-        level = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
+        line = record.getMessage()
+        if record.levelno > logging.INFO:
+            line = self._translate(f"{record.levelname.capitalize()}: {line}")
         # Looked up each time, since a progress bar redirects it.
-        print(f"{level}{record.getMessage()}", file=sys.stderr, flush=True)
+        print(line, file=sys.stderr, flush=True)
 
 
-def log_to_stderr(level: int) -> None:
-    log.handlers[:] = [_StandardError()]
+def log_to_stderr(level: int, translate: Callable[[str], str] = str) -> None:
+    """`translate` gets each warning and error."""
+    log.handlers[:] = [_StandardError(translate)]
     log.setLevel(level)
     log.propagate = False
 

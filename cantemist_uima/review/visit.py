@@ -18,6 +18,7 @@ from cantemist_uima.cases.wording import describe
 from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.report.labels import Labels, phrases
 from cantemist_uima.formats.report.templating import environment
+from cantemist_uima.lang.messages import translated
 from cantemist_uima.review.assets import assets_path
 from cantemist_uima.review.workplace import Workplace
 
@@ -101,7 +102,7 @@ class Visit:
         return found
 
     def worded(self, fault: object) -> str:
-        return fault.text(self.language) if isinstance(fault, Refusal) else str(fault)
+        return fault.text(self.language) if isinstance(fault, Refusal) else translated(str(fault), self.language)
 
     def render(self, template: str, **values: Any) -> str:
         say = self.labels.say

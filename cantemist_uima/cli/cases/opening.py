@@ -32,7 +32,7 @@ def opened(
 ) -> Iterator["Registry"]:
     """Nothing written in the block is more readable than the registry. A refusal is told in `language`."""
     use_one_blas_thread()
-    with opt.reported():
+    with opt.reported(language=language):
         from cantemist_uima.cases import Refusal, Registry
         from cantemist_uima.core.errors import CantemistError
 

@@ -24,6 +24,7 @@ from cantemist_uima.formats.report.templating import write_page
 from cantemist_uima.formats.summaries import Conclusions, Patient, Summaries
 from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.rows import mention_rows
+from cantemist_uima.lang.messages import translated
 from cantemist_uima.records.patients import patient_key
 from cantemist_uima.records.record import Record
 
@@ -67,7 +68,7 @@ def finish_report(out: Path, summaries: Summaries, options: WriteOptions) -> Non
         {status: ChipKind(labels.words.statuses[status], status_tag(status)) for status in (*STATUSES, "unjudged")},
         (chip for summary in summaries for chip in _entry(summary).chips),
         are_records,
-        [fault_line(origin, cause) for _, origin, cause in summaries.failures()],
+        [translated(fault_line(origin, cause), options.language) for _, origin, cause in summaries.failures()],
     )
     write_list(out, listed, labels)
 
