@@ -1,26 +1,23 @@
-"""Reads new and amended documents into a registry, and reads the stored ones again."""
+"""Reads new and amended documents into a registry."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
-from cantemist_uima.cases.annotating import annotated, job_for
+from cantemist_uima.cases.annotating import annotated, chunks, in_order, job_for
 from cantemist_uima.cases.errors import Refusal
 from cantemist_uima.cases.intake import Intake, Outcome
 from cantemist_uima.cases.registry import Registry
-from cantemist_uima.cases.store.documents import Annotated, Arrival
-from cantemist_uima.cases.upkeep.keeper import Keeper
+from cantemist_uima.cases.store.arrivals import Annotated, Arrival
 from cantemist_uima.core.errors import fault_line
-from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.engines import Engine, one_at_a_time
 from cantemist_uima.execution.run import source_of
-from cantemist_uima.execution.worker import Job, Result
+from cantemist_uima.execution.worker import Job
 from cantemist_uima.fields import RecordOptions
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document
@@ -29,13 +26,10 @@ from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.spec import read_spec
 
 DEFAULT_PIPELINE = "registry"
-#: One transaction stores this much. Others wait for it, and a kill loses it.
-_DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 500, 10 * MEGABYTE
 _FAILURES_KEPT, _NAMES_KEPT = 1000, 5
 #: What tells apart the documents of one input that share a name.
 _ENDING = re.compile(r"(~\d+)+$")
 
-T = TypeVar("T")
 StartEngine = Callable[[Job], Engine]
 OnProgress = Callable[[int, int | None], None]
 
@@ -93,7 +87,7 @@ def add_documents(
     """
     inputs = paths if isinstance(paths, Inputs) else Inputs(paths, read, pair_named_texts=False)
     plan = plan or Plan(read_spec(DEFAULT_PIPELINE))
-    _settle(registry, plan, options)
+    settle(registry, plan, options)
     added, intake = Added(), Intake(registry.tables)
 
     def unknown() -> Iterator[Document]:
@@ -106,7 +100,7 @@ def add_documents(
 
     def arrivals(engine: Engine) -> Iterator[Arrival]:
         nonlocal waiting
-        for document, result in _in_order(engine, unknown()):
+        for document, result in in_order(engine, unknown()):
             if result.error:
                 added.fail(document, result.error)
             else:
@@ -117,7 +111,7 @@ def add_documents(
 
     waiting = 0
     with closing(start_engine(job_for(plan, read))) as engine:
-        for chunk in _chunks(arrivals(engine), lambda arrival: arrival.annotated):
+        for chunk in chunks(arrivals(engine), lambda arrival: arrival.annotated):
             with registry.transaction():
                 outcomes = intake.file_all(chunk)
             for arrival, outcome in zip(chunk, outcomes, strict=True):
@@ -126,66 +120,20 @@ def add_documents(
     return added
 
 
-def reread(
-    registry: Registry,
-    start_engine: StartEngine = one_at_a_time,
-    on_progress: OnProgress = lambda done, total: None,
-    plan: Plan | None = None,
-    options: RecordOptions | None = None,
-    text_language: str | None = None,
-) -> Added:
-    """Annotates the stored texts again, as this release does. Those that a person annotated stay as they are."""
-    tables, added = registry.tables, Added()
-    if plan is None:
-        _settle(registry, plan := Plan(read_spec(DEFAULT_PIPELINE)), None)
-    job, total = job_for(plan, ReadOptions(text_language=text_language)), tables.documents.count()
-    stored = (
-        Document(filing.document, filing.document, "plain", text.encode(), stem=str(document), facts=filing.facts)
-        for document, filing, text in tables.documents.unreviewed()
-    )
-
-    def results(engine: Engine) -> Iterator[tuple[int, Annotated]]:
-        for done, (document, result) in enumerate(_in_order(engine, stored), 1):
-            if result.error:
-                added.fail(document, result.error)
-            else:
-                yield int(document.stem), annotated(result.rendered.summary)
-            on_progress(done, total)
-
-    with closing(start_engine(job)) as engine:
-        with registry.transaction():
-            tables.database.set("pipeline", _name_of(plan))
-            tables.database.set("record options", asdict(options or tables.options()))
-        for chunk in _chunks(results(engine), lambda item: item[1]):
-            with registry.transaction():
-                # Someone may have amended or erased one meanwhile.
-                current = [(number, new) for number, new in chunk if tables.documents.has_text(number, new.text)]
-                for number, new in current:
-                    tables.documents.rewrite(number, new)
-                tables.declare([new.summary for _, new in current])
-                Keeper(tables).refresh_each({tables.documents.patient_of(number) for number, _ in current})
-            added.amended += len(current)
-    for patient in tables.documents.patients_with_reviewed():
-        with registry.transaction():
-            Keeper(tables).refresh([patient])
-    added.known = total - added.done
-    return added
-
-
-def _settle(registry: Registry, plan: Plan, options: RecordOptions | None) -> None:
+def settle(registry: Registry, plan: Plan, options: RecordOptions | None) -> None:
     """All of a registry's cases follow one pipeline and one edition of TNM."""
     tables, database = registry.tables, registry.tables.database
     with registry.transaction():
         if not tables.documents.count():
-            database.set("pipeline", _name_of(plan))
+            database.set("pipeline", pipeline_name(plan))
             database.set("record options", asdict(options or RecordOptions()))
-        if (pipeline := database.setting("pipeline")) != _name_of(plan):
+        if (pipeline := database.setting("pipeline")) != pipeline_name(plan):
             raise Refusal("other_pipeline", path=registry.path, pipeline=pipeline)
         if options and options != tables.options():
             raise Refusal("other_edition", path=registry.path, edition=tables.options().tnm_edition)
 
 
-def _name_of(plan: Plan) -> str:
+def pipeline_name(plan: Plan) -> str:
     return plan.spec.path.stem
 
 
@@ -211,34 +159,3 @@ def _arrival(document: Document, result: Annotated, read: ReadOptions) -> Arriva
 
 def _is_row(document: Document) -> bool:
     return document.kind in ("cell", "plain")
-
-
-def _in_order(engine: Engine, documents: Iterable[Document]) -> Iterator[tuple[Document, Result]]:
-    """Which document amends which, and the cases' ids, must not depend on which worker is quicker."""
-    positions: dict[str, int] = {}
-    early: dict[int, tuple[Document, Result]] = {}
-
-    def numbered() -> Iterator[Document]:
-        for position, document in enumerate(documents):
-            positions[document.stem] = position
-            yield document
-
-    due = 0
-    for document, result in engine.process(numbered()):
-        early[positions.pop(document.stem)] = document, result
-        while due in early:
-            yield early.pop(due)
-            due += 1
-
-
-def _chunks(items: Iterable[T], annotated_of: Callable[[T], Annotated]) -> Iterator[list[T]]:
-    chunk: list[T] = []
-    characters = 0
-    for item in items:
-        chunk.append(item)
-        characters += len(annotated_of(item).text)
-        if len(chunk) == _DOCUMENTS_AT_ONCE or characters > _CHARACTERS_AT_ONCE:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from cantemist_uima.cases.editor import Editor
 from cantemist_uima.cases.errors import ImportRefused, Problem
-from cantemist_uima.cases.excel.edits import Comparison, Edit
+from cantemist_uima.cases.excel.checking import Edit
+from cantemist_uima.cases.excel.edits import edits_of
 from cantemist_uima.cases.excel.reading import EditedTable
 from cantemist_uima.cases.excel.rows import kept_heading
 from cantemist_uima.cases.registry import Registry
@@ -29,12 +30,11 @@ def import_table(registry: Registry, path: Path, who: str) -> Imported:
     tables = registry.tables
     table = EditedTable(path, registry.schema, list(map(kept_heading, tables.kept_columns())))
     with registry.transaction():
-        comparison = Comparison(tables, table)
-        if comparison.problems:
-            raise ImportRefused(path, comparison.problems)
-        for edit in comparison.edits:
+        edits, checker = edits_of(table, tables)
+        if checker.problems:
+            raise ImportRefused(path, checker.problems)
+        for edit in edits:
             _apply(Editor(tables, who, edit.key), edit)
-    edits = comparison.edits
     return Imported(
         rows=len(table.rows),
         cases=len(edits),
@@ -42,7 +42,7 @@ def import_table(registry: Registry, path: Path, who: str) -> Imported:
         statuses=sum(bool(edit.status) for edit in edits),
         notes=sum(bool(edit.note) for edit in edits),
         added=sum(edit.case is None for edit in edits),
-        warnings=comparison.warnings,
+        warnings=checker.warnings,
     )
 
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 
-from cantemist_uima.cases.store.documents import Arrival, Namesake
+from cantemist_uima.cases.store.arrivals import Arrival
+from cantemist_uima.cases.store.documents import Namesake
 from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.cases.upkeep.keeper import Keeper
 from cantemist_uima.core.text import folded

@@ -25,7 +25,8 @@ from registries import (
 from support import write
 
 from cantemist_uima.cases import Refusal, Registry, Status
-from cantemist_uima.cases.adding import add_documents, reread
+from cantemist_uima.cases.adding import add_documents
+from cantemist_uima.cases.rereading import reread
 from cantemist_uima.fields import RecordOptions
 from cantemist_uima.formats.options import ReadOptions
 

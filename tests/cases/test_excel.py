@@ -7,9 +7,24 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from registries import BREAST, BREAST_SURGERY, COLON, LUNG, NOTHING, READ, add, case_of, edited, exported, rows_of
+from registries import (
+    BREAST,
+    BREAST_SURGERY,
+    COLON,
+    LUNG,
+    NOTHING,
+    READ,
+    Remembering,
+    add,
+    case_of,
+    edited,
+    exported,
+    plan,
+    rows_of,
+)
 
 from cantemist_uima.cases import ImportRefused, Refusal, Registry, Status
+from cantemist_uima.cases.adding import add_documents
 from cantemist_uima.cases.excel.cells import CellReader, is_month_first, is_patient
 from cantemist_uima.cases.export import export
 from cantemist_uima.cases.importing import import_table
@@ -206,8 +221,9 @@ def test_a_missed_case_is_added_in_the_row_of_its_patient_once(registry):
 
 
 def test_an_edit_to_a_computed_cell_is_not_passed_over_in_silence(registry):
-    imported = import_table(registry, edited(exported(registry), {1: {"site_name": "Pulmón"}}), "ana")
-    assert [one.key for one in imported.warnings] == ["computed"]
+    edits = {1: {"site_name": "Pulmón", "date": "2020-01-01"}, "10": {"status": "checked"}}
+    imported = import_table(registry, edited(exported(registry), edits), "ana")
+    assert sorted(one.key for one in imported.warnings) == ["computed", "computed", "row_has_no_case"]
 
 
 def test_a_percentage_typed_with_its_sign_is_not_a_hundredth(registry):
@@ -223,10 +239,6 @@ def test_a_percentage_typed_with_its_sign_is_not_a_hundredth(registry):
 def test_a_kept_column_may_have_a_fields_heading(registry):
     notes = Path("kept.csv")
     notes.write_text(f'id,nhc,fecha,texto,Estado,notes\ne,11,2024-01-10,"{BREAST}",firmado,x\n', "utf-8")
-    from registries import Remembering, plan
-
-    from cantemist_uima.cases.adding import add_documents
-
     add_documents(registry, [notes], replace(READ, keep_columns=("Estado", "notes")), Remembering, plan=plan())
     imported = import_table(registry, edited(exported(registry), EDITS), "ana")
     assert (imported.cases, imported.warnings) == (2, [])

@@ -58,6 +58,7 @@ class State:
     @classmethod
     def of(cls, case: Case, schema: Schema) -> "State":
         values = {field.column: value_of(case.record, field.column) for field in schema.columns}
+        values["date"] = case.record.date
         filled = {column: value for column, value in values.items() if value is not None}
         notes = " | ".join(note.text for note in case.notes)[-_LONGEST_NOTES:]
         return cls(

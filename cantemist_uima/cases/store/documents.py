@@ -1,47 +1,16 @@
 """The tables of documents: their texts, their annotations, and whose they are."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
 from cantemist_uima.cases.errors import NotFound
 from cantemist_uima.cases.model import StoredDocument
+from cantemist_uima.cases.store.arrivals import Annotated, Arrival
 from cantemist_uima.cases.store.database import Database, among, packed
 from cantemist_uima.cases.store.history import now
 from cantemist_uima.records.patients import Filing, patients_of
-
-_WORD = re.compile(r"\w+")
-
-
-@dataclass(frozen=True)
-class Annotated:
-    """What a worker makes of one document."""
-
-    text: str
-    filing: Filing
-    summary: dict[str, Any]
-    mentions: list[dict[str, Any]]
-    #: The words that occur only in mentions which are negated, or are about someone else.
-    denied_words: str
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """An annotated document, and where it came from."""
-
-    annotated: Annotated
-    #: Its id in the input.
-    label: str
-    #: Of the input's bytes and facts.
-    digest: str
-    #: A digest of the input's path.
-    source: str
-    is_row: bool = True
-    is_reviewed: bool = False
-    #: Its table has no ids, so it is named by its place there.
-    is_numbered: bool = False
 
 
 class Filed(NamedTuple):
@@ -62,17 +31,6 @@ class Namesake(NamedTuple):
     source: str
     filing: Filing
     text: str
-
-
-def denied_words(text: str, spans: Sequence[tuple[int, int]]) -> str:
-    inside: set[str] = set()
-    outside: set[str] = set()
-    is_denied = bytearray(len(text))
-    for begin, end in spans:
-        is_denied[begin:end] = b"\1" * (end - begin)
-    for word in _WORD.finditer(text if spans else ""):
-        (inside if is_denied[word.start()] else outside).add(word[0].lower())
-    return " ".join(sorted(inside - outside))
 
 
 class Documents:

@@ -74,11 +74,11 @@ def reread(
 ) -> None:
     """Read the stored documents again with this release. Decisions stay, and a checked case that differs is marked."""
     with opened(registry) as file, _bar(file.tables.documents.count()) as advance:
-        from cantemist_uima.cases import adding
+        from cantemist_uima.cases import rereading
 
         plan = _plan(pipeline, model, settings) if pipeline or model or settings else None
         language = text_language and opt.one_of("--text-language", text_language, ("es", "en"))
-        added = adding.reread(file, engines.starter(), advance, plan, _options(tnm_edition), language)
+        added = rereading.reread(file, engines.starter(), advance, plan, _options(tnm_edition), language)
         counts = f"{added.amended:,} read again, {added.known:,} left as a person annotated them"
         _conclude(file, f"Documents: {counts}, {added.failed:,} failed")
     if added.failed:

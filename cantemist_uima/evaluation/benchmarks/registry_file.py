@@ -16,7 +16,7 @@ from cantemist_uima.evaluation.benchmarks.processes import OUR_COMMAND, measured
 from cantemist_uima.formats.options import ReadOptions
 
 if TYPE_CHECKING:
-    from cantemist_uima.cases.store.documents import Arrival
+    from cantemist_uima.cases.store.arrivals import Arrival
 
 _DOCUMENTS_AT_ONCE, _ROUNDS = 1000, 3
 #: The id, the patient, the date and the text.
@@ -45,7 +45,7 @@ def _prepare(inputs: Sequence[Path], read: ReadOptions, documents: int, added: i
     from cantemist_uima.cases import Registry
     from cantemist_uima.cases.adding import add_documents
     from cantemist_uima.cases.intake import Intake
-    from cantemist_uima.cases.store.documents import Arrival
+    from cantemist_uima.cases.store.arrivals import Arrival
 
     with Registry(scratch / "sample.db", create=True) as sample, Registry(scratch / "large.db", create=True) as large:
         add_documents(sample, inputs, read)

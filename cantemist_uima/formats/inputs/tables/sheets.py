@@ -120,6 +120,8 @@ def _value(cell: Any) -> object:
         return cell.value
     if abs(cell.value) >= EXACT_BELOW:
         return float(cell.value)
+    if cell.number_format.endswith("%"):
+        return f"{cell.value * 100:.10g}%"
     if cell.value == int(cell.value) and _LEADING_ZEROS.fullmatch(cell.number_format):
         return str(int(cell.value)).zfill(len(cell.number_format))
     return cell.value
