@@ -57,7 +57,9 @@ def _count(column: str, case: Case) -> Result | None:
     total = _total(summed, column)
     states = [one for one in timeline(case).findings(NODE_STATE, RESECTION) if one.code == "nodes"]
     if total is None and column == _POSITIVE:
-        return Result(0, states[:1]) if states and all(one.value == "absent" for one in states) else None
+        if states:
+            return Result(0, states[:1]) if all(one.value == "absent" for one in states) else None
+        return Result(0, case.evidence("n")) if summed and case["n"] == "0" else None
     if total is None:
         return None
     parts = {_total(list(own), column) for _, own in groupby(summed, attrgetter("order"))}

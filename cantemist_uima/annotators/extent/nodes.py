@@ -34,7 +34,7 @@ class NodeAnnotator(PlainTextAnnotator):
         reader = _Reader(document)
         for clause in clauses_of(document):
             reader.read(clause)
-        for one in counted(reader.statements) or counted(reader.provisional):
+        for one in counted(reader.statements) or counted(reader.provisional) or reader.examined[:1]:
             value = "/".join("?" if number is None else str(number) for number in (one.positive, one.examined))
             yield Span(one.begin, one.end, NODE_COUNT, value=value)
         yield from dict.fromkeys(reader.states)
@@ -47,6 +47,8 @@ class _Reader:
         self._document = document
         self.statements: list[Statement] = []
         self.provisional: list[Statement] = []
+        #: Counts of examined nodes with no result beside them.
+        self.examined: list[Statement] = []
         self.states: list[Span] = []
         self._zone, self._in_zone = "final", 0
         self._heading: Sequence[Term] = ()
@@ -133,7 +135,7 @@ class _Reader:
         begin, end = terms[count.first].begin, terms[count.last].end
         is_total = self._zone == "summary" or self._follows_category(terms[count.first])
         under_heading = self._is_new_part or (
-            self._since_nodes == 0 and begin - self._heading_end < 300 and not is_total
+            self._since_nodes <= 1 and begin - self._heading_end < 300 and not is_total
         )
         heading = self._heading if under_heading else ()
         specimen = (self._item, *dict.fromkeys([*self._names(heading), *self._names(own)]))
@@ -156,6 +158,8 @@ class _Reader:
             self.provisional.append(statement)
             return
         self.statements.append(statement)
+        if count.positive is None and any(term.kind is Kind.EXAMINED for term in own):
+            self.examined.append(statement)
         if count.positive:
             self._involved([*own, *terms[count.first : count.last + 1]], heading, begin, end)
 

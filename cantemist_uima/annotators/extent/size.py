@@ -85,14 +85,14 @@ def _head_after(terms: Sequence[Term], place: int, document: PlainText) -> Term 
 
 def _head_before(terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
     """The nearest thing named. After a bare "size" or "measures" it may be in the clause before."""
-    label = None
+    label, is_solid = None, terms[place].end - terms[place].begin > len("12,5 cms.")
     for index in range(place - 1, -1, -1):
         term = terms[index]
         if terms[index + 1].gap > _REACH or (term.kind is Kind.LENGTH and not label):
             return None
         if term.kind is Kind.SIZE and term.value == "plain":
             label = term
-        elif term.kind is Kind.SETTING and term.value != "resection":
+        elif (term.kind is Kind.SETTING and term.value != "resection") or (term.kind is Kind.MARGIN and is_solid):
             continue
         elif term.kind is Kind.TUMOUR:
             return _owner(terms, index)

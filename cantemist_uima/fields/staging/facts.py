@@ -125,9 +125,9 @@ def _nodes(case: Case) -> Iterator[Fact]:
         sizes = {one.code for one in present} & {"nodes", "micrometastases"}
         if sizes == {"micrometastases"}:
             yield basis, "micrometastases", True, next(one for one in present if one.code == "micrometastases")
-        for one in found:
-            # Nodes that cannot be felt may still be involved.
-            if one.value == "absent" and course.source(one) in (IMAGING, RESECTION):
+        # Nodes that cannot be felt may still be involved, so only a scan clears them clinically.
+        for one in found if basis == PATHOLOGICAL else course.denials(NODE_STATE):
+            if one.value == "absent":
                 yield basis, "nodes", False, one
     for count in course.at_staging(course.findings(NODE_COUNT, BIOPSY)):
         if count.value[0] not in "0?":
@@ -148,5 +148,5 @@ def _metastases(case: Case) -> Iterator[Fact]:
     if case["distant_metastasis"] and (cited or sites):
         yield CLINICAL, "distant", True, cited[0] if cited else sites[0][1]
         yield from ((CLINICAL, f"to_{site}", True, source) for site, source in sites)
-    for one in course.at_staging(course.findings(WORK_UP)):
+    for one in course.denials(WORK_UP):
         yield CLINICAL, "distant", False, one

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 
-from cantemist_uima.core.labels import BRESLOW, GLEASON, LVI, MARGINS, NODE_COUNT, PNI, SETTING, SIZE
+from cantemist_uima.core.labels import BRESLOW, GLEASON, LVI, MARGINS, NODE_COUNT, NODE_STATE, PNI, SETTING, SIZE
 from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
 from cantemist_uima.lang.sections import Role
 
@@ -38,8 +38,11 @@ class Sources:
     def __init__(self, case: Case) -> None:
         self._documents = case.documents
         self._settings: dict[int, list[Observation]] = defaultdict(list)
+        # A scan shows all the patient's tumours, but a specimen is of one.
+        own = set(case.observations(SETTING))
         for one in case.patient_observations(SETTING):
-            if one.value in (*_CLINICAL, BIOPSY, RESECTION, "pathology") and not one.hypothetical:
+            is_source = one.value in (*_CLINICAL, "pathology") or (one.value in (BIOPSY, RESECTION) and one in own)
+            if is_source and not one.hypothetical:
                 self._settings[one.order].append(one)
         found = (one for label in (MARGINS, NODE_COUNT, SIZE) for one in case.patient_observations(label))
         self._with_resection = {one.order for one in found if _needs_resection(one)}
@@ -60,7 +63,8 @@ class Sources:
             if scan and finding.begin - scan.end < _SCAN_LASTS and not (is_pathologists or finding.with_diagnosis):
                 return IMAGING
         elif finding.label not in _OF_TISSUE:
-            in_sentence = [one for one in before[-1:] if one.sentence == finding.sentence] or after
+            reach = finding.begin - (_SCAN_LASTS // 2 if finding.label == NODE_STATE else 0)
+            in_sentence = [one for one in before[-1:] if one.sentence == finding.sentence or one.end > reach] or after
             if in_sentence and in_sentence[0].value in _CLINICAL:
                 return in_sentence[0].value
             if finding.role is Role.QUESTION and not is_report:

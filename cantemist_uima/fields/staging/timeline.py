@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import date
 
-from cantemist_uima.core.labels import SETTING
+from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.fields import Case, Choice, Label, Observation
-from cantemist_uima.fields.staging.sources import BIOPSY, RESECTION, Sources
+from cantemist_uima.fields.staging.sources import BIOPSY, IMAGING, RESECTION, Sources
 from cantemist_uima.lang.sections import Role
 
 PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
@@ -39,6 +39,7 @@ class Timeline:
     def __init__(self, case: Case) -> None:
         self._case = case
         self._sources = Sources(case)
+        self._first_date = case.accounts[0].date if case.accounts else None
         self._dates = {one.document: one.date for one in case.documents}
         diagnosed = min(
             ((one.order, e.begin) for one in case.accounts[:1] for e in one.tumour.evidence), default=_NEVER
@@ -82,16 +83,23 @@ class Timeline:
             return True
         told, end = self._operation
         is_later = finding.order == told[0] and place(finding) > end and not self._is_report(told)
-        return place(finding) < self.relapse and not (is_later and self.source(finding) == RESECTION)
+        return place(finding) < self.relapse and not (is_later and self.source(finding) in (BIOPSY, RESECTION))
+
+    def denials(self, label: str) -> list[Observation]:
+        """What the scans of the first months did not find. It holds for whichever of the patient's tumours they were for."""
+        own = set(self._case.observations(label))
+        found = (one for one in self._case.patient_observations(label) if one in own or (one.date and self._first_date))
+        denied = (one for one in found if is_stated(one) and one.value in ("absent", "negative"))
+        return self.at_staging(one for one in denied if label == WORK_UP or self.source(one) == IMAGING)
 
     def at_staging(self, findings: Iterable[Observation]) -> list[Observation]:
         """Those of the first months, before any reassessment. A work-up may follow the operation."""
         return [one for one in findings if one.is_correction or self.is_at_staging(one.document, place(one))]
 
     def is_at_staging(self, document: str, where: Place) -> bool:
-        first, day = self._case.accounts[0].date if self._case.accounts else None, self._dates.get(document)
-        is_late = first and day and (date.fromisoformat(day) - date.fromisoformat(first)).days > _STAGING_DAYS
-        return where < self.reassessed and not is_late
+        first, day = self._first_date, self._dates.get(document)
+        is_apart = first and day and abs(date.fromisoformat(day) - date.fromisoformat(first)).days > _STAGING_DAYS
+        return where < self.reassessed and not is_apart
 
     def is_before_therapy(self, where: Place) -> bool:
         """A note that names the therapy and then the findings in one breath is not telling them in order."""
