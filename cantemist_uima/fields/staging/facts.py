@@ -48,8 +48,12 @@ def _stated(case: Case) -> Iterator[Fact]:
                 category.axis == "M" and place(one) > course.relapse and category.value != "0"
             ):
                 continue
-            is_clinical = category.axis == "M" or (
-                "p" not in category.prefix and (category.prefix or not is_pathological or course.is_after_therapy)
+            # A "pT2" that precedes neoadjuvant therapy is a biopsy's.
+            is_baseline = course.is_after_therapy and course.source(one) == BIOPSY
+            is_clinical = (
+                is_baseline
+                or category.axis == "M"
+                or ("p" not in category.prefix and (category.prefix or not is_pathological or course.is_after_therapy))
             )
             yield CLINICAL if is_clinical else PATHOLOGICAL, category.axis.lower(), category.value, one
 

@@ -86,7 +86,7 @@ class Timeline:
         return place(finding) < self.relapse and not (is_later and self.source(finding) in (BIOPSY, RESECTION))
 
     def denials(self, label: str) -> list[Observation]:
-        """What the scans of the first months did not find. It holds for whichever of the patient's tumours they were for."""
+        """What the scans of the first months did not find, whichever of the patient's tumours they were for."""
         own = set(self._case.observations(label))
         found = (one for one in self._case.patient_observations(label) if one in own or (one.date and self._first_date))
         denied = (one for one in found if is_stated(one) and one.value in ("absent", "negative"))
