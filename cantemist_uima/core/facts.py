@@ -1,7 +1,7 @@
 """What is known of a document apart from its text: its patient, its date and the columns kept from its table."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from cassis import Cas
@@ -80,4 +80,4 @@ def _stated(holder: object) -> dict[str, Any]:
 def filled_in(*sources: Facts) -> Facts:
     """Each fact from the first of `sources` that states it."""
     stated = {name: value for source in reversed(sources) for name, value in vars(source).items() if value}
-    return Facts(**stated | ({"unidentified": False} if "patient" in stated else {}))
+    return replace(Facts(**stated), unidentified="unidentified" in stated and "patient" not in stated)

@@ -60,7 +60,7 @@ def _sexes(seen: Collection[str], language: Language | None) -> dict[str, str | 
     sexes: dict[str, str | None] = {word: sex for sex in (MALE, FEMALE) for word in table_words(sex)}
     sexes |= dict.fromkeys(table_words("either sex", language))
     paired = defaultdict(set)
-    for male, female in table_words("sex letters"):
+    for male, female in map(tuple, table_words("sex letters")):
         if male in seen and female in seen:
             paired[male].add(MALE)
             paired[female].add(FEMALE)

@@ -20,7 +20,7 @@ from cantemist_uima.records.patients import likeness_key
 #: The characters at the start of a text, and at its end, in which labels are looked for.
 _HEADER, _FOOTER = 1500, 400
 _WORD = re.compile(r"[^\W\d_]+")
-_AFTER_LABEL = re.compile(r"[ .°#)]*+(?:\([^()]{1,30}\) *)?(?P<mark>[:=\t|][\s:|]*)?")
+_AFTER_LABEL = re.compile(r"(?:[ °#)]|\.(?!\.))*+(?:\([^()]{1,30}\) *)?(?P<mark>(?:[:=\t|…]|\.\.)[\s:|.…]*)?")
 _FIELD_END = re.compile(r"\t| {2}|[|;]| [-–—·] ")
 #: A token with a digit, then any further groups of digits that start neither a date nor an amount.
 _ID = re.compile(r"(?:[A-Z]{1,3} (?=\d)|\w[\w/.-]*?)??\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*")
@@ -44,8 +44,7 @@ def header_facts(text: str, options: ReadOptions, origin: str) -> Facts:
     """A file that names several patients is unidentified, and stands alone."""
     if options.patient_from == "none":
         return Facts()
-    edges = text if len(text) <= _HEADER + _FOOTER else f"{_cut(text[:_HEADER])}\n{text[-_FOOTER:]}"
-    found = sorted(_fields(edges), key=lambda field: (field.is_inside, field.rank))
+    found = sorted(_fields(_edges(text)), key=lambda field: (field.is_inside, field.rank))
     best = {role: field for role in ROLES if (field := next((one for one in found if one.role == role), None))}
     if not best:
         return Facts()
@@ -56,7 +55,7 @@ def header_facts(text: str, options: ReadOptions, origin: str) -> Facts:
     survey = Survey({field.role: field.value} for field in found)
     languages = {role: language_of_heading(field.label, role) for role, field in best.items()}
     dated = languages.get("date") or languages.get("birth_date")
-    conventions = survey.conventions(options.date_order, languages.get("sex"), dated and usual_order(dated))
+    conventions = survey.conventions(options.date_order, languages.get("sex"), usual_order(dated) if dated else None)
     try:
         facts, warnings = stated_facts(cells, conventions)
     except DocumentError:
@@ -66,9 +65,12 @@ def header_facts(text: str, options: ReadOptions, origin: str) -> Facts:
     return facts
 
 
-def _cut(start: str) -> str:
-    """Without its last line, which may end in half an id."""
-    return start[: max(start.rfind("\n"), start.rfind("\r"), 0) or start.rfind(" ")]
+def _edges(text: str) -> str:
+    """Its start and its end, without the lines that are cut, since they may hold half an id."""
+    if len(text) <= _HEADER + _FOOTER:
+        return text
+    start = lines(text[:_HEADER])
+    return "\n".join([*(start[:-1] or [start[0].rpartition(" ")[0]]), ".", *lines(text[-_FOOTER:])[1:]])
 
 
 @cache
@@ -153,6 +155,8 @@ def _patient(rest: str, is_loose: bool, has_mark: bool) -> str | None:
         words = rest.split()[:1]
         return "" if words and has_mark and not is_loose and not patient_id(words[0]) else None
     identifier, following = found[0], rest[found.end() :]
+    if not has_mark and not re.search(r"\d{3}", identifier):
+        return None
     if is_loose and not re.search(r"\d{5}", identifier):
         runs_on = re.match(r":|,? [^:]*$", following)
         if not has_mark or runs_on or _NUMBER_IN_PROSE.fullmatch(identifier):

@@ -38,10 +38,10 @@ def stated_facts(
     born = _date(cells.get("birth_date"), conventions.date_order, day or date.today(), "date of birth", warnings)
     facts = Facts(
         patient,
-        day and day.isoformat(),
+        day.isoformat() if day else None,
         tuple((heading, cell_text(cell)) for heading, cell in kept),
         _sex(cells.get("sex"), conventions, warnings),
-        born and born.isoformat(),
+        born.isoformat() if born else None,
         unidentified,
     )
     return facts, warnings
@@ -70,7 +70,7 @@ def _date(cell: object, order: str | None, latest: date, name: str, warnings: li
         return None
     if (serial := _SERIAL_DATE.fullmatch(written)) and (day := _EXCEL_DAY_ZERO + timedelta(int(serial[1]))) <= latest:
         return day
-    readings = {one: day for one in (DAY_FIRST, MONTH_FIRST) if (day := parse_date(written, one, latest))}
+    readings = {one: read for one in (DAY_FIRST, MONTH_FIRST) if (read := parse_date(written, one, latest))}
     if order in readings:
         return readings[order]
     if not order and len(days := set(readings.values())) == 1:

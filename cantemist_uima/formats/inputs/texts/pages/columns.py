@@ -64,7 +64,10 @@ def _block_lines(rows: Sequence[Row], gutter: float, margin: float) -> Iterator[
     left = [row[0] for row in rows if row[0].left < gutter]
     right_rows = [pieces for row in rows if (pieces := [piece for piece in row if piece.left >= gutter])]
     right = list(map(_whole, right_rows))
-    if _are_independent(left, right):
+    if len(right) == 1 and left and (": " in left[0].text or LIST_ITEM.match(left[0].text)):
+        # One line of fields with wide spaces between them makes no columns.
+        yield from (Line(_whole(row), margin) for row in rows)
+    elif _are_independent(left, right):
         yield from (Line(piece, gutter - _PADDING) for piece in left)
         yield from lines_of(right_rows, margin)
     else:

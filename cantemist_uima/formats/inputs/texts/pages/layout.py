@@ -21,8 +21,11 @@ def laid_out(pages: Sequence[Page]) -> str:
     ]
     gaps = [gap for upper, lower in pairwise(lines) if (gap := _gap(upper, lower)) and lower.piece.text[0].islower()]
     usual_gap = median(gaps) if gaps else 0
-    body = [line.piece.text for line in lines[:1]]
-    body += [_joint(upper, lower, usual_gap) + lower.piece.text for upper, lower in pairwise(lines)]
+    body, opening = [], ""
+    for at, line in enumerate(lines):
+        joint = _joint(lines[at - 1], line, opening, usual_gap) if at else ""
+        opening = line.piece.text if "\n" in joint or not at else opening
+        body.append(joint + line.piece.text)
     aside = dict.fromkeys(page.aside for page in pages if page.aside)
     return "\n\n".join(filter(None, ("\n".join(header), "".join(body), "\n".join([*footer, *aside]))))
 
@@ -43,19 +46,25 @@ def _gap(upper: Line, lower: Line) -> float:
     return max(upper.piece.bottom - lower.piece.top, 0)
 
 
-def _joint(upper: Line, lower: Line, usual_gap: float) -> str:
+def _joint(upper: Line, lower: Line, opening: str, usual_gap: float) -> str:
+    """What stands between two lines. `opening` is the first line of the upper one's paragraph."""
     above, below = upper.piece, lower.piece
     if _gap(upper, lower) > usual_gap + 0.75 * min(above.height, below.height):
         return "\n\n"
-    if upper.margin is None or "\t" in below.text or LIST_ITEM.match(below.text):
+    if upper.margin is None or "\t" in below.text:
         return "\n"
     is_full = above.right + above.height / 4 + below.first_width > upper.margin
+    if LIST_ITEM.match(below.text):
+        # In the middle of a sentence, "0. " is the end of "ECOG 0."
+        is_inside_sentence = above.text[-1].isalnum() and ". " in above.text and not LIST_ITEM.match(opening)
+        return " " if is_full and is_inside_sentence and below.text[0].isalnum() else "\n"
     if is_full and _BREAK_IN_TOKEN.search(f"{above.text[-2:]}\n{below.text[0]}"):
         return ""
     # A hyphen keeps its line break, by which the tokenizer mends the word.
     if above.text.endswith(("-", "\xad")):
         return "\n"
-    if is_field(below.text) and (above.text.endswith(".") or is_field(above.text)) and not below.text[0].islower():
+    is_complete = above.text.endswith(".") or (is_field(above.text) and ". " not in above.text)
+    if is_complete and is_field(below.text) and not below.text[0].islower():
         return "\n"
     # Some programs wrap at a number of characters, which leaves lines short of the margin.
     is_long = above.right - above.left > 0.7 * (upper.margin - above.left)
