@@ -53,6 +53,10 @@ class GradeRules:
         ending = rf"(?:[ab]\b)?(?=y?[pc]t|(?!\w|[.,]\d|\s?\+|\s?{grade.pattern('units')}(?!\w)))"
         self._numbered = re.compile(rf"(?:{named}(?:g[hn]?[ -]?)?|{short})(?P<number>{number}){upper}{ending}")
         self._starts = re.compile(rf"\b{grade.pattern('words', 'systems')}|g[hn]?[ .:-]{{0,2}}[1-4i]")
+        graded, arabic = grade.pattern("graded in Arabic"), grade.pattern("Arabic systems")
+        self._arabic = re.compile(
+            rf"\b{graded}\b[^.\n]{{0,60}}?\b(?P<grade>{arabic}[ :]{{1,2}}(?P<number>[1-3]))\b(?! ?[a-c]\d?\b)"
+        )
         self._worded = re.compile(rf"\b{any_of(self._degrees, gap=_WORD_GAP)}(?!\w)")
         self._of_tumour = re.compile(rf"\b{grade.pattern('kinds', 'systems')}\b|\bg[hn]")
         self._performance = re.compile(rf"{grade.pattern('performance')}\W*\d\S*")
@@ -83,6 +87,8 @@ class GradeRules:
             if self._is_of_tumour(document, match) and not self._is_component(document, match):
                 value = max(self._numbers.get(number, number) for number in match.group("number", "upper") if number)
                 yield Span(*match.span(), GRADE, code=NUMBER, value=value)
+        for match in self._arabic.finditer(document.text):
+            yield Span(*match.span("grade"), GRADE, code=NUMBER, value=match["number"])
 
     def _is_of_tumour(self, document: PlainText, match: re.Match[str]) -> bool:
         begin, end = match.span()

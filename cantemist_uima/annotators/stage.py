@@ -11,13 +11,17 @@ from cantemist_uima.lang.plain import LABEL_GAP, PlainText, PlainTextAnnotator
 from cantemist_uima.lang.subjects import OTHER, TUMOUR, Subjects
 from cantemist_uima.oncology.tnm import parse_tnm
 
-_ROMAN = {"1": "I", "2": "II", "3": "III", "4": "IV"}
+_ROMAN = {"1": "I", "2": "II", "3": "III", "4": "IV", "5": "V"}
+#: Unicode has a character for each Roman numeral, whose plain form is only its first letter.
+_NUMERAL_SIGNS = {"Ⅱ": "2", "Ⅲ": "3", "Ⅳ": "4"}
 # A small L is a common slip for a capital I.
-_NUMBER = r"(?P<number>[il]v|[il]{1,3}|[0-4])"
+_NUMBER = r"(?!iss\b)(?P<number>[il]v|[il]{1,3}|v|[0-5])"
 #: A to D, with a digit (FIGO), and then Ann Arbor's E, S and X in any order.
-_SUBSTAGE = r"(?:[a-d](?:-?[1-3]i{0,2})?[esx]{0,3}|[12]?[esx]{1,3}[ab]?)"
+_SUBSTAGE = r"(?:[a-d](?:-?[1-3]i{0,2})?[esx]{0,3}|[12]?[esx]{1,3}(?:-?[ab])?|(?<=0)is)"
+#: FIGO 2023 adds the molecular class of an endometrial carcinoma, which is no part of the group.
+_MOLECULAR = r"(?:(?<=[a-c\d])m(?:[ -]?(?:pole[ -]?mut|p53[ -]?abn|mmr[ -]?d|nsmp))?)"
 #: FIGO marks IIIC1 and IIIC2 with "r" or "p" for how the nodes were assessed.
-_GROUP = rf"(?:y?p|c|y)?{_NUMBER}(?P<letters>-?{_SUBSTAGE})?(?:(?<=c[12])[rp])?(?!\w|[.,/]\d|~)"
+_GROUP = rf"(?:y?p|c|y)?{_NUMBER}(?P<letters>-?{_SUBSTAGE})?(?:(?<=c[12])[rp])?{_MOLECULAR}?(?!\w|[.,/]\d|~)"
 #: Letters that stand apart count in capitals only, or "IV de" would have two.
 _LETTERS_APART = re.compile(r"(?: -? ?|- )(?:[A-C][1-3]?|[bc][1-3]?|[ESXD]|[AB][ESX]{1,2})(?![\w-])")
 _RANGE = re.compile(r" ?[-/] ?(?:iv|i{1,3}|[1-4]|[a-c])[a-c]?\b")
@@ -53,6 +57,12 @@ class StageRules:
         self._stated = re.compile(rf"\b(?:{named}|(?P<short>{short})[ .:-]{{0,3}}){_GROUP}")
         self._loose, self._bare_after = stage.words("loose"), stage.words("bare after")
         self._not_after = re.compile(rf"{stage.pattern('not after')}\W*\Z")
+        self._stage_word, self._with_five, self._graded = (
+            re.compile(rf"\b{stage.pattern(name)}") for name in ("words", "has a fifth", "graded by FIGO")
+        )
+        self._own_grade = re.compile(rf"\b{stage.pattern('whole grade')}\W*\Z")
+        self._grade_after = re.compile(rf" ?\((?:\w+ )?{stage.pattern('of a grade')}(?!\W{{0,2}}\d)")
+        self._numbered_grade = re.compile(rf"\b(?:g|{stage.pattern('not after')} )(?:[1-3]|i{{1,3}})\b")
         self._counted = re.compile(rf" ?(?!{stage.pattern('after number')}\b|{system}|[ycp]+t)[a-z]")
         self._group = re.compile(_GROUP)
         self._after_preposition = re.compile(rf"\s+{stage.pattern('after preposition')}\b")
@@ -63,7 +73,13 @@ class StageRules:
 
     def _announced(self, document: PlainText, match: re.Match[str]) -> Span | None:
         span = self._span(document, match, match.start())
-        if span is None or self._not_after.search(document.text, max(span.begin - 30, 0), span.begin):
+        if span is None or self._is_grade(document, match, span):
+            return None
+        if (
+            span.value
+            and span.value[0] == "V"
+            and not self._with_five.search(document.text, max(span.begin - _NEAR, 0), span.end + 40)
+        ):
             return None
         subject = self._subjects.of(document, span.begin, span.end)
         is_arabic = match["number"].isdigit()
@@ -81,6 +97,24 @@ class StageRules:
         if is_arabic and subject is None and document.sentence_at(span.begin)[0] < span.begin:
             subject = self._subjects.before(document, span.begin - _NEAR, span.begin) or OTHER
         return span if subject != OTHER or span.code else None
+
+    def _is_grade(self, document: PlainText, match: re.Match[str], span: Span) -> bool:
+        """FIGO has grades too, and "FIGO II" may be either. Only stages have letters, or reach IV."""
+        if (
+            not self._system.match(match[0])
+            or self._stage_word.search(match[0])
+            or span.value not in ("I", "II", "III")
+        ):
+            return False
+        text, (first, last) = document.text, document.sentence_at(span.begin)
+        before = text[max(span.begin - 30, first) : span.begin]
+        if self._not_after.search(before) and not self._own_grade.search(before):
+            return True
+        if self._grade_after.match(text, span.end, last):
+            return True
+        around = text[max(first, span.begin - _NEAR) : min(last, span.end + _NEAR)]
+        is_graded_so = self._graded.search(text, max(span.begin - _NEAR, 0), span.begin)
+        return span.code == "FIGO" and bool(is_graded_so) and not self._numbered_grade.search(around)
 
     def _is_other_number(self, document: PlainText, match: re.Match[str], span: Span) -> bool:
         """A count, as in "estadificación: 2 ganglios", or "FIGO 2", which is as often a grade."""
@@ -111,6 +145,8 @@ class StageRules:
         number, letters, end = match["number"], match["letters"] or "", match.end()
         if number == "l":
             return None
+        if (written := document.written[match.start("number")]) in _NUMERAL_SIGNS:
+            number = _NUMERAL_SIGNS[written]
         apart = _LETTERS_APART.match(document.written, end)
         if apart and not self._is_word(document, apart.end()) and not (letters and apart[0][-1].islower()):
             letters, end = letters + apart[0], apart.end()

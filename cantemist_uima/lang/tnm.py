@@ -29,6 +29,8 @@ class TnmCues:
     places: frozenset[str]
     #: Words such as "pathological", which stand for the prefix "p".
     pathological: frozenset[str]
+    #: Words of a grade that adds up scores for tubules, nuclei and mitoses, which are written as T, N and M too.
+    scoring: frozenset[str]
 
 
 def tnm_cues(language: Language) -> TnmCues:
@@ -36,17 +38,32 @@ def tnm_cues(language: Language) -> TnmCues:
     for group, phrase in language.lists("tnm").phrases():
         groups[group].add("".join(phrase))
     other = {axis: frozenset(groups[f"other {axis.lower()}"]) for axis in "TNM"}
-    return TnmCues(frozenset(groups["staging"]), other, frozenset(groups["places"]), frozenset(groups["pathological"]))
+    return TnmCues(
+        frozenset(groups["staging"]),
+        other,
+        *(frozenset(groups[name]) for name in ("places", "pathological", "scoring")),
+    )
 
 
 def find_tnm(text: str, cues: TnmCues) -> list[Tnm]:
     """The classifications in running text."""
     found: list[Tnm] = []
     for tnm in parse_tnm(text):
+        if _is_scores(text, tnm, cues):
+            continue
         goes_on = bool(found) and _is_next_line(text, found[-1], tnm)
         if len(tnm.categories) > 1 or goes_on or _is_meant(text, tnm.categories[0], cues):
             found.append(tnm.with_prefix("p") if _is_called_pathological(text, tnm, cues) else tnm)
     return found
+
+
+def _is_scores(text: str, tnm: Tnm, cues: TnmCues) -> bool:
+    """As in "Nottingham 5 (T2 N2 M1)"."""
+    if not re.fullmatch("T[1-3] N[1-3] M1", str(tnm)):
+        return False
+    before, after = text[max(tnm.begin - 40, 0) : tnm.begin].rstrip(), text[tnm.end : tnm.end + 30]
+    earlier = _WORD.findall(before)[-3:] if before.endswith(("(", ":", "[")) else []
+    return not cues.scoring.isdisjoint(map(folded, earlier + _WORD.findall(_SENTENCE_END.split(after)[0])[:1]))
 
 
 def _is_next_line(text: str, earlier: Tnm, tnm: Tnm) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cantemist_uima.core.text import COMBINING, folded
+from cantemist_uima.oncology.tnm_spellings import respelt
 
 _PREFIX = r"(?:y?m?[pc]|r[pc]|yr[pc]|y?(?:mr|rm|u)|[yra])"
 #: A checklist has a mark between the letter and its value, as in "pT: 3" and "Tumour (T) = 3". "(n = 3)" is a count.
@@ -34,6 +35,8 @@ _SEPARATOR = re.compile(rf"(?:/\d+|{_DESCRIPTOR}\b|[^\S\n]|[,;/(–-]){{0,8}}\n?
 _ASIDE = re.compile(rf"[\s,-]{{0,3}}(?:{_REMARK}|{_DESCRIPTOR})", re.IGNORECASE)
 #: A prefix for the whole classification, as in "pTNM: T3 N1" and "p(T3, N1)".
 _SHARED_PREFIX = re.compile(r"\b(y?[pc])(?:TNM\)?[\s:=(|]{1,60}|\()\Z")
+#: Nottingham's three scores are written like this: T3 N3 M2.
+_IMPOSSIBLE_M = re.compile(r"[ ,+-]{0,3}M[23]\b")
 _HIGHEST = {"T": "4", "N": "3", "M": "1"}
 _NOTHING_ELSE = re.compile(rf"(?:(?:e?sta[dg]\w*|tnm)\b)?(?:{_REMARK}|{_DESCRIPTOR}|[\W\d])*+", re.IGNORECASE)
 
@@ -98,6 +101,29 @@ class Tnm:
 
 def parse_tnm(text: str) -> list[Tnm]:
     """Everything that has the shape of a classification, in text order. It reads its own normal form."""
+    plain = respelt(text)
+    found = [
+        tnm for tnm in parse_by_grammar(plain) if not _IMPOSSIBLE_M.match(plain, tnm.end) or not tnm.t or tnm.t.prefix
+    ]
+    if plain == text:
+        return found
+    return [Tnm(tuple(_completed(category, text, plain) for category in tnm.categories)) for tnm in found]
+
+
+def _completed(category: Category, text: str, plain: str) -> Category:
+    """The category with the subdivision or the "m" that respelling took from it, and with the rest of its word."""
+    after = category.begin + plain[category.begin : category.end].lower().find(category.value) + len(category.value)
+    end = category.end
+    while end < len(text) and plain[end] == " " and text[end].isalnum():
+        end += 1
+    taken = text[after : after + 2] if plain[after : after + 1] == " " else ""
+    value = category.value + taken[:1] * taken[:1].isdecimal()
+    is_multiple = category.axis == "T" and taken[:1] == "m" and not taken[1:].isdecimal()
+    return replace(category, value=value, suffixes=("m",) * is_multiple + category.suffixes, end=end)
+
+
+def parse_by_grammar(text: str) -> list[Tnm]:
+    """Without the looser spellings. A feature of stored taggers is computed by it, so it must stay as it is."""
     return [tnm for tnm in _classifications(text) if len(tnm.categories) > 1 or _can_stand_alone(text, tnm)]
 
 

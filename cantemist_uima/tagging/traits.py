@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cantemist_uima.core.text import folded
-from cantemist_uima.oncology.tnm import parse_tnm
+from cantemist_uima.oncology.tnm import parse_by_grammar
 
 _DIGIT = re.compile(r"\d")
 _REPEAT = re.compile(r"(.)\1+")
@@ -67,7 +67,7 @@ class WordKnowledge:
         # Most words are spared the parser: a stage without a digit ends as "pTxNx" or "pTis" does.
         if plain.isalpha() and not plain.endswith(("x", "tis")):
             return None
-        return [one.axis.lower() + one.value[0] for tnm in parse_tnm(plain) for one in tnm.categories] or None
+        return [one.axis.lower() + one.value[0] for tnm in parse_by_grammar(plain) for one in tnm.categories] or None
 
 
 def without_digits(plain: str) -> str:

@@ -11,6 +11,7 @@ from cantemist_uima.annotators.markers.results import (
     MUTATED,
     WILD_TYPE,
     Result,
+    is_open,
     value_of,
 )
 from cantemist_uima.annotators.markers.tables import columns
@@ -22,6 +23,7 @@ from cantemist_uima.annotators.markers.tokens import (
     MarkerLexicon,
     Token,
 )
+from cantemist_uima.annotators.markers.verdicts import Verdicts
 from cantemist_uima.core.labels import MARKER
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
@@ -45,6 +47,8 @@ class MarkerAnnotator(PlainTextAnnotator):
         results = [
             result for passage in self._passages(document, lexicon, names) for result in _results(passage, in_tables)
         ]
+        if results:
+            document.language.get(Verdicts).apply(document, names, results)
         apply_hybridisations(document, lexicon, results)
         stated = [result for result in results if result.value and result.code != HYBRIDISATION]
         for index, result in enumerate(stated):
@@ -96,7 +100,7 @@ def _results(passage: Passage, in_tables: dict[int, Result]) -> Iterator[Result]
             is_hybridisation = any(clue.kind in ("amplified", "amplification") for clue in clues) or any(
                 one.text == HYBRIDISATION for one in passage.tokens[max(index - 6, 0) : resume + 1]
             )
-            yield Result(token.text, begin, end, value, is_hybridisation)
+            yield Result(token.text, begin, end, value, is_hybridisation, is_open(token.text, clues))
 
 
 def _own_markers(result: Result, following: list[Result]) -> str:

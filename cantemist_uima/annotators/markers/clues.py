@@ -108,12 +108,22 @@ def _before_list(passage: Passage, name: int) -> list[Clue]:
         elif kind in WORDS and passage.tokens[name].text == "ki67":
             continue
         elif (kind in WORDS or kind == PERCENT) and _leads(passage, at, name):
-            return passage.only(at, max(at - _LIST, -1))
+            return _share_before(passage, at) + passage.only(at, max(at - _LIST, -1))
         elif kind in WORDS or (kind in AMOUNTS and in_list and passage.kind(at + 1) != CLOSE):
             break
         elif kind == WORD:
             words += 1
     return []
+
+
+def _share_before(passage: Passage, word: int) -> list[Clue]:
+    """The percentage in "0% de células positivas para RE"."""
+    at = word - 1
+    while passage.kind(at) in ("label", "reveal") and at > word - 4:
+        at -= 1
+    is_share = passage.kind(word) == "positive" and passage.kind(at) == PERCENT and at < word - 1
+    is_free = all(passage.kind(other) not in (NAME, STAIN) for other in range(at - 3, at))
+    return passage.only(at, max(at - 3, -1)) if is_share and is_free else []
 
 
 def _leads(passage: Passage, index: int, name: int) -> bool:

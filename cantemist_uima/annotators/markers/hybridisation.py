@@ -1,7 +1,7 @@
 """Which HER2 or ALK an in-situ hybridisation settles."""
 
 from cantemist_uima.annotators.markers.results import EQUIVOCAL, NEGATIVE, POSITIVE, Result
-from cantemist_uima.annotators.markers.tokens import HYBRIDISATION, MarkerLexicon
+from cantemist_uima.annotators.markers.tokens import HYBRIDISATION, PROBE_RATIO, MarkerLexicon
 from cantemist_uima.lang.plain import PlainText
 
 #: In characters: how far a hybridisation can be from a marker with no result, and a specimen's name from a result.
@@ -21,6 +21,9 @@ def apply_hybridisations(document: PlainText, lexicon: MarkerLexicon, results: l
                     tested.end = max(tested.end, result.end)
                 elif tested.code == "her2":
                     result.code = tested.code
+        elif result.code == HYBRIDISATION and is_settled:
+            if PROBE_RATIO.search(document.text, max(result.begin - _NEAR, 0), result.end + _NEAR):
+                result.code = "her2"
         elif result.code == "her2" and tested and tested.code == "her2" and tested.value == EQUIVOCAL:
             if is_settled and result.is_hybridisation and _is_same_specimen(document, lexicon, tested, result):
                 tested.value = result.value

@@ -57,14 +57,14 @@ class Passage:
     def following(self, name: int) -> tuple[list[Clue], int]:
         """The marker's own results after it, and the index of the token at which they end."""
         code = self.tokens[name].text
-        clues, stop = self._results_after(name, code)
+        clues, stop = self.results_after(name, code)
         # A gene is wild type only if each of its exons is.
         while code in GENES and stop < name + REACH and self._has_exon_next(stop) and value_of(code, clues) != MUTATED:
-            of_exon, stop = self._results_after(stop, code)
+            of_exon, stop = self.results_after(stop, code)
             clues = of_exon if value_of(code, of_exon) else clues
         return clues, stop
 
-    def _results_after(self, start: int, code: str) -> tuple[list[Clue], int]:
+    def results_after(self, start: int, code: str) -> tuple[list[Clue], int]:
         depth, words = 0, 0
         clues: list[Clue] = []
         for at in range(start + 1, start + REACH):

@@ -46,6 +46,8 @@ class Result:
     value: str | None
     #: Whether it is a HER2 result by hybridisation rather than by a stain.
     is_hybridisation: bool = False
+    #: Whether a later verdict may settle it: it has no value, or only that of a ratio.
+    is_open: bool = False
 
 
 def value_of(code: str, clues: Sequence[Clue]) -> str | None:
@@ -65,7 +67,18 @@ def value_of(code: str, clues: Sequence[Clue]) -> str | None:
         return stated or implied or _ratio(clues) or _signed(clues)
     if code == "alk":
         return stated or implied or _signed(clues)
-    return stated or _measured(clues) or implied or _signed(clues)
+    # In "0% de células positivas", the word only says what was counted.
+    amounts = [value for index, clue in enumerate(clues) if (value := _measured(clue, index == 0))]
+    if stated == POSITIVE and set(amounts) == {NEGATIVE}:
+        return NEGATIVE
+    return stated or next(iter(amounts), None) or implied or _signed(clues)
+
+
+def is_open(code: str, clues: Sequence[Clue]) -> bool:
+    if any(clue.kind == "unknown" for clue in clues):
+        return False
+    value = value_of(code, clues)
+    return value is None or value != value_of(code, [clue for clue in clues if clue.measure[0] != "ratio"])
 
 
 def _stated(code: str, clues: Sequence[Clue]) -> str | None:
@@ -90,23 +103,22 @@ def _numbers(clue: Clue) -> list[float]:
     return [float(number.replace(",", ".")) for number in re.findall(r"\d+(?:[.,]\d+)?", clue.text)]
 
 
-def _measured(clues: Sequence[Clue]) -> str | None:
+def _measured(clue: Clue, is_first: bool) -> str | None:
     """From 1% of cells a receptor or PD-L1 is positive."""
-    for index, clue in enumerate(clues):
-        kind, word = clue.measure
-        if clue.kind == PERCENT or (clue.kind == NUMBER and (kind == "scale" or clue.text.endswith(("/8", "/300")))):
-            amount = _numbers(clue)[-1 if clue.kind == PERCENT else 0]
-            lowest = _ALLRED_POSITIVE if clue.kind == NUMBER and (word == "allred" or clue.text.endswith("/8")) else 1
-            if kind == "below":
-                return NEGATIVE if amount <= lowest else None
-            return POSITIVE if amount >= lowest else NEGATIVE
-        if clue.kind == NUMBER and index == 0 and clue.text.isdigit():
-            amount = int(clue.text)
-            if amount == 0 or (kind, amount) == ("below", 1):
-                return NEGATIVE
-            # A bare number is a percentage or an Allred score, and from 3 it is positive as either.
-            if kind in ("", "label") and _ALLRED_POSITIVE <= amount <= 100:
-                return POSITIVE
+    kind, word = clue.measure
+    if clue.kind == PERCENT or (clue.kind == NUMBER and (kind == "scale" or clue.text.endswith(("/8", "/300")))):
+        amount = _numbers(clue)[-1 if clue.kind == PERCENT else 0]
+        lowest = _ALLRED_POSITIVE if clue.kind == NUMBER and (word == "allred" or clue.text.endswith("/8")) else 1
+        if kind == "below":
+            return NEGATIVE if amount <= lowest else None
+        return POSITIVE if amount >= lowest else NEGATIVE
+    if clue.kind == NUMBER and is_first and clue.text.isdigit():
+        amount = int(clue.text)
+        if amount == 0 or (kind, amount) == ("below", 1):
+            return NEGATIVE
+        # A bare number is a percentage or an Allred score, and from 3 it is positive as either.
+        if kind in ("", "label") and _ALLRED_POSITIVE <= amount <= 100:
+            return POSITIVE
     return None
 
 

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from cantemist_uima.annotators.markers.asides import Asides
+from cantemist_uima.core.spans import Offsets
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import PlainText, plain
@@ -24,10 +26,16 @@ _SCORE = r"(?:[0-3] ?\+?|\+{1,3}-?) ?/ ?(?:3 ?\+?|\+{3})(?!\d)|[0-3] ?\(?\+(?!\+
 #: A change in the protein, such as G12D, or in the gene, such as c.35G>A.
 _VARIANT = (
     r"(?:p\.)?(?:c\. ?\d[\d_]{0,12}(?:[acgt] ?> ?[acgt]|del|dup|ins)\w*"
+    r"|[a-z]\d{2,3}_[a-z]\d{2,3}(?:del|dup|ins)\w*|(?:ex ?)?20 ?ins|ins ?20"
     r"|[a-z]\d{2,3}[a-z]|v600|(?:ex ?)?19 ?del|del ?19|[a-z]{3}\d{2,3}[a-z]{3})\b"
 )
 #: "HER2/CEP17" names the ratio of a hybridisation, not the marker.
-_PROBE_RATIO = r"her-? ?2 ?[/:] ?c[a-z]{1,8}[ -]?17"
+PROBE_RATIO = re.compile(r"her-? ?2 ?[/:] ?c[a-z]{1,8}[ -]?17")
+#: Letters on a gene's name that give its result: EGFRm, EGFR M+, ALKr, mKRAS, wtBRAF.
+_AFFIXES = {"m": "mutated", "mt": "mutated", "r": "rearranged", "wt": "wild"}
+_PREFIX = re.compile(r"(m|wt)(?=[A-Z]{3})")
+_SUFFIX = re.compile(r"(?:-?(m|mt|r)| (mt|m(?=\+)))(?![a-z\d])\+?")
+_WITH_AFFIXES = ("egfr", "kras", "nras", "kras nras", "braf", "alk")
 _NOT_KINDS = ("plurals", "range", "glued", "percent", "high")
 _NEAR = 200
 
@@ -46,6 +54,7 @@ class Token(NamedTuple):
 class MarkerLexicon:
     def __init__(self, language: Language) -> None:
         lists = language.lists("markers")
+        self._language = language
         self._words = words = lists["words"]
         listed = [
             (phrase, kind, code)
@@ -62,8 +71,10 @@ class MarkerLexicon:
             word + ending: kind for kind in _RESULTS for word in words.words(kind) for ending in words.fields["plurals"]
         }
         # A result is often glued to its name, as in "EGFRwt" and "RE90%".
-        glued = rf"\d{{1,3}} ?%|{_VARIANT}|{words.pattern('glued')}"
-        self._name = re.compile(rf"\b(?!{_PROBE_RATIO}){any_of(self._names)}(?=(?![a-z\d])|{glued})")
+        glued = rf"\d{{1,3}} ?%|(?P<suffix>mt?|r)\b|{_VARIANT}|{words.pattern('glued')}"
+        self._name = re.compile(
+            rf"\b(?!{PROBE_RATIO.pattern})(?P<prefix>m|wt)??(?P<name>{any_of(self._names)})(?=(?![a-z\d])|{glued})"
+        )
         self._high = re.compile(rf"[\s:|]{{1,80}}({words.pattern('high')})\b")
         near = lists["abbreviations"]
         self._never_alone, self._alone_with_result = near.words("never alone"), near.words("alone with a result")
@@ -83,6 +94,21 @@ class MarkerLexicon:
         )
 
     @cached_property
+    def _copies(self) -> re.Pattern[str]:
+        """A count of a probe's signals, as in "7,2 copias de HER2" and "señales de CEP17 por célula: 2,1"."""
+        copies = self._language.lists("markers")["asides"].pattern("copies")
+        probe = r"(?:(?: \w{2,3})? (?:her-? ?2|erbb2|cep ?17))?"
+        return re.compile(
+            rf"\b(?P<before>{_NUMBER}) ?{copies}\b{probe}"
+            rf"|\b{copies}\b{probe}[ a-z/]{{0,30}}?[ :=]+(?P<after>{_NUMBER})\b(?! ?[+%])"
+        )
+
+    def copies(self, document: PlainText, begin: int, end: int) -> float | None:
+        """The mean number of HER2's copies in a cell, if the stretch gives it."""
+        counts = (match for match in self._copies.finditer(document.text, begin, end) if "cep" not in match[0])
+        return next((float((match["before"] or match["after"]).replace(",", ".")) for match in counts), None)
+
+    @cached_property
     def _token(self) -> re.Pattern[str]:
         """Compiled late, since most documents name no marker."""
         words = self._words
@@ -90,7 +116,7 @@ class MarkerLexicon:
         dash = rf"\s{{0,3}}%?\s{{0,3}}(?:-|{words.pattern('range')}\s)\s{{0,3}}"
         exons = rf"{words.pattern('exon')}\s?\d+(?:(?:\s?[,/-]\s?|\s{words.pattern('conjunction')}\s)\d+\b)*"
         return re.compile(
-            rf"(?P<phrase>{phrases}\b)|(?P<ratio>{_PROBE_RATIO})"
+            rf"(?P<phrase>{phrases}\b)|(?P<ratio>{PROBE_RATIO.pattern})"
             rf"|(?P<percent>(?:{_NUMBER}{dash})?{_NUMBER}\s{{0,3}}(?:%|{words.pattern('percent')}))"
             rf"|(?P<score>{_SCORE})|(?P<variant>{_VARIANT})|(?P<exon>{exons})"
             rf"|(?P<number>{_NUMBER}(?:/\d+)?(?!\w))|(?P<word>\w+(?:-\d+\b(?! ?[%+]))?)|(?P<sign>[+-])|\S"
@@ -100,13 +126,19 @@ class MarkerLexicon:
         """The names of markers, in text order. A short abbreviation needs another name, or a telling word, nearby."""
         found = [match for match in self._name.finditer(document.text) if self._is_spelt_right(document, match)]
         return [
-            Token(*self._names[" ".join(match[0].split())], *match.span())
+            Token(*self._meaning(match), *match.span())
             for index, match in enumerate(found)
             if len(match[0]) > 2 or self._is_explained(match, found[max(index - 1, 0) : index + 2])
         ]
 
+    def _meaning(self, match: re.Match[str]) -> tuple[str, str]:
+        return self._names[" ".join(match["name"].split())]
+
     def _is_spelt_right(self, document: PlainText, match: re.Match[str]) -> bool:
         written = document.written[match.start() : match.end()]
+        if match["prefix"] or match["suffix"]:
+            is_marked = _PREFIX.match(written) if match["prefix"] else written[-1].isupper()
+            return bool(is_marked) and self._meaning(match)[1] in _WITH_AFFIXES
         # eGFR is the kidneys' filtration rate.
         return written != "eGFR" and (match[0] not in self._abbreviations or written[:2].isupper())
 
@@ -123,7 +155,18 @@ class MarkerLexicon:
         )
 
     def tokens(self, document: PlainText, begin: int, end: int, names: Sequence[Token]) -> list[Token]:
-        """The tokens of a stretch. `names` are those of the whole document."""
+        """The tokens of a stretch, without its asides. `names` are those of the whole document."""
+        asides = self._language.get(Asides)
+        counts = (match.span() for match in self._copies.finditer(document.text, begin, end))
+        unrelated = _places([*asides.unrelated(document, begin, end), *counts])
+        looked_for = _places(asides.assays(document, begin, end))
+        return [
+            token
+            for token in self._all_tokens(document, begin, end, names)
+            if token.begin not in unrelated and not (token.begin in looked_for and token.kind in (VARIANT, "mutation"))
+        ]
+
+    def _all_tokens(self, document: PlainText, begin: int, end: int, names: Sequence[Token]) -> list[Token]:
         has_lower_case = not document.written[begin:end].isupper()
         first, stop = (bisect_left(names, offset, key=lambda name: name.begin) for offset in (begin, end))
         tokens: list[Token] = []
@@ -133,6 +176,11 @@ class MarkerLexicon:
             if name.text == "pdl1" and (high := self._high.match(document.text, begin, end)):
                 tokens.append(Token("expression", high[1], *high.span(1)))
                 begin = high.end()
+            elif name.text in _WITH_AFFIXES and (suffix := _SUFFIX.match(document.text, begin, end)):
+                tokens.append(Token(_AFFIXES[suffix[1] or suffix[2]], suffix[0], *suffix.span()))
+                begin = suffix.end()
+            elif prefix := _PREFIX.match(document.written, name.begin):
+                tokens.append(Token(_AFFIXES[prefix[1]], prefix[1], *prefix.span()))
         return [*tokens, *self._between_names(document, begin, end, has_lower_case)]
 
     def _between_names(self, document: PlainText, begin: int, end: int, has_lower_case: bool) -> Iterator[Token]:
@@ -155,6 +203,10 @@ class MarkerLexicon:
             elif kind and kind != "filler":
                 yield Token(kind, text, *match.span(), text in self._plurals, follows_exon)
                 follows_exon = False
+
+
+def _places(stretches: Iterable[Offsets]) -> set[int]:
+    return {offset for begin, end in stretches for offset in range(begin, end)}
 
 
 def _spellings(name: str) -> list[str]:

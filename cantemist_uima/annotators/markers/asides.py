@@ -1,0 +1,62 @@
+"""The stretches that speak of markers and are no result: controls, cut-offs, conditions, and what an assay covers."""
+
+import re
+from collections.abc import Iterator
+
+from cantemist_uima.core.spans import Offsets
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.plain import PlainText
+
+#: The rest of a clause. A comma or a full stop inside a number does not end it.
+_CLAUSE = r"(?:[^,.;:()\n]|(?<=\d)[,.](?=\d)){0,120}"
+_SIGN = r"\(?(?:[0-3] ?)?(?:\+{1,3}|-(?!\w))\)?"
+
+
+class Asides:
+    def __init__(self, language: Language) -> None:
+        lists = language.lists("markers")
+        words, of = lists["words"], lists["asides"].pattern
+        plural = f"{words.pattern('plurals')}?"
+        result = rf"(?:{words.pattern('positive', 'negative', 'amplified', 'positivity')}{plural}\b|{_SIGN})"
+        control = rf"(?:{of('control')}|{of('normal')})\b(?: {of('quality')}\b){{0,3}}"
+        outcome = rf"[ :]{{0,3}}(?:{of('is')} ){{0,2}}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
+        of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
+        then = rf"(?:[,;]| {words.pattern('conjunction')}\b)?"
+        self._unrelated = re.compile(
+            # "positivo en el control interno y", and ", con control interno positivo"
+            rf"\b{result} {of('in')} {control}(?!{outcome}){then}"
+            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})|,? {words.pattern('with')} |\b){control}{outcome}"
+            rf"{of_marker}(?(colon){then})"
+            # "punto de corte 1%", "positivo si ≥1%" and "se considera positivo RE ≥1%"
+            rf"|\b{of('cut-off')}\b[ :]*{_CLAUSE}"
+            rf"|\b{of('defines')} {result}(?={_CLAUSE}(?:>|<|\b{of('from')}\b)){_CLAUSE}"
+            rf"|(?:\b{result} (?={of('if')} {_CLAUSE}[<>]))?\b(?P<condition>{of('if')})\b(?! {of('not if')}\b){_CLAUSE}"
+            rf"|(?<!\w )\b{of('opening if')}\b{_CLAUSE}"
+        )
+        self._follow_up = re.compile(rf"\b{of('before a follow-up')} \Z")
+        self._covers = re.compile(
+            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('detects')}(?= \d+ {words.pattern('mutation')})"
+            rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b))\b|^\W*{of('method')} ?:",
+            re.MULTILINE,
+        )
+        found = words.pattern("reveal", "with", "negation", "positive", "negative", "wild", "mutated")
+        self._outcome = re.compile(rf"\b{found}{plural}\b")
+
+    def unrelated(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
+        """Nothing in these is about the tumour."""
+        for match in self._unrelated.finditer(document.text, begin, end):
+            if match["condition"]:
+                # With an accent, the word for "if" may be "yes".
+                if document.written[slice(*match.span("condition"))].isascii():
+                    yield match.span()
+            elif not self._follow_up.search(document.text, max(match.start() - 20, 0), match.start()):
+                yield match.span()
+
+    def assays(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
+        """The variants in these parts of a sentence were looked for, and not found."""
+        for cue in self._covers.finditer(document.text, begin, end):
+            outcome = self._outcome.search(document.text, cue.end(), end)
+            stop = outcome.start() if outcome else end
+            # In "se estudia KRAS: G12D", the colon leads to the result.
+            colon = document.text.find(":", cue.end(), stop) if cue["verb"] else -1
+            yield cue.start(), stop if colon < 0 else colon

@@ -1,0 +1,82 @@
+"""A result that a report gives after its measurements or its method, as in "Resultado: no amplificado"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cantemist_uima.annotators.markers.passage import Passage
+from cantemist_uima.annotators.markers.results import GENES, MUTATED, NEGATIVE, NOUNS, POSITIVE, WORDS, Result, value_of
+from cantemist_uima.annotators.markers.tokens import COMMA, HYBRIDISATION, NAME, STAIN, MarkerLexicon, Token
+from cantemist_uima.core.spans import Offsets, overlapping_indices
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.plain import PlainText
+
+#: In characters: how far a verdict can be from its marker.
+_REACH = 400
+#: How many results on each side can bear on one.
+_NEIGHBOURS = 9
+#: ASCO/CAP 2018, for an equivocal stain: from 6 copies a cell HER2 is positive, and under 4 negative, at any ratio.
+_MANY_COPIES, _FEW_COPIES = 6, 4
+_BY_HYBRIDISATION = frozenset({"her2", HYBRIDISATION})
+#: The kinds of word that can only be the result of such a test.
+_OF_GENE, _OF_HYBRIDISATION = {"wild", "mutated", "mutation"}, {"amplified", "amplification"}
+
+
+class Verdicts:
+    def __init__(self, language: Language) -> None:
+        self._lexicon = language.get(MarkerLexicon)
+        self._cue = re.compile(rf"\b{language.lists('markers')['asides'].pattern('verdict')}\b")
+
+    def apply(self, document: PlainText, names: Sequence[Token], results: Sequence[Result]) -> None:
+        """Settle each result that only a ratio gives, and each test that has none."""
+        for index, result in enumerate(results):
+            if result.is_open and result.code in (*GENES, *_BY_HYBRIDISATION):
+                self._settle(document, names, result, results[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS])
+
+    def _settle(self, document: PlainText, names: Sequence[Token], result: Result, around: Sequence[Result]) -> None:
+        first, last = document.sentence_at(result.begin)
+        others = [other for other in around if not _is_same_test(result, other)]
+        # A marker with a result of its own ends the search. One that is listed with this one shares the verdict.
+        rivals = others if result.value else around
+        stops = [one.begin for one in rivals if one.value and one.end > result.end and not one.begin < last < one.end]
+        stop = min([result.end + _REACH, *stops, *(other.begin for other in others if other.begin >= last)])
+        if result.value and (copies := self._lexicon.copies(document, max(first, result.begin - _REACH), stop)):
+            result.value = POSITIVE if copies >= _MANY_COPIES else NEGATIVE if copies < _FEW_COPIES else result.value
+        is_listed = any(first <= other.begin < last and other.code in GENES for other in others)
+        value, end = next(self._verdicts(document, names, result, stop), (None, 0))
+        # Of several genes, it does not say which is mutated.
+        if value and not (is_listed and value == MUTATED):
+            result.value, result.end = value, end
+
+    def _verdicts(
+        self, document: PlainText, names: Sequence[Token], result: Result, stop: int
+    ) -> Iterator[tuple[str, int]]:
+        for place, (begin, end) in enumerate(_sentences(document, result.end, stop)):
+            passage = Passage(self._lexicon.tokens(document, begin, end, names))
+            at = next((at for at, token in enumerate(passage.tokens) if token.kind in WORDS), None)
+            if at is None or any(token.kind == STAIN for token in passage.tokens[: at + 3]):
+                continue
+            word = passage.tokens[at]
+            if any(token.kind == NAME for token in passage.tokens[at:]) and word.kind in NOUNS and result.code in GENES:
+                continue
+            clues = passage.only(at, -1) + (passage.results_after(at, result.code)[0] if word.kind in NOUNS else [])
+            is_specific = word.kind in (_OF_GENE if result.code in GENES else _OF_HYBRIDISATION)
+            is_announced = bool(self._cue.search(document.text, begin, word.end))
+            if result.value:
+                is_meant = is_specific or is_announced or (place == 0 and passage.kind(at - 1) == COMMA)
+            else:
+                is_denied = clues[0].is_negated or word.kind == "wild"
+                is_meant = (is_announced and (is_specific or place == 1)) or (is_specific and is_denied and place < 2)
+            if is_meant and (value := value_of(result.code, clues)):
+                yield value, max(clue.end for clue in clues)
+
+
+def _is_same_test(result: Result, other: Result) -> bool:
+    return other.code == result.code or {other.code, result.code} <= _BY_HYBRIDISATION
+
+
+def _sentences(document: PlainText, begin: int, stop: int) -> Iterator[Offsets]:
+    """The rest of the sentence, even if that is empty, and then those that end before `stop`."""
+    yield begin, min(max(document.sentence_at(begin - 1)[1], begin), stop)
+    for index in overlapping_indices(document.sentences, begin, stop):
+        if begin <= document.sentences[index][0] and document.sentences[index][1] <= stop:
+            yield document.sentences[index]

@@ -1,0 +1,60 @@
+"""The ways in which people write TNM beyond its grammar. Each is rewritten in place, so offsets stay."""
+
+import re
+
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄ₓ\xa0", "01234x ")
+_NEXT = r"(?![^\W_])|(?:y?[pc])?[NM][0-3xXoO+]"
+#: UICC's codes for the sites of metastases.
+_SITES = "pul|oss|hep|bra|lym|mar|ple|per|adr|ski|oth"
+#: Each first group is a letter typed for a digit, as in "ypTo" and "pTl".
+_LETTER_FOR_DIGIT = re.compile(
+    rf"[TNM](?:(?:(?<=\b[pc].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
+    r"|(?<=\bT)([oO])(?= ?[pc]?N[0-3x]))"
+)
+#: The certainty factor of editions 4 to 7. T1c1 to T2c3 and M1c1 to M1c2 are categories too.
+_FACTOR = re.compile(r"[TNM](?:[0-4][a-d]?|[xX]|is)( ?C[1-5])(?!\d)")
+_MAY_BE_CATEGORY = re.compile(r"T[12]C[1-3]|M1C[12]")
+_NEAR = 30
+#: What the one group of each holds is no part of the grammar.
+_EXTRAS = [
+    re.compile(pattern)
+    for pattern in (
+        # The depth in the mucosa or the submucosa: pT1sm2, pT1m3.
+        rf"T1[ab]?([ -]?sm[1-3]?|-?m[1-4])(?={_NEXT})",
+        # Several tumours, without the brackets. "T2cm" is a size.
+        rf"T(?:[1-4][abd]?|1c|is)(m)(?:(?<=[pc]T\dm)|(?<=[pc]T\w\wm)|(?=\s?p?N))(?={_NEXT})",
+        # The site of a metastasis, as a code or a word: M1HEP.
+        rf"(?i:m1[a-d]??({_SITES})\b)",
+        r"N[0-3xX][a-d]? ?[pc]?M1([^\W\d_]{4,20})",
+        # A subdivision that the grammar lacks: pT3a2, N2a1, M1c1.
+        rf"(?:T[34]|N[1-3]|M1)[a-dA-D]([1-3])(?={_NEXT})",
+        rf"T[1-4][a-d]?(G(?:IV|I{{1,3}}))(?={_NEXT})",
+        # Other marks between the parts: pT3.N1.M0, pT-3 N-1 M-0.
+        r"[TN][0-4xX][a-d]?([._])(?=[pc]?[NM][0-3xX])",
+        r"[TNM](?:(?<=\b[pc].)|(?=-\w{1,2},? ?[pc]?[NM]-[0-3xX])|(?<=[TN][- ]\w M)|(?<=[TN][- ]\w N))(-)[0-4xX]",
+        # A marrow transplant and a drug: TAMO, Tx MO, TAMX.
+        r"\b(?i:t(a|x(?= ?mo))(?:(?<=a)no|(?<=a)mx| ?mo))\b",
+    )
+]
+
+
+def respelt(text: str) -> str:
+    """The text with digits for mistyped ones, and with spaces for what the grammar would stumble on."""
+    if "\xa0" in text or re.search("[₀-₄ₓ]", text):
+        text = text.translate(_SUBSCRIPTS)
+    text = _LETTER_FOR_DIGIT.sub(lambda match: match[0][0] + ("1" if match[1] == "l" else "0"), text)
+    text = _FACTOR.sub(lambda match: _blanked(match) if _is_factor(match) else match[0], text)
+    for extra in _EXTRAS:
+        text = extra.sub(_blanked, text)
+    return text
+
+
+def _is_factor(match: re.Match[str]) -> bool:
+    """If one category has a factor, all have."""
+    around = _FACTOR.finditer(match.string, max(match.start() - _NEAR, 0), match.end() + _NEAR)
+    return any(not _MAY_BE_CATEGORY.fullmatch(other[0]) for other in around)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    begin, end = (edge - match.start() for edge in match.span(1))
+    return match[0][:begin] + " " * (end - begin) + match[0][end:]
