@@ -39,7 +39,8 @@ def _no_such_page(request: Request, error: Exception) -> Response:
 
 
 def create_app(workplace: Workplace, token: str) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers={HTTPException: _no_such_page})
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.add_exception_handler(HTTPException, _no_such_page)
     app.state.workplace = workplace
     for module in (worklist, case, patients, decisions, summary, files):
         app.include_router(module.routes)

@@ -18,6 +18,8 @@ from cantemist_uima.core.text import one_line
 from cantemist_uima.fields import Date, Field, Schema
 from cantemist_uima.formats.tables import excel
 from cantemist_uima.formats.tables.workbook import new_workbook, shown_as
+from cantemist_uima.lang.language import get_language
+from cantemist_uima.lang.staging_words import StagingWords
 from cantemist_uima.records.record import Record
 
 _FIRST = ("case", "status", "patient", "changes", "notes")
@@ -134,7 +136,8 @@ class _CaseSheet:
 
     def _words_behind(self, record: Record, column: str) -> str:
         cited = (item for item in record.evidence if item.column == column)
-        lines = [f"«{one_line(one.words)}» ({one.document})" if one.document else one.words for one in cited]
+        rule = get_language(self._language).get(StagingWords).rule
+        lines = [f"«{one_line(one.words)}» ({one.document})" if one.document else rule(one.words) for one in cited]
         lines += [self._schema.doubt_text(one, self._language) for one in record.doubts if column in one.columns]
         return "\n".join(map(one_line, lines))[:_LONGEST_NOTE]
 

@@ -113,7 +113,7 @@ def _line(one: Field, record: Record, labels: Labels, anchors: Anchors) -> Line:
         shown_value(record, one.column, labels),
         one.meaning.text(labels.language),
         quotes(evidence, anchors),
-        [item.words for item in evidence if not item.document],
+        [labels.staging.rule(item.words) for item in evidence if not item.document],
         by_person=one.column in record.set_by_person,
         is_derived=one.is_derived or one.sets is not None or labels.schema.topic(one.column) not in GROUPS,
     )

@@ -9,6 +9,7 @@ from cantemist_uima.fields import Schema
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sites import site_name
+from cantemist_uima.lang.staging_words import StagingWords
 from cantemist_uima.oncology.codes import parse_code
 
 
@@ -31,6 +32,7 @@ class Labels:
     def __init__(self, schema: Schema, language: str) -> None:
         self.schema, self.language = schema, language
         self.words = schema.wording(language)
+        self.staging = get_language(language).get(StagingWords)
         self.say = self.words.phrases | phrases(language)
 
     def heading(self, column: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.core.labels import MARKER, MORPHOLOGY, SITE
+from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import FAMILY_MEMBER, PATIENT
 from cantemist_uima.formats.report.index import Chip
 from cantemist_uima.formats.report.labels import Labels
@@ -30,9 +30,8 @@ def status_tag(status: str) -> str:
 
 def legend(marks: Sequence[Mark], labels: Labels) -> list[Mark]:
     """An empty mark for each style in use, whose one detail says what it means."""
-    styles = {status: labels.words.statuses[status] for status in STATUSES} | {
-        "describing": labels.say["other_finding"]
-    }
+    styles = {status: labels.words.statuses[status] for status in STATUSES}
+    styles |= {"cited": labels.say["cited_words"], "describing": labels.say["other_finding"]}
     used = {kind for mark in marks for kind in mark.kinds}
     return [Mark(0, 0, [kind], {"meaning": name}, status_tag(kind)) for kind, name in styles.items() if kind in used]
 
@@ -47,10 +46,12 @@ def _describes(row: Row, labels: Labels) -> bool:
 
 
 def _marks(row: Row, labels: Labels) -> Iterator[Mark]:
-    kinds, details, describes = statuses(row), _details(row, labels), _describes(row, labels)
-    tag = " ".join(_TAGS[kind] for kind in kinds if kind in _TAGS)
-    mark = Mark(row["begin"], row["end"], kinds + ["describing"] * describes, details, tag)
-    m0 = _m0_of_several_categories(row["text"]) if not describes and "0" in row["text"] else None
+    kinds, details = statuses(row), _details(row, labels)
+    if _describes(row, labels):
+        yield Mark(row["begin"], row["end"], ["describing"], details)
+        return
+    mark = Mark(row["begin"], row["end"], kinds, details, " ".join(filter(None, map(status_tag, kinds))))
+    m0 = _m0_of_several_categories(row["text"]) if "0" in row["text"] else None
     if m0 is None or kinds[0] not in ("affirmed", "negated"):
         yield mark
         return
@@ -67,7 +68,7 @@ def _details(row: Row, labels: Labels) -> dict[str, object]:
     return {
         words.heading("label"): label and words.value("label", label),
         labels.say["status"]: ", ".join(shown),
-        words.heading("code"): code and (_markers(code, labels) if label == MARKER else code),
+        words.heading("code"): code and _code(code, label, labels),
         words.heading("term"): labels.site_name(code) if label == SITE and code else row["term"],
         labels.say["code_meaning"]: labels.code_meaning(code),
         # A site's value tells the linker how it was named, which a reader can see.
@@ -78,8 +79,15 @@ def _details(row: Row, labels: Labels) -> dict[str, object]:
     }
 
 
-def _markers(code: str, labels: Labels) -> str:
-    return ", ".join(labels.heading(name) if name in labels.schema else name.upper() for name in code.split())
+def _code(code: str, label: str, labels: Labels) -> str | None:
+    """Some layers keep a word for programs there. One that has no name for people is left out."""
+    if label not in labels.schema.layers or not code.islower():
+        return code
+    kind = labels.schema.layers[label].code
+    names = (
+        kind.show(one, labels.language) if kind.values else labels.staging.fact(one) for one in code.split() if kind
+    )
+    return ", ".join(names) or None
 
 
 def _m0_of_several_categories(text: str) -> Category | None:

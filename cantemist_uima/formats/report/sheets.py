@@ -1,7 +1,7 @@
 """A document as a page shows it beside a record."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
 
@@ -29,10 +29,14 @@ class Sheet:
 
 
 def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> dict[str, str]:
-    """Mark the cited words that no mention covers exactly, so that a link finds them. Returns the cards' `Anchors`."""
+    """Marks the words behind the values, for the eye and for links. Returns the cards' `Anchors`."""
     cited = {(item.document, item.begin, item.end) for item in evidence}
     for sheet in sheets:
         spans = {(begin, end) for name, begin, end in cited if name == sheet.name}
-        spans -= {(mark.begin, mark.end) for mark in sheet.marks}
-        sheet.marks += [Mark(*span, ["cited"], {}) for span in sorted(spans)]
+        marks = [
+            replace(mark, kinds=["cited"]) if (mark.begin, mark.end) in spans and "describing" in mark.kinds else mark
+            for mark in sheet.marks
+        ]
+        unmarked = sorted(spans - {(mark.begin, mark.end) for mark in marks})
+        sheet.marks = marks + [Mark(*span, ["cited"], {}) for span in unmarked]
     return {sheet.name: sheet.anchor for sheet in sheets}

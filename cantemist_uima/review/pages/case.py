@@ -1,5 +1,6 @@
 """A case's record, or a patient's list of cases, beside the patient's documents."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from starlette.responses import JSONResponse, Response
@@ -37,8 +38,7 @@ def case_page(visit: Visit, case_id: int) -> Response:
         return visit.go(listing.address(f"/cases/{case.merged_into}"))
     patient, record = registry.patient(case.patient), case.record
     shared = patient_values(visit, patient, case)
-    rivals = (item for some in record.rivals.values() for rival in some for item in rival.evidence)
-    anchors = cite(shared["documents"], [*record.evidence, *rivals])
+    anchors = shared["anchors"]
     neighbours = registry.neighbours(case.id, listing.filter, listing.sort, listing.descending)
     previous, following = (other and listing.address(f"/cases/{other}") for other in neighbours)
     editable = (field for field in shown_fields(labels) if field.editable)
@@ -81,11 +81,15 @@ def patient_values(visit: Visit, patient: Patient, case: Case | None = None) -> 
         )
         for document in patient.documents
     ]
+    records = [one.record for one in ([case] if case else patient.cases)]
+    rivals = [rival for record in records for some in record.rivals.values() for rival in some]
+    anchors = cite(sheets, chain(*(one.evidence for one in records), *(one.evidence for one in rivals)))
     others = (other for other in patient.cases if not case or other.id != case.id)
     return {
         "patient": patient,
         "others": [(other, record_title(other.record, labels)) for other in others],
         "documents": sheets,
+        "anchors": anchors,
         "legend": legend([mark for sheet in sheets for mark in sheet.marks], labels),
         "history": visit.registry.history(patient=patient.id),
     }

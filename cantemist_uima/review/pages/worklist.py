@@ -103,5 +103,5 @@ def _cell(case: Case, name: str, labels: Labels) -> Shown | None:
         "reason": "; ".join(dict.fromkeys(reasons)),
     }
     if name in own:
-        return Shown(name=own[name]) if own[name] else None
+        return Shown(name=own[name] or "")
     return shown_value(record, name, labels)
