@@ -403,6 +403,11 @@
           <rangeTypeName>uima.cas.Boolean</rangeTypeName>
         </featureDescription>
         <featureDescription>
+          <name>resected</name>
+          <description>Its histology comes from the resected primary, and so overrules a biopsy's.</description>
+          <rangeTypeName>uima.cas.Boolean</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
           <name>site</name>
           <description>ICD-O topography of the primary, such as C50.4. C80.9 is an unknown primary.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>

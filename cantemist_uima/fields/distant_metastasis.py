@@ -5,7 +5,7 @@ from cantemist_uima.fields import Case, Field, Flag, Label, Observation, Result
 from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.groups import is_haematological
-from cantemist_uima.oncology.staging import stage_means_spread
+from cantemist_uima.oncology.spread import stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 

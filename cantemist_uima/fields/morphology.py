@@ -53,7 +53,14 @@ def _diagnosis(account: Account) -> Diagnosis:
     tumour = account.tumour
     authority = Authority.PATHOLOGY if tumour.by_pathology else Authority.CLINICAL
     confidence = _DOUBTFUL_WEIGHT if Reason.DOUBTFUL_CODE in tumour.review else 1.0
-    return Diagnosis(tumour.histology, tumour.behaviour, authority, confidence, invasive=tumour.by_pathology)
+    return Diagnosis(
+        tumour.histology,
+        tumour.behaviour,
+        authority,
+        confidence,
+        invasive=tumour.by_pathology,
+        in_resection=tumour.resected,
+    )
 
 
 def _is_staged_as_invasive(tumour: Tumour) -> bool:

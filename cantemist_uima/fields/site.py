@@ -1,6 +1,7 @@
 """The primary site and its side."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import LATERALITY, SITE
@@ -9,11 +10,13 @@ from cantemist_uima.fields.base.accounts import account_result, other_accounts
 from cantemist_uima.lang.sites import site_name
 from cantemist_uima.oncology.groups import is_ill_defined, is_paired, needs_side
 from cantemist_uima.oncology.histology import is_untyped
+from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, Reason
 
 #: Two documents that each give a site with this confidence settle it, unless it is a common place of metastases.
 _AGREED_SITE = 0.7
+_ANY_NODES = "C77.9"
 #: Bone, skin and soft tissue, where another subsite is another part of the body.
 _WHOLE_BODY = ("C40", "C41", "C44", "C47", "C49")
 #: The codes of SEER and of the European network of registries, which agree on these.
@@ -41,7 +44,9 @@ SIDE = _Side({"right": Label("right", "derecha"), "left": Label("left", "izquier
 def _strength(account: Account) -> tuple[bool, ...]:
     tumour = account.tumour
     is_sure = Reason.DOUBTFUL_SITE not in tumour.review
-    return not is_ill_defined(tumour.site), is_sure, tumour.by_pathology, not is_untyped(tumour.histology)
+    is_primary = not is_ill_defined(tumour.site), not is_likely_metastasis(tumour.site, tumour.histology)
+    # A lymphoma is given the nodes where its document names no organ.
+    return *is_primary, is_sure, tumour.site != _ANY_NODES, tumour.by_pathology, not is_untyped(tumour.histology)
 
 
 def _in_organ(case: Case, site: str) -> list[Account]:
@@ -64,6 +69,19 @@ def _site(case: Case) -> Result:
     return result
 
 
+def _proven(accounts: list[Account]) -> list[Account]:
+    """The accounts whose side is no slip: a pathologist's, an earlier tumour's, or one of two in one document."""
+    orders = Counter(account.order for account in accounts)
+    has_pathology = any(account.tumour.by_pathology for account in accounts)
+
+    def is_proven(account: Account) -> bool:
+        tumour = account.tumour
+        is_typed_note = not has_pathology and not is_untyped(tumour.histology)
+        return tumour.by_pathology or tumour.historical or orders[account.order] > 1 or is_typed_note
+
+    return sorted(filter(is_proven, accounts), key=lambda account: not account.tumour.by_pathology)
+
+
 def _side(case: Case) -> Result:
     """The pathologist's. Proven tumours on both sides make it bilateral."""
     site, doubts = case["site"], []
@@ -74,7 +92,7 @@ def _side(case: Case) -> Result:
     if not (stated := [account for account in here if "laterality" in account.tumour.values]):
         return Result(None, doubts=doubts)
     affirmed = [account for account in stated if not account.tumour.suspected] or stated
-    proven = [account_result(account, "laterality") for account in affirmed if account.tumour.by_pathology]
+    proven = [account_result(account, "laterality") for account in _proven(affirmed)]
     sides = [account_result(account, "laterality") for account in affirmed]
     side = (proven or sides)[0]
     if (other := next((one for one in proven if one.value != side.value), None)) and is_paired(site):

@@ -36,6 +36,8 @@ class Diagnosis:
     invasive: bool = False
     #: It describes a metastasis, whose pattern need not be the primary's.
     secondary: bool = False
+    #: A pathologist found it in the resected primary.
+    in_resection: bool = False
 
 
 class Choice(NamedTuple):
@@ -55,7 +57,8 @@ def primary_behaviour(behaviour: str) -> str:
 def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
     """Malignant over benign, invasive over in situ, a subtype over its family, and then the best supported.
 
-    A person's code or an addendum that names a type sets the others aside. Ties go to the earlier statement.
+    A person's code or an addendum that names a type sets the others aside. A resection overrules an earlier biopsy
+    of another type. Ties go to the earlier statement.
     """
     listed = _by_behaviour(_by_authority(list(enumerate(statements))))
     support: dict[str, float] = defaultdict(float)
@@ -71,7 +74,7 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
         )
         return support[histology] + sum(wider)
 
-    best = max(support, key=total)
+    best = max(_allowed_by_resection(listed), key=total)
     position, chosen = max(
         (pair for pair in listed if pair[1].histology == best),
         key=lambda pair: (primary_behaviour(pair[1].behaviour), pair[1].behaviour < "6", pair[1].authority),
@@ -82,6 +85,17 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
 
 
 _Listed = list[tuple[int, Diagnosis]]
+
+
+def _allowed_by_resection(listed: _Listed) -> list[str]:
+    """The histologies in order of first mention, without the earlier ones that a resection contradicts."""
+    resected = [(position, item) for position, item in listed if item.in_resection and not is_untyped(item.histology)]
+
+    def stands(position: int, item: Diagnosis) -> bool:
+        is_final = item.authority >= Authority.FINAL or position > resected[0][0]
+        return is_final or any(are_compatible(item.histology, other.histology) for _, other in resected)
+
+    return list(dict.fromkeys(item.histology for position, item in listed if not resected or stands(position, item)))
 
 
 def _support(authority: Authority) -> float:

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from cantemist_uima.oncology.groups import SYSTEMIC_GROUPS, are_neighbours, groups_agree, histology_group, site_group
+from cantemist_uima.oncology.histology import are_compatible
 
 
 class Described(Protocol):
@@ -25,7 +26,7 @@ class Likeness(NamedTuple):
     same_site: bool
     #: A clinician may loosely call a tumour of one site by the name of the other.
     neighbours: bool
-    #: They are in one group of histologies, or one is unspecific and may stand for the other.
+    #: They are in one group of histologies, or one is a wider name that may stand for the other.
     same_type: bool
     #: Both are haematological or Kaposi sarcoma, for which the site does not count.
     systemic: bool
@@ -40,6 +41,6 @@ def same_tumour(one: Described, other: Described) -> Likeness:
     return Likeness(
         same_site=site_group(one.site) == site_group(other.site),
         neighbours=are_neighbours(one.site, other.site),
-        same_type=groups_agree(group, other_group),
+        same_type=groups_agree(group, other_group) or are_compatible(one.histology, other.histology),
         systemic=group in SYSTEMIC_GROUPS and other_group in SYSTEMIC_GROUPS,
     )

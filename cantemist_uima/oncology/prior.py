@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
-from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import histology_group
 from cantemist_uima.oncology.histology import is_untyped, refines
 from cantemist_uima.oncology.ranges import in_ranges
@@ -59,6 +58,8 @@ _USUAL = {
     "9590-9729 9735-9738": "C77.9",
 }
 _ALSO_COMMON = {"8051 8070-8076 8083": "C44", "9064-9101": "C38 C56 C62", "8240 8246 8249": "C16 C17 C18 C25 C34"}
+#: The share of a histology's tumours that a site is given where the frequencies give it less.
+_IMPLIED_SHARE, _COMMON_SHARE, _RARE_SHARE = 0.5, 0.05, 0.0003
 
 
 @cache
@@ -93,17 +94,21 @@ class SitePrior:
     def share(self, histology: str, site: str) -> float:
         if histology not in self._shares:
             self._shares[histology] = self._smoothed(histology)
-        return self._shares[histology].get(site[:3], tuning.RARE_SITE_SHARE)
+        return self._shares[histology].get(site[:3], _RARE_SHARE)
+
+    def is_usual(self, histology: str, site: str) -> bool:
+        """Whether the frequencies have the pair, or the histology implies the site."""
+        return site[:3] in self._by_histology.get(histology, ()) or site[:3] in _expected(histology)
 
     def is_plausible(self, histology: str, site: str) -> bool:
         """Whether registries meet the pair. A pattern of a common carcinoma may be wherever that is."""
-        if histology < "8010" or site[:3] in self._by_histology.get(histology, ()) or site[:3] in _expected(histology):
+        if histology < "8010" or self.is_usual(histology, site):
             return True
         families = (name for name in ("8070", "8140") if histology == "8010" or refines(histology, name))
         return not implied_site(histology) and any(self.is_plausible(family, site) for family in families)
 
     def _smoothed(self, histology: str) -> dict[str, float]:
-        shares: dict[str, float] = defaultdict(lambda: tuning.RARE_SITE_SHARE)
+        shares: dict[str, float] = defaultdict(lambda: _RARE_SHARE)
         group = histology_group(histology)
         wider = [self._by_group[number] for number in ((1, 3, 4) if is_untyped(histology) else (group,))]
         for weight, percents in [(0.9, self._by_histology.get(histology, {})), *((0.1, one) for one in wider)]:
@@ -112,7 +117,7 @@ class SitePrior:
                 shares[site] += weight * percent / total
         implied = (implied_site(histology) or "")[:3]
         for site in _expected(histology):
-            shares[site] = max(shares[site], tuning.IMPLIED_SITE_SHARE if site == implied else tuning.COMMON_SITE_SHARE)
+            shares[site] = max(shares[site], _IMPLIED_SHARE if site == implied else _COMMON_SHARE)
         return dict(shares)
 
 

@@ -26,6 +26,7 @@ class Reason(StrEnum):
     PRELIMINARY_REPORT = "preliminary_report"
     OTHER_LANGUAGE = "other_language"
     UNCLEAR_OWNER = "unclear_owner"
+    UNUSED_CORRECTION = "unused_correction"
 
 
 class Evidence(NamedTuple):
@@ -51,6 +52,8 @@ class Tumour:
     suspected: bool = False
     historical: bool = False
     by_pathology: bool = False
+    #: Its histology comes from the resected primary.
+    resected: bool = False
     site_confidence: float = 1.0
     review: list[Reason] = field(default_factory=list)
     set_by_person: list[str] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """The weights, thresholds and distances by which findings are linked into tumours.
 
-Read them as `tuning.NAME`. The tests change each in turn, and fail unless some record changes with it.
+Read them as `tuning.NAME`. The tests change those of sites and diagnoses in turn, and fail unless a record changes.
 The site ranker's own weights are data, in each language's `site_weights.json`.
 """
 
@@ -22,10 +22,14 @@ HEADING_REACH = 80
 TITLE_SLACK = 15
 #: From a tumour to a form's line with its subtype.
 SUBTYPE_REACH = 80
-#: From a tumour to a word that hints at its site, in a pipeline that finds no sites.
+#: From a tumour to a word that settles its code: a test for HPV, or a hint at its site where no step finds sites.
 HINT_REACH = 400
 #: From a metastasis with no site to a word that makes it regional or distant.
 SPREAD_REACH = 80
+#: From a finding to a word that qualifies it, as in "metastasis ... in transit".
+QUALIFIER_REACH = 30
+#: From a site to another disease that it is the place of.
+DISEASE_REACH = 50
 #: From a stage to its own TNM.
 TNM_REACH = 16
 
@@ -57,6 +61,8 @@ GUESSED_SITE = 0.5
 FURTHER_TUMOUR_SITE = 0.7
 #: A record with less is flagged.
 SURE_SITE = 0.9
+#: A site that a tumour is named after is sure if it has this much.
+NAMED_SITE = 0.6
 
 # Support for a histology, from one statement.
 
@@ -98,12 +104,6 @@ HILUM_FACTOR = 1 / 3
 OTHER_CANCER_FACTOR = 0.5
 #: For an untied mention in the history or the follow-up, and again in an organ that has two tumours.
 UNTIED_FACTOR = 0.25
-
-# The share of a histology's tumours that a site is given where the frequencies give it less.
-
-IMPLIED_SITE_SHARE = 0.5
-COMMON_SITE_SHARE = 0.05
-RARE_SITE_SHARE = 0.0003
 
 # How well a tumour fits as the owner of a finding that no name of a tumour stands beside.
 

@@ -168,8 +168,9 @@ def _corrections(accounts: Sequence[Account], schema: Schema) -> dict[str, Resul
 def _doubts_of_accounts(accounts: Sequence[Account]) -> Iterator[Doubt]:
     if len(accounts) == 1 and Reason.PASSING_MENTION in accounts[0].tumour.review:
         yield doubt(Reason.PASSING_MENTION)
-    if any(Reason.SECOND_PRIMARY in account.tumour.review for account in accounts):
-        yield doubt(Reason.SECOND_PRIMARY)
+    for reason in (Reason.SECOND_PRIMARY, Reason.UNUSED_CORRECTION):
+        if any(reason in account.tumour.review for account in accounts):
+            yield doubt(reason)
 
 
 def _attention(group: Group) -> tuple[int, int]:

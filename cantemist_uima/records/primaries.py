@@ -13,9 +13,10 @@ from cantemist_uima.oncology.groups import (
     is_unspecific,
     site_group,
 )
-from cantemist_uima.oncology.histology import are_compatible, is_untyped
+from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.prior import SitePrior
+from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, DocumentTumours, Reason, Tumour
 
@@ -70,23 +71,36 @@ def _is_only_an_impression(tumour: Tumour) -> bool:
 
 
 def _has_no_site(tumour: Tumour) -> bool:
+    if is_ill_defined(tumour.site) or is_likely_metastasis(tumour.site, tumour.histology):
+        return "site" not in tumour.set_by_person or is_ill_defined(tumour.site)
     may_be_metastasis = Reason.DOUBTFUL_SITE in tumour.review and tumour.site.startswith(DISTANT_ORGANS)
-    return is_ill_defined(tumour.site) or tumour.site_confidence < tuning.GUESSED_SITE or may_be_metastasis
+    return tumour.site_confidence < tuning.GUESSED_SITE or may_be_metastasis
 
 
 def _weakness(tumour: Tumour) -> tuple[bool, ...]:
     """Confirmed, specific diagnoses create the primaries, so that a vague one cannot bridge two of them."""
     group = histology_group(tumour.histology)
-    return tumour.suspected, _has_no_site(tumour), group == 17, is_unspecific(group), not tumour.by_pathology
+    is_vague = group == 17, is_unspecific(group), not tumour.by_pathology, not tumour.resected
+    return tumour.suspected, _has_no_site(tumour), *is_vague
 
 
 def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) -> Primary | None:
     tumour = account.tumour
-    # Tumours that one report tells apart stay apart.
+    same = [primary for primary in primaries if same_tumour(primary.first, tumour)]
+    # Other tumours that one report tells apart stay apart.
     others = [primary for primary in primaries if account.order not in primary.orders or tumour.suspected]
-    if same := [primary for primary in others if same_tumour(primary.first, tumour)]:
+    if same := same or [primary for primary in others if _is_biopsy_of(primary, account)]:
         return max(same, key=lambda primary: _likeness(primary.first, tumour))
     return _source_of(tumour, others, prior) if _has_no_site(tumour) else _loosely_named(tumour, others)
+
+
+def _is_biopsy_of(primary: Primary, account: Account) -> bool:
+    """A biopsy and the resection that follows it are of one tumour, though the resection finds another type."""
+    first, tumour = primary.first, account.tumour
+    if not (first.resected and tumour.by_pathology and not tumour.resected and not tumour.historical):
+        return False
+    is_same_place = same_tumour(first, tumour).same_site and not _sides_differ(first, tumour)
+    return is_same_place and not first.site.startswith(_SKIN) and account.order + 1 in primary.orders
 
 
 def _source_of(tumour: Tumour, primaries: list[Primary], prior: SitePrior) -> Primary | None:
@@ -117,7 +131,7 @@ def _sides_differ(one: Tumour, other: Tumour) -> bool:
 def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
     if tumour.suspected or primary.histology == tumour.histology:
         return True
-    agree = same_tumour(primary, tumour).same_type or are_compatible(primary.histology, tumour.histology)
+    agree = same_tumour(primary, tumour).same_type
     return agree and (is_ill_defined(primary.site) or prior.is_plausible(tumour.histology, primary.site))
 
 

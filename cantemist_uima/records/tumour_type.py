@@ -19,7 +19,7 @@ FEATURES = tuple(
     "site laterality histology behaviour grade t n m tnm stage distant_metastasis "
     "er pr her2 ki67 alk pdl1 egfr kras nras braf".split()
 )
-_FLAGS = ("main", "suspected", "historical", "by_pathology")
+_FLAGS = ("main", "suspected", "historical", "by_pathology", "resected")
 #: What the linker gave one tumour: its values as the CAS holds them, its flags, and the offsets of its diagnosis.
 Snapshot = dict[str, Any]
 _NO_VALUES = ("offsets", "rivals")

@@ -8,10 +8,12 @@ from cantemist_uima.fields import Observation, Summary, schema_of
 from cantemist_uima.lang.sites import site_name
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis
 from cantemist_uima.oncology.prior import implied_site
-from cantemist_uima.oncology.staging import choose_categories, stage_means_spread, tnm_values
+from cantemist_uima.oncology.spread import stage_means_spread
+from cantemist_uima.oncology.staging import choose_categories, tnm_values
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Evidence, Reason, Tumour
 from cantemist_uima.records import primaries
+from cantemist_uima.records.linking.frequencies import site_prior
 from cantemist_uima.records.merging import merge
 
 QUESTION, CLINICAL, PATHOLOGY, FINAL, ADDENDUM, PERSON = Authority
@@ -200,3 +202,8 @@ def test_each_of_many_documents_is_compared_with_the_primaries_alone(monkeypatch
 def test_a_later_note_of_invasion_overrules_a_biopsy_in_situ_only_if_it_is_staged(staging, expected):
     records = merged(tumour("C50.9", "8500/2"), tumour("C50.9", "8500/3", by_pathology=False, **staging))
     assert codes(records) == [expected] and Reason.CONFLICT in records[0].review
+
+
+def test_the_prior_fills_in_what_registries_do_not_count():
+    shares = [site_prior().share("8090", site) for site in ("C44", "C63", "C25")]
+    assert shares == pytest.approx([0.5, 0.05, 0.0003])

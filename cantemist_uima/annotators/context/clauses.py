@@ -4,6 +4,7 @@ from cantemist_uima.annotators.context.cues import (
     ALTERNATIVES,
     BEFORE,
     CLAUSE_START,
+    DIFFERENTIAL,
     FAMILY,
     NEGATED_SUBJECT,
     NEGATION,
@@ -88,10 +89,14 @@ def _past_bracket(reading: Reading, opening: int, has_content: bool) -> int | No
 
 def _ends_at(reading: Reading, index: int, hit: Hit, rule: Rule, has_content: bool) -> bool:
     grammar, word = reading.grammar, reading.words[index]
+    if DIFFERENTIAL in hit.groups and (word in (*OPENING, *CLOSING) or word in grammar.and_ | grammar.with_):
+        return False
     is_denial, is_subject = rule.category == NEGATION, NEGATED_SUBJECT in hit.groups
     # "Sin A ni B" joins its items with "ni", so an "y" after it starts something affirmed.
     is_bare = is_denial and reading.word(hit.first) in grammar.bare_negation
     takes_and = ALTERNATIVES in hit.groups or (is_denial and not is_bare and not is_subject)
+    if word == "," and DIFFERENTIAL in hit.groups:
+        return _starts_clause(reading, index + 1) and index + 2 not in reading.name_starts
     if word == ",":
         # "Efectos adversos: A, B, C." needs no conjunction to be a list.
         is_announced = ALTERNATIVES in hit.groups and ":" in reading.words[hit.stop - 1 : hit.stop + 1]

@@ -24,6 +24,7 @@ FALSE_CUE, SCOPE_END, CLAUSE_START = "false cue", "scope end", "clause start"
 KNOWN_FINDING, NEW_FINDING = "known finding", "new finding"
 NEGATED_SUBJECT, ALTERNATIVES = "negated subject", "lists alternatives"
 PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE = "patient", "present illness", "end of a relative's scope"
+DIFFERENTIAL = "differential diagnosis"
 LINK = "link to a relative"
 LINK_BEFORE, OWNER, COMPANION = "link before a relative", "owner of a finding", "companion"
 #: These are looked for only just before a person, so they hide no other phrase.
@@ -36,7 +37,7 @@ _CUE_GROUPS = {
 _GROUPS = (
     *_CUE_GROUPS,
     *(FALSE_CUE, SCOPE_END, CLAUSE_START, KNOWN_FINDING, NEW_FINDING, NEGATED_SUBJECT, ALTERNATIVES),
-    *(PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE, LINK, *_BEFORE_PERSON),
+    *(PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE, DIFFERENTIAL, LINK, *_BEFORE_PERSON),
 )
 _REACH = re.compile(r"reach (\d{1,3})")
 _LONGEST_BEFORE_PERSON = 4

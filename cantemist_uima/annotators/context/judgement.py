@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from cantemist_uima.annotators.context.cues import (
+    DIFFERENTIAL,
     DOUBTS,
     HISTORICAL,
     HYPOTHETICAL,
@@ -84,6 +85,8 @@ def _reach(rule: Rule, is_looked_for: bool) -> int:
 
 def _is_granted(mention: range, scope: Scope, reading: Reading) -> bool:
     """In "no se pudo resecar el tumor" and "sin recidiva de melanoma", the tumour is taken for granted."""
+    if scope.cue and reading.has(scope.cue.start, DIFFERENTIAL):
+        return False
     grammar, index = reading.grammar, mention.start - 1
     while reading.word(index) in grammar.before_a_noun or reading.word(index).isdigit():
         index -= 1

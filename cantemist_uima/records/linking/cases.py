@@ -20,7 +20,7 @@ _PAPILLARY_UROTHELIAL = "8130"
 class CaseFinder:
     def __init__(self, report: Report, names: list[Name], places: list[Place], ranker: SiteRanker) -> None:
         self._report, self._names, self._places, self._ranker = report, names, places, ranker
-        standing = without_overruled(names)
+        standing = without_overruled(names, places)
         self._affirmed = [name for name in standing if name.finding.affirmed]
         self._doubted = [name for name in standing if name.finding.uncertain and not name.finding.negated]
 

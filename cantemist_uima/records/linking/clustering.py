@@ -5,14 +5,16 @@ from collections import defaultdict
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import histology_group, is_carcinoma
 from cantemist_uima.oncology.identity import same_tumour
+from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.corrections import apply_corrected_sites
 from cantemist_uima.records.linking.further import without_unsupported
-from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.names import Name
 from cantemist_uima.records.linking.origins import likeliest_site, stated_place
-from cantemist_uima.records.linking.places import LOCATING, Place
+from cantemist_uima.records.linking.places import Place
 from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 
-#: Organs in which a tumour on each side is two tumours, and not one that has spread.
+#: Organs in which a tumour on each side keeps its own values, until the patient's primaries are counted.
 _TWO_SIDED = ("C34", "C50", "C62", "C64")
 #: These arise in so many organs that one with no site may be a further tumour.
 _COMMON = ("8000", "8010", "8070", "8140")
@@ -23,7 +25,7 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
     """The tumours that `names` speak of, the most prominent first."""
     parts = _parts(names, places, ranker)
     # Each cluster starts from a specific histology and a stated site, so that a vague name cannot bridge two of them.
-    parts.sort(key=lambda part: (not part.names[0].is_typed, not part.is_stated, not part.side, -part.prominence))
+    parts.sort(key=_vagueness)
     clusters: list[Cluster] = []
     for part in parts:
         if matching := [cluster for cluster in clusters if _belongs(part, cluster)]:
@@ -33,8 +35,13 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
         else:
             clusters.append(part)
     clusters = without_unsupported(sorted(clusters, key=lambda cluster: -cluster.prominence), ranker)
-    _apply_corrected_sites(clusters, places)
+    apply_corrected_sites(clusters, places)
     return clusters
+
+
+def _vagueness(part: Cluster) -> tuple[float, ...]:
+    is_metastasis = is_likely_metastasis(part.site, part.histology)
+    return not part.names[0].is_typed, is_metastasis, not part.is_stated, not part.side, -part.prominence
 
 
 def _parts(names: list[Name], places: list[Place], ranker: SiteRanker) -> list[Cluster]:
@@ -73,7 +80,7 @@ def _belongs(part: Cluster, cluster: Cluster) -> bool:
     if likeness.same_site:
         are_opposite = cluster.side and part.side and cluster.side != part.side
         return not are_opposite and (agrees or not _are_told_apart(part, cluster))
-    if _may_be_its_spread(part, cluster):
+    if _may_be_its_spread(part, cluster) or (agrees and is_likely_metastasis(part.site, part.histology)):
         return True
     return agrees and likeness.neighbours and not _are_listed_apart(part, cluster)
 
@@ -110,14 +117,3 @@ def _are_told_apart(part: Cluster, cluster: Cluster) -> bool:
         return False
     is_other_kind = is_carcinoma(cluster.histology) != is_carcinoma(part.histology)
     return cluster.site == _SKIN or (is_other_kind and min(len(cluster.names), len(part.names)) > 1)
-
-
-def _apply_corrected_sites(clusters: list[Cluster], places: list[Place]) -> None:
-    """A person's code for the place of a growth beats what the other mentions and the histology say."""
-    cluster_of = {name: cluster for cluster in clusters for name in cluster.names if name.kind is not Kind.GROWTH}
-    for place in places:
-        if clusters and place.finding.is_correction and place.link in LOCATING:
-            cluster = cluster_of.get(place.name) if place.name else None
-            if cluster or all(other.site != place.code[:3] for other in clusters):
-                cluster = cluster or clusters[0]
-                cluster.site = place.site_for(cluster.best.histology)[:3]

@@ -17,6 +17,8 @@ from cantemist_uima.records.linking.report import Report
 
 #: A prostate's score or grade group is not a grade, though a coder may have read it as one.
 _OTHER_SCORE = re.compile("gleason|isup", re.IGNORECASE)
+_SQUAMOUS, _OROPHARYNX = ("8070/3", "8072/3"), ("C01", "C02.4", "C05.1", "C05.2", "C09", "C10", "C14.2")
+_BY_HPV = {Cue.HPV_POSITIVE: "8085/3", Cue.HPV_NEGATIVE: "8086/3"}
 _ANSWER = re.compile(r"\s*[^\r\n.;,:]{0,60}")
 
 
@@ -36,7 +38,16 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
     if name.kind is Kind.CANCER and code[-1] in "01":
         # ICD-O-3.2 no longer calls this wording malignant. A person decides, so that no case is lost unseen.
         return RecordCode(histology_at(location.site, name.histology), behaviour, is_disputed=True)
+    code = _by_papillomavirus(report, name, location.site, code)
     return RecordCode(histology_at(location.site, code[:4]), behaviour if name.kind is Kind.BENIGN else code[-1])
+
+
+def _by_papillomavirus(report: Report, name: Name, site: str, code: str) -> str:
+    """A squamous carcinoma of the oropharynx is coded by its test for HPV or p16."""
+    if code not in _SQUAMOUS or not site.startswith(_OROPHARYNX):
+        return code
+    results = (word.groups for word in report.read(name.finding.begin, name.finding.end + tuning.HINT_REACH))
+    return next((_BY_HPV[cue] for groups in results for cue in _BY_HPV if cue in groups), code)
 
 
 def _current(report: Report, pair: str, wording: str) -> str:

@@ -44,10 +44,20 @@ class Cue(StrEnum):
     AGE = "age"
     NOUN = "noun"
     PATHOLOGY = "pathology"
+    RECEIPT = "receipt"
+    NEVER_MALIGNANT = "never malignant"
+    BIOPSY = "biopsy"
+    UNNAMED_SPREAD = "unnamed spread"
+    FLUID = "fluid"
+    MALIGNANT = "malignant"
+    RESULT = "result"
+    OTHER_DISEASE = "other disease"
+    HPV_POSITIVE = "hpv positive"
+    HPV_NEGATIVE = "hpv negative"
 
 
 #: Groups whose heading goes on with a site, as in [hints c50].
-NAMES, HINTS = "names", "hints"
+NAMES, HINTS, NODES = "names", "hints", "nodes"
 
 
 @dataclass(slots=True)
@@ -83,5 +93,5 @@ class CueReader:
 
 
 def sites_in(groups: Iterable[str], kind: str) -> list[str]:
-    """The sites of the groups of this kind: `NAMES` or `HINTS`."""
+    """The sites of the groups of this kind: `NAMES`, `HINTS` or `NODES`."""
     return sorted(group.partition(" ")[2].upper() for group in groups if group.startswith(kind))

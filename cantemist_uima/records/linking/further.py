@@ -20,11 +20,17 @@ def without_unsupported(clusters: list[Cluster], ranker: SiteRanker) -> list[Clu
         main = clusters[0]
         if _is_further_tumour(cluster, main, ranker):
             kept.append(cluster)
-        elif main.site == UNKNOWN or (main.is_akin(cluster.best) and not cluster.is_stated):
+        elif main.site == UNKNOWN or _describes(cluster, main):
             main.names += cluster.names
         else:
             main.absorbed += cluster.names
     return kept
+
+
+def _describes(cluster: Cluster, main: Cluster) -> bool:
+    """It is another name for the main tumour, or the invasive focus that is named beside one in situ."""
+    is_focus = main.choice.behaviour == "2" and cluster.is_only_beside(main)
+    return is_focus or (main.is_akin(cluster.best) and not cluster.is_stated)
 
 
 def _is_further_tumour(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:

@@ -8,17 +8,20 @@ from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.prior import fixed_site
+from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.tumour import Reason, Tumour
 from cantemist_uima.records.linking.cases import CaseFinder
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.coding import document_code, record_code
+from cantemist_uima.records.linking.corrections import unused_corrections
 from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.links import read_places
 from cantemist_uima.records.linking.location import locate
 from cantemist_uima.records.linking.names import Kind, Name, read_names
+from cantemist_uima.records.linking.places import NAMING
 from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.report import Finding, Report
-from cantemist_uima.records.linking.spread import distant_spread
+from cantemist_uima.records.linking.spread import Metastasis, SpreadFinder
 from cantemist_uima.records.linking.values import Owners, Value
 
 
@@ -39,12 +42,23 @@ class Linker:
         staged = [one for one in self.clusters if one.best.kind is not Kind.BENIGN or one is self.clusters[0]]
         return Owners(self.report, self.names, staged)
 
+    @cached_property
+    def spread(self) -> dict[Cluster, list[Metastasis]]:
+        """Each tumour's distant metastases."""
+        finder = SpreadFinder(self.report, self.names, self.places, self.owners)
+        return finder.find(self.ranker.specimen) if self.clusters else {}
+
     def tumours(self) -> list[Tumour]:
         """The main one comes first."""
         if not self.clusters:
             return []
-        values, spread = self.owners.values(), distant_spread(self.report, self.names, self.places, self.owners)
-        return [self._tumour(cluster, values.get(cluster, []), spread.get(cluster)) for cluster in self.clusters]
+        values = self.owners.values()
+        tumours = [self._tumour(cluster, values.get(cluster, [])) for cluster in self.clusters]
+        metastases = [one for found in self.spread.values() for one in found]
+        used = {one.finding for one in metastases} | {one.place.finding for one in metastases if one.place}
+        if any(unused_corrections(self.report, tumours, used)):
+            tumours[0].review.append(Reason.UNUSED_CORRECTION)
+        return tumours
 
     def main_diagnosis(self) -> tuple[Name, Code] | None:
         """The affirmed name that the document is chiefly about, benign or not, with a registry's code for it."""
@@ -61,7 +75,8 @@ class Linker:
         biopsy = self._cases.biopsy() if is_denied and not self.clusters else None
         return [biopsy.code] if biopsy else []
 
-    def _tumour(self, cluster: Cluster, stated: list[Value], spread: Finding | None) -> Tumour:
+    def _tumour(self, cluster: Cluster, stated: list[Value]) -> Tumour:
+        spread = self.spread[cluster][0].finding if cluster in self.spread else None
         name, location = cluster.best, locate(self.report, cluster, self.clusters, self.places)
         histology, behaviour, is_disputed = record_code(self.report, cluster, location)
         if behaviour == "3" and not spread and _is_staged_in_situ(cluster, stated):
@@ -82,6 +97,7 @@ class Linker:
             suspected=cluster.suspected,
             historical=cluster.historical,
             by_pathology=any(other.by_pathology for other in cluster.names if other.histology == name.histology),
+            resected=any(other.in_resection for other in cluster.names if other.histology == name.histology),
             site_confidence=round(confidence, 4),
             review=self._doubts(cluster, confidence, bool(stated), is_disputed),
             set_by_person=set_by_person,
@@ -94,7 +110,14 @@ class Linker:
             return 1.0
         taken = {other.site for other in self.clusters if other.is_stated} - {cluster.site}
         left = {site: share for site, share in self.ranker.probabilities(histology).items() if site not in taken}
-        return left.get(cluster.site, 0.0) / (sum(left.values()) or 1)
+        share = left.get(cluster.site, 0.0) / (sum(left.values()) or 1)
+        named = {
+            place.site_for(histology)[:3]
+            for place in self.places
+            if place.link in NAMING and place.name in cluster.names
+        }
+        is_named = named == {cluster.site} and not is_likely_metastasis(cluster.site, histology)
+        return max(share, tuning.SURE_SITE) if is_named and share >= tuning.NAMED_SITE else share
 
     def _doubts(self, cluster: Cluster, site_confidence: float, has_values: bool, is_disputed: bool) -> list[Reason]:
         is_doubtful_code = is_disputed or self._has_doubtful_code(cluster)

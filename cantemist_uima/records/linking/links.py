@@ -8,6 +8,7 @@ from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.cues import NAMES, Cue, Word, sites_in
+from cantemist_uima.records.linking.fluids import is_fluid, is_malignant
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import LOCATING, NAMING, Link, Place
 from cantemist_uima.records.linking.report import Finding, Report
@@ -48,6 +49,8 @@ def read_places(report: Report, names: list[Name]) -> list[Place]:
             first, stop = bisect_left(begins, site.begin - tuning.CUE_REACH), bisect_right(begins, site.begin)
             place = _place(report, site, names[first:stop], places[-1] if places else None)
             _read_words_after(report, place, names[stop : stop + 2])
+            _read_spread(report, place, names[stop : stop + 2])
+            _clear_listed_before(report, place, places)
             places.append(place)
     _add_sides(report, places)
     places += [Place(name.finding, site, Link.NAMED, name) for name in names for site in sites_in(name.cues, NAMES)]
@@ -64,8 +67,16 @@ def _place(report: Report, site: Finding, earlier: list[Name], previous: Place |
         previous = None
     code = site.code.upper()
     place = Place(site, code if "." in code else f"{code}.9", *_read_words_before(report, site, name, previous))
+    if place.link is Link.PLAIN:
+        place.link = _own_link(report, site)
     place.within = name if name and name.finding.end > site.begin else None
     return place
+
+
+def _own_link(report: Report, site: Finding) -> Link:
+    """A site's own words may name a growth or a sample, as "adnexal mass" does."""
+    cues = report.cues(site)
+    return next((_CUE_LINKS[cue] for cue in (Cue.MASS, Cue.MASSES, Cue.SAMPLE) if cue in cues), Link.PLAIN)
 
 
 def _read_words_before(report: Report, site: Finding, name: Name | None, previous: Place | None) -> _Linked:
@@ -158,12 +169,42 @@ def _read_words_after(report: Report, place: Place, following: list[Name]) -> No
     after = [word for word in report.words(site, site.end, site.end + _NEXT) if Cue.FILLER not in word.groups][:1]
     if _is_cleared(place, after):
         place.link, place.name = Link.CLEAR, None
+    elif _calls_it_spread(place, after):
+        place.link = Link.SPREAD
     elif place.name and place.name.kind is not Kind.GROWTH:
         return
-    elif _has(after, Cue.SECONDARY) and place.link in (Link.MASS, Link.MASSES, Link.INVASION):
-        place.link = Link.SPREAD
     elif place.link in _INTRODUCING and (name := next((one for one in following if _diagnoses(one, site)), None)):
         _tie_to_diagnosis(report, place, name)
+
+
+def _calls_it_spread(place: Place, after: list[Word]) -> bool:
+    """As in "liver lesions, metastatic", or "liver with secondary deposits"."""
+    if _has(after, Cue.UNNAMED_SPREAD) and _has(after, Cue.SECONDARY) and place.link not in (*NAMING, Link.CLEAR):
+        return True
+    return _has(after, Cue.SECONDARY) and place.link in (Link.MASS, Link.MASSES, Link.INVASION)
+
+
+def _read_spread(report: Report, place: Place, following: list[Name]) -> None:
+    """Marks the places whose own words affirm a metastasis."""
+    if place.link not in NAMING and is_fluid(report, place):
+        if place.finding.affirmed and is_malignant(report, place, following):
+            place.link, place.is_spread_itself = Link.SPREAD, True
+        elif place.link is Link.EXAMINATION and report.is_of_pathology:
+            place.link = Link.SAMPLE
+    elif place.link is Link.SPREAD:
+        near = report.cues(place.finding, tuning.SPREAD_REACH, tuning.QUALIFIER_REACH)
+        place.is_spread_itself = Cue.UNNAMED_SPREAD in near
+
+
+def _clear_listed_before(report: Report, place: Place, earlier: list[Place]) -> None:
+    """In "nipple and skin free of tumour", both are clear."""
+    last = place
+    for previous in reversed(earlier) if place.link is Link.CLEAR else ():
+        gap = report.words(last.finding, previous.finding.end, last.finding.begin)
+        is_listed = previous.finding.sentence == last.finding.sentence and all(w.groups & _JOINING_CUES for w in gap)
+        if previous.link is not Link.PLAIN or previous.name or not is_listed:
+            return
+        previous.link, last = Link.CLEAR, previous
 
 
 def _is_cleared(place: Place, after: list[Word]) -> bool:

@@ -33,9 +33,9 @@ class Location(NamedTuple):
 def locate(report: Report, cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> Location:
     if cluster.site == UNKNOWN:
         return _unknown_primary(places)
-    votes = votes_for(cluster, clusters, places)
+    votes = votes_for(report, cluster, clusters, places)
     is_alone = all(other is cluster or other.best.kind is Kind.BENIGN for other in clusters)
-    side = side_of(report, cluster.site, votes, places, is_alone)
+    side = side_of(report, cluster, votes, places, is_alone)
     if side and side.value != "bilateral" and not side.is_correction:
         votes = on_side(votes, side.value)
     location = Location(*_subsite(cluster.site, cluster.best.histology, votes), side)
@@ -65,8 +65,9 @@ def _in_separately_coded_part(location: Location, places: list[Place]) -> Locati
 
 def _subsite(organ: str, histology: str, votes: list[Vote]) -> tuple[str, Finding | None]:
     tally: dict[str, float] = defaultdict(float)
-    for place, weight in votes:
-        if (site := place.site_for(histology)) != unspecified_subsite(organ) or weight == CORRECTION:
+    for place, weight, gives_subsite in votes:
+        site = place.site_for(histology)
+        if (gives_subsite and site != unspecified_subsite(organ)) or weight == CORRECTION:
             tally[site] += weight
     site = _elected(organ, histology, tally)
     cited = [vote for vote in votes if vote.place.site_for(histology) == site] or votes

@@ -14,6 +14,7 @@ from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.oncology.tnm import is_stage
 from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.specimens import is_in_resection
 
 _PATHOLOGY_ROLES = (Role.PATHOLOGY, Role.MICROSCOPIC)
 _QUESTION_ROLES = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
@@ -49,6 +50,8 @@ class Name:
     is_secondary: bool
     #: The groups of the cues among its own words.
     cues: frozenset[str]
+    #: A pathologist found it in the resected primary.
+    in_resection: bool = False
     #: A TNM or a stage follows it.
     is_staged: bool = False
     #: The words after it give its site.
@@ -94,6 +97,7 @@ class Name:
             confidence,
             Cue.INVASIVE in self.cues,
             self.is_secondary,
+            self.in_resection,
         )
 
     def make_malignant(self) -> None:
@@ -126,8 +130,9 @@ def _names_a_tumour(report: Report, finding: Finding, code: Code) -> bool:
 
 
 def _name(report: Report, finding: Finding, code: Code) -> Name:
-    cues, by_pathology = report.cues(finding), _is_by_pathology(report, finding)
-    registered = code if finding.by_person else _as_registered(report, finding, code)
+    cues, by_pathology = _cues(report, finding), _is_by_pathology(report, finding)
+    is_secondary = _is_secondary(report, finding)
+    registered = code if finding.by_person else _by_its_cues(_as_registered(report, finding, code), cues, is_secondary)
     return Name(
         finding,
         registered,
@@ -135,9 +140,25 @@ def _name(report: Report, finding: Finding, code: Code) -> Name:
         _confidence(finding, code),
         _authority(finding, by_pathology),
         by_pathology,
-        _is_secondary(report, finding),
+        is_secondary,
         cues,
+        in_resection=by_pathology and not is_secondary and code.histology > "8010" and is_in_resection(report, finding),
     )
+
+
+def _by_its_cues(code: Code, cues: frozenset[str], is_secondary: bool) -> Code:
+    """The coder takes a "chondroid hamartoma" for a sarcoma, and a "carcinomatous lymphangitis" for a primary."""
+    if Cue.NOUN in cues:
+        return code
+    if Cue.NEVER_MALIGNANT in cues and not cues & {Cue.MALIGNANT, Cue.SPREAD}:
+        return code._replace(behaviour="0")
+    return code._replace(behaviour="6") if is_secondary and Cue.SPREAD in cues and code.pair == "8000/3" else code
+
+
+def _cues(report: Report, finding: Finding) -> frozenset[str]:
+    """Those of its own words. A cue may start before it, as "disease" does before "metastatic" in some languages."""
+    words = report.words(finding, finding.begin - tuning.QUALIFIER_REACH, finding.end)
+    return frozenset().union(*[word.groups for word in words if word.end > finding.begin])
 
 
 def _is_by_pathology(report: Report, finding: Finding) -> bool:
@@ -150,7 +171,7 @@ def _is_by_pathology(report: Report, finding: Finding) -> bool:
 
 def _is_secondary(report: Report, finding: Finding) -> bool:
     """Whether its first word, or the word before it, says that it has spread."""
-    before = report.words(finding, finding.begin - 30, finding.begin)[-1:]
+    before = report.words(finding, finding.begin - tuning.QUALIFIER_REACH, finding.begin)[-1:]
     first = report.words(finding, finding.begin, finding.begin + 1)
     return any(word.groups & {Cue.SPREAD_BY, Cue.SPREAD} for word in (*before, *first))
 

@@ -5,10 +5,11 @@ from collections import Counter
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.places import Place
 
 
-def without_overruled(names: list[Name]) -> list[Name]:
-    return _without_revised(_without_ruled_out(_without_answered(names)))
+def without_overruled(names: list[Name], places: list[Place]) -> list[Name]:
+    return _without_revised(_without_ruled_out(_without_answered(names)), places)
 
 
 def _without_answered(names: list[Name]) -> list[Name]:
@@ -36,13 +37,16 @@ def _without_ruled_out(names: list[Name]) -> list[Name]:
     return [name for name in names if not is_ruled_out(name)]
 
 
-def _without_revised(names: list[Name]) -> list[Name]:
-    """Where a report has one diagnosis, an addendum with another type replaces it."""
+def _without_revised(names: list[Name], places: list[Place]) -> list[Name]:
+    """Where a report has one diagnosis, an addendum with another type replaces it, and takes over its sites."""
     typed = [name for name in names if name.is_typed and name.finding.affirmed]
-    added = {name.histology for name in typed if name.authority is Authority.ADDENDUM}
+    added = [name for name in typed if name.authority is Authority.ADDENDUM]
     if not added or not _is_one_diagnosis([name for name in typed if name.authority is Authority.FINAL]):
         return names
-    return [name for name in names if not _is_revised(name, added)]
+    revised = {name for name in names if _is_revised(name, added)}
+    for place in places:
+        place.name = added[0] if place.name in revised else place.name
+    return [name for name in names if name not in revised]
 
 
 def _is_one_diagnosis(final: list[Name]) -> bool:
@@ -50,7 +54,7 @@ def _is_one_diagnosis(final: list[Name]) -> bool:
     return is_one_specimen and all(are_compatible(name.histology, final[0].histology) for name in final)
 
 
-def _is_revised(name: Name, added: set[str]) -> bool:
+def _is_revised(name: Name, added: list[Name]) -> bool:
     if name.authority >= Authority.ADDENDUM or name.finding.historical or not name.is_typed:
         return False
-    return not any(are_compatible(name.histology, histology) for histology in added)
+    return not any(are_compatible(name.histology, other.histology) for other in added)

@@ -55,6 +55,8 @@ class Place:
     side: Finding | None = None
     #: The name that it is a part of, as in "lung nodules".
     within: Name | None = None
+    #: Its own words affirm a metastasis, with no tumour's name: "secondary involvement of bone", "malignant ascites".
+    is_spread_itself: bool = False
     _sites: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -22,24 +22,28 @@ from cantemist_uima.oncology.groups import (
 )
 from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 from cantemist_uima.oncology.prior import implied_site
+from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
-from cantemist_uima.records.linking.cues import HINTS, sites_in
+from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
 from cantemist_uima.records.linking.frequencies import DATA, site_prior
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import NAMING, Link, Place
 from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.specimens import BEFORE_THE_SPECIMEN
 
 Features = dict[str, float]
 UNKNOWN, NODES = UNKNOWN_SITE[:3], "C77"
-_LUNG = "C34"
+_LUNG, _LIVER, _SKIN = "C34", "C22", "C44"
 #: Where tumours spread to more often than they arise: liver, pleura, bone, marrow, skin, peritoneum, brain, adrenal.
 _METASTATIC_SITES = ("C22", "C38", "C40", "C41", "C42", "C44", "C48", "C49", "C70", "C71", "C72", "C74")
 #: The organs of the digestive and the respiratory tract, which have codes of their own.
 _TRACTS = {"C26": ("C15", "C16", "C17", "C18", "C19", "C20", "C23", "C24", "C25"), "C39": ("C33", "C34")}
+#: Lymphomas that mostly arise outside the nodes: of MALT, and nasal, intestinal and hepatosplenic T-cell ones.
+_EXTRANODAL = ("9699", "9716", "9717", "9719")
 _MARKER_SITES = {"er": "C50", "pr": "C50", "egfr": "C34", "alk": "C34", "nras": "C18"}
 _GROWTH_LINKS = (Link.MASS, Link.RESECTION, Link.SAMPLE, Link.LOCATED)
 _NOT_PRIMARY_LINKS = (Link.SPREAD, Link.CLEAR, Link.INVASION, Link.RELAPSE)
-_BEFORE_THE_SPECIMEN = (Role.QUESTION, Role.HISTORY, Role.PROVISIONAL)
+_SPECIMEN_ROLES = (Role.PROCEDURE, Role.GROSS)
 _STATED_FEATURES = {"named same", "named akin", "origin same", "origin akin", "origin free"}
 _ROLE_FEATURES = {
     Role.DIAGNOSIS: "in the diagnosis",
@@ -79,9 +83,12 @@ class SiteRanker:
     @cached_property
     def specimen(self) -> Place | None:
         """What a pathology report first names as its specimen."""
-        sampled = (place for place in self._places if place.link in (*_GROWTH_LINKS, Link.HEADING))
-        first = next((place for place in sampled if place.finding.role not in _BEFORE_THE_SPECIMEN), None)
-        return first if self._report.is_of_pathology else None
+        if not self._report.is_of_pathology:
+            return None
+        current = [place for place in self._places if place.finding.role not in BEFORE_THE_SPECIMEN]
+        sampled = (place for place in current if place.link in (*_GROWTH_LINKS, Link.HEADING))
+        described = (place for place in current if place.link is Link.PLAIN and place.finding.role in _SPECIMEN_ROLES)
+        return next(sampled, None) or next(described, None)
 
     @cached_property
     def _hinted(self) -> set[str]:
@@ -122,24 +129,29 @@ class SiteRanker:
                 facts = self._facts(site, histology, features, site == implied, is_secondary)
                 features[f"prior {_kind(histology)}"] = math.log10(site_prior().share(histology, site)) + 2
             features |= {name: 1.0 for name, holds in facts.items() if holds}
+        organs = [site for site in counts if site not in (UNKNOWN, NODES) and not _is_only_clear(counts[site])]
+        if len(organs) == 1 and not is_secondary and not is_likely_metastasis(organs[0], histology):
+            result[organs[0]]["only organ"] = 1.0
         return result
 
     def _facts(
         self, site: str, histology: str, counted: Features, is_implied: bool, is_secondary: bool
     ) -> dict[str, bool]:
-        is_metastatic_site = site in _METASTATIC_SITES and not is_implied
+        is_metastatic_site = site in _METASTATIC_SITES and not is_implied and (site, histology[:3]) != (_SKIN, "807")
         may_hold_metastasis = is_metastatic_site or (site == _LUNG and not is_implied)
         is_specimen = self.specimen is not None and self.specimen.site_for(histology)[:3] == site
         is_likely_spread = is_secondary or (is_metastatic_site and _kind(histology) == "carcinoma")
+        is_spread = (is_secondary and may_hold_metastasis) or (site == _LIVER and is_likely_metastasis(site, histology))
         return {
             "implied": is_implied,
             "implausible": not site_prior().is_plausible(histology, site),
             "hinted": site in self._hinted,
             "not named": not counted,
             f"metastatic site {_kind(histology)}": is_metastatic_site,
-            "site of the metastasis": is_secondary and may_hold_metastasis and _STATED_FEATURES.isdisjoint(counted),
+            "site of the metastasis": is_spread and _STATED_FEATURES.isdisjoint(counted),
             "specimen": is_specimen and not is_likely_spread,
             "nodes": site == NODES,
+            "nodes of an extranodal type": site == NODES and histology in _EXTRANODAL,
         }
 
     def _counts(self, histology: str) -> dict[str, Features]:
@@ -165,8 +177,18 @@ class SiteRanker:
         return place.link in NAMING and ties.isdisjoint((Tie.SAME, Tie.AKIN))
 
     def _is_only_secondary(self, histology: str) -> bool:
+        """Whether it is only named as a metastasis. A specimen of a mucosa that is "infiltrated" is the primary."""
         same = [name for name in self._names if name.kind is Kind.CANCER and name.histology == histology]
-        return all(name.is_secondary or name.code.behaviour in "69" for name in same)
+        named = {place.name for place in self._places if place.link is Link.NAMED}
+        organ = self.specimen.site_for(histology)[:3] if self.specimen else NODES
+        is_mucosa = organ not in (*_METASTATIC_SITES, NODES) and not is_ill_defined(organ)
+        if is_mucosa and any(Cue.SPREAD not in name.cues and name.code.behaviour == "3" for name in same):
+            return False
+        return all(name.is_secondary or (name.code.behaviour in "69" and name not in named) for name in same)
+
+
+def _is_only_clear(counted: Features) -> bool:
+    return all(name.startswith((*_NOT_PRIMARY_LINKS, "of another")) for name in counted)
 
 
 def _kind(histology: str) -> str:
@@ -192,12 +214,12 @@ def _tie(place: Place, site: str, histology: str) -> Tie:
         return Tie.FREE
     if name.histology == histology:
         return Tie.SAME
-    if name.kind is Kind.GROWTH:
+    if name.kind is Kind.GROWTH or (name.is_aside and _kind(name.histology) == _kind(histology) == "carcinoma"):
         return Tie.AKIN
     if name.kind is Kind.BENIGN or _names_another_organs_tumour(place, name, site, histology):
         is_akin = name.is_typed and not is_carcinoma(histology) and are_compatible(name.histology, histology)
     elif name.is_typed:
-        is_akin = are_compatible(name.histology, histology) or _are_like_carcinomas(name.histology, histology)
+        is_akin = are_compatible(name.histology, histology) or _may_be_renamed(name.histology, histology, site)
     else:
         return Tie.AKIN if _kind(histology) == "carcinoma" else Tie.FREE
     return Tie.AKIN if is_akin else Tie.OTHER
@@ -210,5 +232,7 @@ def _names_another_organs_tumour(place: Place, name: Name, site: str, histology:
     return not site_prior().is_plausible(histology, site)
 
 
-def _are_like_carcinomas(other: str, histology: str) -> bool:
-    return is_carcinoma(histology) and groups_agree(histology_group(other), histology_group(histology))
+def _may_be_renamed(other: str, histology: str, site: str) -> bool:
+    """Whether a carcinoma of another type at this site may be this one, before its diagnosis was revised."""
+    agree = is_carcinoma(histology) and groups_agree(histology_group(other), histology_group(histology))
+    return agree and (site_prior().is_usual(histology, site) or not site_prior().is_usual(other, site))

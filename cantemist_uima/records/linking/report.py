@@ -9,7 +9,7 @@ from cassis import Cas
 
 from cantemist_uima.core.cas import Annotation, offsets_of
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
-from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, mentions, values_set_by_person
+from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, is_own, mentions, values_set_by_person
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
 from cantemist_uima.fields import schema_in
@@ -42,6 +42,8 @@ class Finding:
     by_person: bool
     #: That was a correction of a pipeline's work, so it overrules the other mentions.
     is_correction: bool
+    #: A person added it, or changed its code or value. One that they added may have neither.
+    is_edited: bool
     sentence: Offsets
     specimen: str | None
     mention: Annotation
@@ -99,6 +101,7 @@ class Report:
             section_role(mention.section),
             by_person,
             by_person and self._has_stamps,
+            self._has_stamps and (by_person or not (mention.code or mention.value or is_own(mention))),
             sentence,
             self.specimens[specimen][2] if specimen >= 0 and mention.begin < self.specimens[specimen][1] else None,
             mention,
@@ -136,7 +139,11 @@ class Report:
         roles = {finding.role for layer in self.layers.values() for finding in layer}
         if Role.GROSS in roles or not roles.isdisjoint(_CLINICAL_ROLES):
             return Role.GROSS in roles
-        return bool(self.specimens) or Role.MICROSCOPIC in roles or self._has_pathology_title()
+        return bool(self.specimens) or Role.MICROSCOPIC in roles or self._has_pathology_title() or self._has_receipt()
+
+    def _has_receipt(self) -> bool:
+        """A gross description with no heading starts by saying what was received."""
+        return any(Cue.RECEIPT in word.groups for word in self.read(0, tuning.REQUEST_REACH))
 
     def _has_pathology_title(self) -> bool:
         head = self.read(0, tuning.REPORT_HEAD)
@@ -149,12 +156,13 @@ class Report:
         return self.has_conclusion and bool(operations or cues & {Cue.SAMPLE, Cue.RESECTION})
 
     def _has_operation_as_title(self) -> bool:
-        """As in "Hysterectomy. Cervix: carcinoma", but not "Hysterectomy for a carcinoma"."""
-        if not self.layers[SITE] or not self.layers[MORPHOLOGY]:
+        """As in "Hysterectomy. Cervix: carcinoma" or "Breast, mastectomy: carcinoma", not "Hysterectomy for"."""
+        operation = next((site for site in self.layers[SITE][:3] if site.is_procedure), None)
+        name = next(iter(self.layers[MORPHOLOGY]), None)
+        if not operation or not name or not operation.end < name.begin < 2 * tuning.REPORT_HEAD:
             return False
-        site, name = self.layers[SITE][0], self.layers[MORPHOLOGY][0]
-        is_near = site.begin == 0 and name.begin < 2 * tuning.REPORT_HEAD
-        return is_near and site.is_procedure and self.text[: name.begin].rstrip().endswith((":", "."))
+        marks = (":", ".") if operation.begin == 0 else (":",) if operation.sentence[0] == 0 else ()
+        return self.text[: name.begin].rstrip().endswith(marks)
 
     @cached_property
     def _conclusions(self) -> list[Offsets]:

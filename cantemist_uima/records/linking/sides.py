@@ -1,10 +1,12 @@
 """The side of a tumour."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.places import Link, Place
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.places import LOCATING, STATING, Link, Place
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.votes import Vote
 
@@ -16,10 +18,12 @@ _SAME_SIDE = {
     **dict.fromkeys(("C65", "C66"), ("C64", "C65", "C66", "C68")),
 }
 _GROWTH_LINKS = (Link.MASS, Link.MASSES, Link.LOCATED, Link.HEADING, Link.RESECTION)
-_PLEURA = "C38.4"
+_PLEURA, _OVARY = "C38.4", "C56"
+#: Each organ whose tumour may be bilateral, with the codes that name it. In a lung the other side is a metastasis.
+_BILATERAL = {_OVARY: (_OVARY, "C57.4"), **{organ: (organ,) for organ in ("C57", "C62", "C64", "C69", "C74")}}
 
 
-def side_of(report: Report, organ: str, votes: list[Vote], places: list[Place], is_alone: bool) -> Finding | None:
+def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Place], is_alone: bool) -> Finding | None:
     """A person's side, a form's "Side: left", the side that most mentions give, or else that of an organ nearby.
 
     `is_alone` says that the report has no other cancer, which a form's side might be of.
@@ -28,14 +32,33 @@ def side_of(report: Report, organ: str, votes: list[Vote], places: list[Place], 
     in_forms = [side for side in sides if is_alone and not side.code]
     own = {*in_forms, *(vote.place.side for vote in votes)}
     corrected = [side for side in sides if side.is_correction and side in own]
-    return next(iter(corrected + in_forms), None) or _voted_side(votes) or _side_nearby(organ, places)
+    stated = next(iter(corrected + in_forms), None)
+    return stated or _both_sides(cluster, places) or _voted_side(votes) or _side_nearby(cluster.site, places)
+
+
+def _both_sides(cluster: Cluster, places: list[Place]) -> Finding | None:
+    """The tumour is diagnosed on each side of an organ in which that makes it bilateral."""
+    if not (organs := _BILATERAL.get(cluster.site)):
+        return None
+    links = (*LOCATING, STATING, Link.LISTED, Link.INVASION, Link.SPREAD) if cluster.site == _OVARY else STATING
+    involved = [
+        one for one in places if one.code.startswith(organs) and one.link in links and one.name in cluster.names
+    ]
+    sides = {
+        place.side.value: place.side
+        for place in involved
+        if place.side and place.finding.affirmed and not place.finding.is_procedure
+    }
+    if "right" in sides and "left" in sides:
+        return replace(max(sides.values(), key=lambda side: side.begin), value="bilateral")
+    return sides.get("bilateral")
 
 
 def _voted_side(votes: list[Vote]) -> Finding | None:
     # "Both breasts" is mostly said of a test.
     sided = [
         (place.side, weight)
-        for place, weight in votes
+        for place, weight, _ in votes
         if place.side and place.side.value and (place.side.value != "bilateral" or weight >= tuning.MASS_VOTE)
     ]
     tally: dict[str, float] = defaultdict(float)

@@ -1,83 +1,125 @@
-"""Whether a report affirms spread beyond a tumour's regional nodes.
+"""Finds the statements that a tumour has spread beyond its regional nodes.
 
-Only mentions count, never bare words, so that one which a person has deleted says nothing.
+Each rests on a mention, never on bare words, so that a mention which a person has deleted says nothing.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cantemist_uima.core.labels import STAGE, TNM
 from cantemist_uima.oncology import tuning
-from cantemist_uima.oncology.groups import are_neighbours, is_haematological, site_group
-from cantemist_uima.oncology.staging import is_distant_node, stage_means_spread
+from cantemist_uima.oncology.diagnosis import Authority
+from cantemist_uima.oncology.groups import is_haematological
+from cantemist_uima.oncology.spread import as_nodes, is_distant_node, is_distant_site, is_far_organ, stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
-from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import Cue
+from cantemist_uima.records.linking.cues import NODES, Cue, sites_in
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import Link, Place
-from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.values import Owners
 
-#: A metastasis within these is distant, though it has the primary's code: the other lung, another bone.
-_SPREAD_WITHIN = ("C34", "C40", "C41", "C44", "C48", "C49")
-#: A metastasis in the mediastinum or the retroperitoneum is in their nodes. One in a region is at least that far.
-_AS_NODES = {
-    **dict.fromkeys(("C38.1", "C38.2", "C38.3", "C76.1"), "C77.1"),
-    **dict.fromkeys(("C48.0", "C76.2"), "C77.2"),
-    "C76.0": "C77.0",
-    "C76.3": "C77.5",
-}
-_TELLING = (Link.SPREAD, Link.RELAPSE, Link.INVASION, Link.HEADING, Link.SAMPLE, Link.MASSES)
-_NERVOUS_SYSTEM, _LUNG = ("C70", "C71", "C72"), "C34"
+_LUNG, _NERVOUS_SYSTEM = "C34", ("C70", "C71", "C72")
+#: "In 3 of 12", or "3/12", which counts nodes.
+_COUNT = re.compile(r"\W{0,3}(?:[^\W\d]{1,3} )?\(?\d{1,2} ?(?:/|[^\W\d]{2,3}) ?\d{1,2}\b(?![/.-]\d)")
 
 
-def distant_spread(report: Report, names: list[Name], places: list[Place], owners: Owners) -> dict[Cluster, Finding]:
-    """For each tumour that has spread, the first words that say so."""
-    statements = [
-        *_by_stage(report, owners),
-        *_by_place(report, places, owners),
-        *_by_wording(report, names, places, owners),
-    ]
-    statements.sort(key=lambda statement: -statement[0].begin)
-    return {cluster: finding for finding, cluster in statements if not is_haematological(cluster.best.histology)}
+class Metastasis(NamedTuple):
+    #: The words that affirm it.
+    finding: Finding
+    #: None where they do not say, as for an M1 or "metastatic disease".
+    place: Place | None = None
 
 
-def _by_stage(report: Report, owners: Owners) -> Iterator[tuple[Finding, Cluster]]:
-    without_spread: set[int] = set()
-    for finding in report.layers[TNM]:
-        category = distant_metastasis(finding.value)
-        if finding.affirmed and category == "1":
-            yield finding, owners.spreading(finding)
-        elif category == "0":
-            without_spread |= {finding.begin, finding.end}
-    for finding in report.layers[STAGE]:
-        # Stage IV beside an M0 is locally advanced, whatever the site.
-        if not without_spread.isdisjoint(range(finding.begin - tuning.TNM_REACH, finding.end + tuning.TNM_REACH)):
-            continue
-        if finding.affirmed and stage_means_spread((cluster := owners.owner(finding)).site, finding.value):
-            yield finding, cluster
+_Statements = Iterator[tuple[Cluster, Metastasis]]
 
 
-def _by_place(report: Report, places: list[Place], owners: Owners) -> Iterator[tuple[Finding, Cluster]]:
-    with_origin = {place.name for place in places if place.link is Link.ORIGIN}
-    for place, name in _tied_places(places):
-        cluster = owners.spreading(name.finding)
-        is_distant = _is_distant(place, name, cluster, name in with_origin)
-        if is_distant and Cue.DIRECT not in report.cues(place.finding, after=2 * tuning.TNM_REACH):
-            yield name.finding if name.kind is Kind.SPREAD else place.finding, cluster
+class SpreadFinder:
+    def __init__(self, report: Report, names: list[Name], places: list[Place], owners: Owners) -> None:
+        self._report, self._names, self._places, self._owners = report, names, places, owners
+
+    def find(self, specimen: Place | None) -> dict[Cluster, list[Metastasis]]:
+        """For each solid tumour that has spread, every statement of it, in text order."""
+        statements = [*self._by_stage(), *self._by_place(), *self._by_specimen(specimen), *self._by_wording()]
+        found = defaultdict(list)
+        for cluster, metastasis in sorted(dict.fromkeys(statements), key=lambda pair: pair[1].finding.begin):
+            if not is_haematological(cluster.best.histology):
+                found[cluster].append(metastasis)
+        return dict(found)
+
+    def _by_stage(self) -> _Statements:
+        categories = [(finding, distant_metastasis(finding.value)) for finding in self._report.layers[TNM]]
+        for finding, category in categories:
+            if finding.affirmed and category == "1":
+                yield self._owners.spreading(finding), Metastasis(finding)
+        without_spread = [finding for finding, category in categories if category == "0"]
+        for stage in self._report.layers[STAGE]:
+            cluster = self._owners.owner(stage)
+            # Stage IV beside an M0 is locally advanced, whatever the site.
+            is_local = any(_are_adjacent(stage, finding) for finding in without_spread)
+            if stage.affirmed and not is_local and stage_means_spread(cluster.site, stage.value):
+                yield cluster, Metastasis(stage)
+
+    def _by_place(self) -> _Statements:
+        # In "margins, and metastasis in two nodes", the site after the name is its place.
+        followed = {one.name for one in self._places if one.name and one.finding.begin >= one.name.finding.begin}
+        for place in self._places:
+            name = _name_at(place)
+            words = name.finding if name else place.finding
+            is_before = name and name.kind is Kind.SPREAD and name in followed and place.finding.begin < words.begin
+            if words.affirmed and place.finding.affirmed and not is_before:
+                yield from self._at(place, name, words)
+
+    def _at(self, place: Place, name: Name | None, words: Finding) -> _Statements:
+        if name or place.is_spread_itself:
+            cluster = self._owners.spreading(words)
+            if _is_distant(place, name, cluster) and not any(map(self._is_direct, (place.finding, words))):
+                yield cluster, Metastasis(words if name and name.kind is Kind.SPREAD else place.finding, place)
+
+    def _is_direct(self, finding: Finding) -> bool:
+        return Cue.DIRECT in self._report.cues(finding, after=tuning.QUALIFIER_REACH)
+
+    def _by_specimen(self, specimen: Place | None) -> _Statements:
+        """A report whose only specimen is of the liver, say, and whose diagnosis is a tumour from elsewhere."""
+        if not specimen or len(self._report.specimens) > 1:
+            return
+        for name in self._names:
+            is_result = name.authority >= Authority.FINAL and name.finding.affirmed and not name.finding.historical
+            cluster = self._owners.spreading(name.finding)
+            is_own = is_result and name in cluster.names and not self._is_sampled(cluster)
+            if is_own and is_far_organ(cluster.site, specimen.code):
+                yield cluster, Metastasis(specimen.finding, specimen)
+
+    def _is_sampled(self, cluster: Cluster) -> bool:
+        taken = (place for place in self._places if place.link in (Link.SAMPLE, Link.RESECTION, Link.HEADING))
+        return any(place.site_for(cluster.histology).startswith(cluster.site) for place in taken)
+
+    def _by_wording(self) -> _Statements:
+        """Metastases with no site."""
+        placed = {place.name for place in self._places if place.link in (Link.SPREAD, Link.RELAPSE)}
+        for name in self._names:
+            if name.finding.affirmed and name.code.behaviour in "69" and name not in placed:
+                cluster = self._owners.spreading(name.finding)
+                if self._sounds_distant(name, cluster.site):
+                    yield cluster, Metastasis(name.finding)
+
+    def _sounds_distant(self, name: Name, primary: str) -> bool:
+        report, finding = self._report, name.finding
+        own = report.cues(finding, after=tuning.QUALIFIER_REACH)
+        # Beside a tumour of the brain, the bare word is the other possibility.
+        if not name.says_spread or primary in _NERVOUS_SYSTEM:
+            return Cue.DISTANT in own
+        around = report.cues(finding, tuning.SPREAD_REACH, tuning.SPREAD_REACH)
+        if Cue.DISTANT in around or any(is_distant_node(primary, nodes) for nodes in sites_in(own, NODES)):
+            return True
+        is_in_nodes = Cue.REGIONAL in around or sites_in(own, NODES) or _COUNT.match(report.text, finding.end)
+        return not (is_in_nodes or (finding.specimen and name.by_pathology))
 
 
-def _tied_places(places: list[Place]) -> Iterator[tuple[Place, Name]]:
-    """The affirmed places that may hold a metastasis, each with the name of what is there."""
-    # In "margins, and metastasis in two nodes", the site after the name is its place.
-    followed = {place.name for place in places if place.name and place.finding.begin >= place.name.finding.begin}
-    for place in places:
-        name = _name_at(place)
-        if name and name.finding.affirmed and place.finding.affirmed and place.link in _TELLING:
-            is_before = name.kind is Kind.SPREAD and name in followed and place.finding.begin < name.finding.begin
-            if not is_before:
-                yield place, name
+def _are_adjacent(one: Finding, other: Finding) -> bool:
+    return max(one.begin, other.begin) - min(one.end, other.end) < tuning.TNM_REACH
 
 
 def _name_at(place: Place) -> Name | None:
@@ -86,50 +128,28 @@ def _name_at(place: Place) -> Name | None:
     return place.within if is_implicit else place.name
 
 
-def _is_distant(place: Place, name: Name, cluster: Cluster, has_origin: bool) -> bool:
-    is_own_organ = site_group(place.code) == site_group(cluster.site)
-    is_far = place.code.startswith(DISTANT_ORGANS) and not is_own_organ and cluster.site not in _NERVOUS_SYSTEM
-    if is_own_organ and cluster.site == _LUNG and place.side_value == "bilateral":
+def _is_distant(place: Place, name: Name | None, cluster: Cluster) -> bool:
+    is_both_lungs = place.code[:3] == cluster.site == _LUNG and place.side_value == "bilateral"
+    if is_both_lungs and not as_nodes(place.code):
         return place.link in (Link.SPREAD, Link.RELAPSE, Link.MASSES)
+    if name is None or _affirms_metastasis(place, name):
+        return is_distant_site(cluster.site, place.code)
+    return is_far_organ(cluster.site, place.code) and _affirms_growth(place, name, cluster)
+
+
+def _affirms_metastasis(place: Place, name: Name) -> bool:
+    """Whether the words call what is there a metastasis. A relapse in nodes is one too."""
+    if as_nodes(place.code):
+        return place.link in (Link.SPREAD, Link.RELAPSE) and (name.says_spread or name.code.behaviour == "6")
+    return place.link is Link.SPREAD and (name.kind is Kind.CANCER or name.says_spread or place.is_spread_itself)
+
+
+def _affirms_growth(place: Place, name: Name, cluster: Cluster) -> bool:
+    """Whether the tumour grows at the place, and does not just reach it."""
+    if place.link in (Link.SPREAD, Link.RELAPSE):
+        return Cue.MASS not in name.cues
     if place.link is Link.INVASION:
-        return is_far and (name.is_secondary or name.code.behaviour == "6")
+        return name.is_secondary or name.code.behaviour == "6"
     if place.link in (Link.HEADING, Link.SAMPLE):
-        return is_far and (has_origin or cluster.site == UNKNOWN)
-    return is_far if place.link is Link.MASSES else _is_distant_spread(place, name, cluster, is_far)
-
-
-def _is_distant_spread(place: Place, name: Name, cluster: Cluster, is_far: bool) -> bool:
-    """For a place that the words call one of spread or relapse."""
-    site, is_own_organ = _AS_NODES.get(place.code, place.code), site_group(place.code) == site_group(cluster.site)
-    if site.startswith(NODES) and not is_own_organ:
-        return (name.says_spread or name.code.behaviour == "6") and is_distant_node(cluster.site, site)
-    if place.link is Link.RELAPSE or not (name.kind is Kind.CANCER or name.says_spread):
-        return is_far and Cue.MASS not in name.cues
-    if is_own_organ:
-        return cluster.site in _SPREAD_WITHIN
-    return is_far or not (site.startswith("C76") or are_neighbours(site, cluster.site))
-
-
-def _by_wording(
-    report: Report, names: list[Name], places: list[Place], owners: Owners
-) -> Iterator[tuple[Finding, Cluster]]:
-    """Metastases with no site."""
-    placed = {place.name for place in places if place.link in (Link.SPREAD, Link.RELAPSE)}
-    for name in names:
-        if (
-            name.finding.affirmed
-            and name.code.behaviour in "69"
-            and name not in placed
-            and _sounds_distant(report, name)
-        ):
-            cluster = owners.spreading(name.finding)
-            # Beside a tumour of the brain, the bare word is the other possibility.
-            if cluster.site not in _NERVOUS_SYSTEM or Cue.DISTANT in name.cues:
-                yield name.finding, cluster
-
-
-def _sounds_distant(report: Report, name: Name) -> bool:
-    if not name.says_spread:
-        return Cue.DISTANT in report.cues(name.finding, 0, 20)
-    around = report.cues(name.finding, tuning.SPREAD_REACH, tuning.SPREAD_REACH)
-    return Cue.DISTANT in around or (Cue.REGIONAL not in around and not (name.finding.specimen and name.by_pathology))
+        return name.kind is Kind.CANCER and name in cluster.names
+    return place.link is Link.MASSES

@@ -5,26 +5,35 @@ from typing import NamedTuple
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.corrections import is_corrected_primary
+from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import STATING, Link, Place
 from cantemist_uima.records.linking.ranking import NODES
+from cantemist_uima.records.linking.report import Report
 
 #: The weight of a person's correction, which no number of other mentions reaches.
 CORRECTION = 1000.0
 _HILUM = "C34.0"
+#: The nipple and the appendix, which most specimens of their organ describe.
+_LANDMARKS = ("C50.0", "C18.1")
 
 
 class Vote(NamedTuple):
     place: Place
     weight: float
+    #: It may give the subsite, and not only the side.
+    gives_subsite: bool
 
 
-def votes_for(cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> list[Vote]:
+def votes_for(report: Report, cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> list[Vote]:
     """The mentions of the tumour's organ, apart from those of another tumour in it."""
     rivals = {name for other in clusters if other is not cluster and other.site == cluster.site for name in other.names}
     histology, names = cluster.best.histology, set(cluster.names)
     in_organ = [one for one in places if one.site_for(histology).startswith(cluster.site) and one.name not in rivals]
-    votes = [Vote(place, _weight(place, names, bool(rivals))) for place in in_organ]
+    votes = [
+        Vote(place, _weight(place, names, bool(rivals)), _gives_subsite(report, place, names)) for place in in_organ
+    ]
     return on_side([vote for vote in votes if vote.weight], cluster.side)
 
 
@@ -33,8 +42,21 @@ def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
     return [vote for vote in votes if not side or vote.place.side_value in (None, side)]
 
 
+def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
+    """False for a landmark, for a specimen without the tumour, and for the place of another disease."""
+    if place.finding.is_correction or (place.name in names and place.link is not Link.INVASION):
+        return True
+    specimens, site = {name.finding.specimen for name in names}, place.finding
+    is_landmark = place.code in _LANDMARKS and not site.is_procedure
+    if is_landmark or (site.specimen and specimens != {None} and site.specimen not in specimens):
+        return False
+    if any(name.finding.sentence == site.sentence for name in names):
+        return True
+    return Cue.OTHER_DISEASE not in report.cues(site, tuning.DISEASE_REACH, tuning.DISEASE_REACH)
+
+
 def _weight(place: Place, names: set[Name], has_rivals: bool) -> float:
-    if place.finding.is_correction and place.link not in (Link.SPREAD, Link.CLEAR):
+    if is_corrected_primary(place):
         return CORRECTION
     weight = _link_weight(place.link) * (tuning.HILUM_FACTOR if place.code == _HILUM else 1)
     if place.finding.is_procedure:
@@ -63,8 +85,10 @@ def _link_weight(link: Link) -> float:
 
 def _untied_factor(place: Place, has_rivals: bool) -> float:
     """For a mention that the words do not tie to this tumour."""
-    if place.name and place.name.kind in (Kind.CANCER, Kind.BENIGN):
-        return 0.0 if place.name.kind is Kind.BENIGN or place.name.finding.negated else tuning.OTHER_CANCER_FACTOR
+    if place.name and (place.name.kind is Kind.BENIGN or place.name.finding.negated):
+        return 0.0
+    if place.name and place.name.kind is Kind.CANCER:
+        return tuning.OTHER_CANCER_FACTOR
     # What is found years later is more often a recurrence.
     is_another_time = place.finding.role in (Role.HISTORY, Role.COURSE)
     return tuning.UNTIED_FACTOR ** (is_another_time + has_rivals)

@@ -1,0 +1,96 @@
+"""What counts as distant spread, by the primary site."""
+
+from cantemist_uima.oncology.groups import are_neighbours, is_carcinoma, site_group
+from cantemist_uima.oncology.histology import is_untyped, tissue_of
+from cantemist_uima.oncology.prior import implied_site
+from cantemist_uima.oncology.topography import DISTANT_ORGANS
+
+_NODES, _LUNG = "C77", "C34"
+_NERVOUS_SYSTEM = ("C70", "C71", "C72")
+#: The regional nodes of each site, by the last digit of C77: head and neck, chest, abdomen, axilla, groin, pelvis.
+_REGIONAL_NODES = {
+    "C00 C01 C02 C03 C04 C05 C06 C07 C08 C09 C10 C11 C12 C13 C14 C30 C31 C32 C69": "0",
+    "C33 C34 C37 C38 C73": "01",
+    "C15": "012",
+    "C16 C17 C22 C23 C24 C25 C64 C74": "2",
+    "C18 C19 C20 C53 C54 C55 C56 C57 C62 C65 C66": "25",
+    "C21 C51 C52 C60": "45",
+    "C40 C41 C44 C47 C49": "0345",
+    "C50": "013",
+    "C61 C67 C68": "5",
+}
+#: The other organs in which a tumour's spread counts for its T, and not its M.
+_REGIONAL_ORGANS = {
+    "C48 C56 C57": "C17 C18 C19 C20 C26 C48 C53 C54 C55 C56 C57 C67",
+    "C53 C54 C55": "C52 C53 C54 C55 C56 C57",
+    "C51 C52": "C21 C51 C52 C53 C68",
+    "C61": "C63 C67 C68",
+    "C67": "C61 C63.7",
+    "C62": "C63",
+}
+#: A metastasis within these is distant, though it has the primary's code: the other lung, another bone.
+_SPREAD_WITHIN = ("C34", "C40", "C41", "C44", "C49")
+#: A metastasis in the hilum, the mediastinum, the retroperitoneum or a region is in their nodes, or further.
+_AS_NODES = {
+    **dict.fromkeys(("C34.0", "C38.1", "C38.2", "C38.3", "C76.1"), "C77.1"),
+    **dict.fromkeys(("C48.0", "C76.2"), "C77.2"),
+    "C76.0": "C77.0",
+    "C76.3": "C77.5",
+}
+#: At these sites, in some edition in use, these groups also hold tumours that are only locally advanced.
+_LOCAL_STAGE_FOUR = {
+    "C00 C01 C02 C03 C04 C05 C06 C07 C08 C09 C10 C11 C12 C13 C14 C23 C30 C31 C32 C73": ("IV", "IVA", "IVB"),
+    "C15 C22 C37 C51 C52 C53 C54 C55 C60 C61 C64 C65 C66 C67 C68": ("IV", "IVA"),
+    "C76 C80": ("IVA", "IVB"),
+}
+#: Liver, bone, marrow, peritoneum, pleura, brain and adrenal, where few carcinomas and melanomas arise.
+_SELDOM_PRIMARY = tuple(organ for organ in DISTANT_ORGANS if organ != _LUNG)
+#: Beside the histologies that imply them: serous carcinomas of the peritoneum, and carcinomas of the bile ducts.
+_OWN_KINDS = {("C48", "844"), ("C48", "846"), ("C22", "816")}
+
+
+def _of_site(table: dict[str, str], primary: str) -> str | None:
+    return next((value for sites, value in table.items() if primary[:3] in sites), None)
+
+
+def is_distant_node(primary: str, node: str) -> bool:
+    """False where either is too vague to tell."""
+    regional = _of_site(_REGIONAL_NODES, primary)
+    return regional is not None and node[-1] not in regional + "89"
+
+
+def _is_regional_organ(primary: str, site: str) -> bool:
+    return site.startswith(tuple((_of_site(_REGIONAL_ORGANS, primary) or "").split()))
+
+
+def is_far_organ(primary: str, site: str) -> bool:
+    """Whether it is one of the usual organs of metastases, in which any growth of this tumour is distant."""
+    is_own = site_group(site) == site_group(primary) or _is_regional_organ(primary, site)
+    return site.startswith(DISTANT_ORGANS) and not is_own and not primary.startswith(_NERVOUS_SYSTEM)
+
+
+def as_nodes(site: str) -> str | None:
+    """The nodes that a metastasis at this site is in, unless the site is an organ."""
+    return site if site.startswith(_NODES) else _AS_NODES.get(site)
+
+
+def is_distant_site(primary: str, site: str) -> bool:
+    """For what is said to be a metastasis at this site."""
+    if nodes := as_nodes(site):
+        return is_distant_node(primary, nodes)
+    if site_group(site) == site_group(primary):
+        return primary.startswith(_SPREAD_WITHIN)
+    is_near = site.startswith("C76") or are_neighbours(site, primary) or _is_regional_organ(primary, site)
+    return is_far_organ(primary, site) or not is_near
+
+
+def stage_means_spread(site: str, stage: str) -> bool:
+    local = next((stages for sites, stages in _LOCAL_STAGE_FOUR.items() if site[:3] in sites), ())
+    return stage.startswith("IV") and stage not in local and not site.startswith(_NERVOUS_SYSTEM)
+
+
+def is_likely_metastasis(site: str, histology: str) -> bool:
+    """A carcinoma or a melanoma in the liver or a bone, say, unless it is of that organ's own kind."""
+    travels = (is_carcinoma(histology) and not is_untyped(histology)) or tissue_of(histology) == "skin"
+    is_own_kind = (implied_site(histology) or "")[:3] == site[:3] or (site[:3], histology[:3]) in _OWN_KINDS
+    return site.startswith(_SELDOM_PRIMARY) and (travels or histology == "8010") and not is_own_kind

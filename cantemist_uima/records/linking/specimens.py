@@ -1,0 +1,22 @@
+"""Whether a pathologist made a diagnosis in a resection or in a biopsy."""
+
+from cantemist_uima.core.labels import SITE
+from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology import tuning
+from cantemist_uima.records.linking.cues import Cue
+from cantemist_uima.records.linking.report import Finding, Report
+
+#: The sections that tell of what came before the specimen.
+BEFORE_THE_SPECIMEN = (Role.QUESTION, Role.HISTORY, Role.PROVISIONAL)
+
+
+def is_in_resection(report: Report, diagnosis: Finding) -> bool:
+    """By the last operation or biopsy before it in its sentence, or else by the specimen of its report."""
+    operations = [site for site in report.layers[SITE] if site.is_procedure and site.affirmed]
+    words = report.words(diagnosis, diagnosis.begin - tuning.CUE_REACH, diagnosis.begin)
+    marks = [(word.begin, Cue.RESECTION in word.groups) for word in words if word.groups & {Cue.BIOPSY, Cue.RESECTION}]
+    marks += [(site.begin, True) for site in operations if diagnosis.sentence[0] <= site.begin < diagnosis.begin]
+    if marks:
+        return max(marks)[1]
+    current = (site for site in operations if not site.historical and site.role not in BEFORE_THE_SPECIMEN)
+    return report.is_of_pathology and any(site.specimen in (None, diagnosis.specimen) for site in current)
