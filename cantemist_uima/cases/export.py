@@ -29,8 +29,8 @@ from cantemist_uima.formats.tables.tumours import tumour_columns
 from cantemist_uima.formats.writers import WRITERS, writer_for
 from cantemist_uima.records.record import Record
 
-_TABLES = ("xlsx", "csv", "jsonl", "parquet")
-FORMATS = (*_TABLES, *(name for name, writer in WRITERS.items() if writer.of_records))
+TABLES = ("xlsx", "csv", "jsonl", "parquet")
+FORMATS = (*TABLES, *(name for name, writer in WRITERS.items() if writer.of_records))
 _STATES_AT_ONCE = 1000
 
 
@@ -46,7 +46,7 @@ def export(registry: Registry, out: Path, write: WriteOptions, wanted: Filter = 
     if out.exists() and out.samefile(registry.path):
         raise CantemistError(f"{out} is the registry itself. Choose another place with -o.")
     cases, writer = _Cases(registry, wanted), writer_for(write)
-    destination = Destination(out, replace(writer, finish=cases.write) if write.format in _TABLES else writer)
+    destination = Destination(out, replace(writer, finish=cases.write) if write.format in TABLES else writer)
     destination.make_records()
     # With a record beside it, an export is not taken for input, and a run does not drop its corrections.
     write_text(destination.records / RECORD_FILE, json.dumps({CORRECTED: True, "input options": {}}) + "\n")

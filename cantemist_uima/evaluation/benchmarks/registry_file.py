@@ -2,13 +2,19 @@
 
 import csv
 import statistics
-import time
-from collections.abc import Callable, Iterator, Sequence
+import timeit
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from http import HTTPStatus
+from http.client import HTTPConnection
 from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import TYPE_CHECKING
+from urllib.parse import quote, urlsplit
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
@@ -100,11 +106,38 @@ def _answers(path: Path) -> Iterator[str]:
         "a note on it": lambda file: file.editor("benchmark").note(middle.id, "note"),
         "summary": lambda file: file.summary(),
     }
-    for name, ask in questions.items():
-        seconds = []
-        for _ in range(_ROUNDS):
-            started = time.perf_counter()
-            with Registry(path) as registry:
-                ask(registry)
-            seconds.append(time.perf_counter() - started)
-        yield f"{name}: {statistics.median(seconds):.3f} s"
+
+    def opened(ask: Callable[[Registry], object]) -> None:
+        with Registry(path) as registry:
+            ask(registry)
+
+    yield from (_timed(name, partial(opened, ask)) for name, ask in questions.items())
+    pending = "status=new&status=changed"
+    pages = {
+        "worklist": f"/?{pending}",
+        "search": f"/?q={quote(word)}",
+        "case": f"/cases/{middle.id}?{pending}&sort=site",
+    }
+    yield from _pages(path, pages)
+
+
+def _pages(path: Path, pages: Mapping[str, str]) -> Iterator[str]:
+    """Whole pages, from `cases review` in its own process."""
+    command = [*OUR_COMMAND, "cases", "review", path, "--port", "0"]
+    with Popen(list(map(str, command)), stdout=PIPE, stderr=DEVNULL, text=True) as server:
+        try:
+            address = urlsplit(next(iter(server.stdout or ()), "").strip())
+
+            def fetch(page: str) -> None:
+                with closing(HTTPConnection(address.netloc)) as link:
+                    link.request("GET", f"{page}&{address.query}")
+                    if (reply := link.getresponse()).status != HTTPStatus.OK or not reply.read():
+                        raise CantemistError(f"The review application answered {reply.status}.")
+
+            yield from (_timed(f"the {name} page", partial(fetch, page)) for name, page in pages.items())
+        finally:
+            server.terminate()
+
+
+def _timed(name: str, work: Callable[[], None]) -> str:
+    return f"{name}: {statistics.median(timeit.repeat(work, number=1, repeat=_ROUNDS)):.3f} s"

@@ -1,16 +1,16 @@
 """Adding documents, and a workbook's way out and back."""
 
-import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
-from cantemist_uima.cases.export import FORMATS, export
+from cantemist_uima.cases.export import FORMATS, TABLES, export
 from cantemist_uima.cases.importing import import_table
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.formats.inputs.tables.columns import NO_COLUMN
@@ -104,10 +104,19 @@ def import_edits(visit: Visit) -> Response:
 def download(visit: Visit) -> Response:
     if (name := visit.query.get("to", "xlsx")) not in FORMATS:
         raise Refused("bad_request")
-    # If the export fails, the folder is removed as soon as nothing refers to it.
-    folder = TemporaryDirectory(prefix="cantemist-export-")
-    out = Path(folder.name, f"{visit.workplace.path.stem}-{date.today()}.{name}")
-    export(visit.registry, out, WriteOptions(name, language=visit.language), Listing.of(visit, "to").filter)
-    if out.is_dir():
-        out = Path(shutil.make_archive(str(out), "zip", out))
-    return FileResponse(out, filename=out.name, background=BackgroundTask(folder.cleanup))
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="cantemist-export-")))
+        out = folder / f"{visit.workplace.path.stem}-{date.today()}"
+        export(visit.registry, out, WriteOptions(name, language=visit.language), Listing.of(visit, "to").filter)
+        ending = f".{name}" if name in TABLES else f"-{name}.{'zip' if out.is_dir() else 'txt'}"
+        file = _zipped(out) if out.is_dir() else out
+        return FileResponse(file, filename=out.name + ending, background=BackgroundTask(stack.pop_all().close))
+
+
+def _zipped(folder: Path) -> Path:
+    """Without the hidden record of the export."""
+    with ZipFile(archive := folder.parent / "export.zip", "w", ZIP_DEFLATED) as zipped:
+        for path in sorted(folder.rglob("*")):
+            if not (name := path.relative_to(folder)).parts[0].startswith("."):
+                zipped.write(path, name)
+    return archive
