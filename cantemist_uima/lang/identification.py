@@ -52,7 +52,10 @@ def sentence_language(words: Phrase, of_document: str) -> str:
     common = _common_words()
     if of_document == DEFAULT_LANGUAGE and common.foreign_openings.isdisjoint(words):
         return of_document
-    return _most_voted(common.votes(words), of_document)
+    votes = common.votes(words)
+    # Scans are full of stray letters, such as "y" and "en", which are words of the default language.
+    votes[of_document] += of_document != DEFAULT_LANGUAGE
+    return _most_voted(votes, of_document)
 
 
 def is_supported(code: str) -> bool:
