@@ -19,7 +19,7 @@ _NUMBER = r"(?!iss\b)(?P<number>[il]v|[il]{1,3}|v|[0-5])"
 #: A to D, with a digit (FIGO), and then Ann Arbor's E, S and X in any order.
 _SUBSTAGE = r"(?:[a-d](?:-?[1-3]i{0,2})?[esx]{0,3}|[12]?[esx]{1,3}(?:-?[ab])?|(?<=0)is)"
 #: FIGO 2023 adds the molecular class of an endometrial carcinoma, which is no part of the group.
-_MOLECULAR = r"(?:(?<=[a-c\d])m(?:[ -]?(?:pole[ -]?mut|p53[ -]?abn|mmr[ -]?d|nsmp))?)"
+_MOLECULAR = r"(?:(?<=[a-ci\d])m(?:[ -]?(?:pole(?:[ -]?mut)?|p53(?:[ -]?abn)?|mmr[ -]?d?|nsmp))|(?<=[a-c\d])m)"
 #: FIGO marks IIIC1 and IIIC2 with "r" or "p" for how the nodes were assessed.
 _GROUP = rf"(?:y?p|c|y)?{_NUMBER}(?P<letters>-?{_SUBSTAGE})?(?:(?<=c[12])[rp])?{_MOLECULAR}?(?!\w|[.,/]\d|~)"
 #: Letters that stand apart count in capitals only, or "IV de" would have two.
@@ -57,12 +57,13 @@ class StageRules:
         self._stated = re.compile(rf"\b(?:{named}|(?P<short>{short})[ .:-]{{0,3}}){_GROUP}")
         self._loose, self._bare_after = stage.words("loose"), stage.words("bare after")
         self._not_after = re.compile(rf"{stage.pattern('not after')}\W*\Z")
-        self._stage_word, self._with_five, self._graded = (
-            re.compile(rf"\b{stage.pattern(name)}") for name in ("words", "has a fifth", "graded by FIGO")
+        self._stage_word, self._with_five, self._graded, self._uterine, self._of_grade = (
+            re.compile(rf"\b{stage.pattern(name)}")
+            for name in ("words", "has a fifth", "graded by FIGO", "organ graded by FIGO", "of a grade")
         )
         self._own_grade = re.compile(rf"\b{stage.pattern('whole grade')}\W*\Z")
         self._grade_after = re.compile(rf" ?\((?:\w+ )?{stage.pattern('of a grade')}(?!\W{{0,2}}\d)")
-        self._numbered_grade = re.compile(rf"\b(?:g|{stage.pattern('not after')} )(?:[1-3]|i{{1,3}})\b")
+        self._numbered_grade = re.compile(rf"\b(?:g|{stage.pattern('not after')}:? )(?:[1-3]|i{{1,3}})\b")
         self._counted = re.compile(rf" ?(?!{stage.pattern('after number')}\b|{system}|[ycp]+t)[a-z]")
         self._group = re.compile(_GROUP)
         self._after_preposition = re.compile(rf"\s+{stage.pattern('after preposition')}\b")
@@ -112,9 +113,15 @@ class StageRules:
             return True
         if self._grade_after.match(text, span.end, last):
             return True
-        around = text[max(first, span.begin - _NEAR) : min(last, span.end + _NEAR)]
-        is_graded_so = self._graded.search(text, max(span.begin - _NEAR, 0), span.begin)
-        return span.code == "FIGO" and bool(is_graded_so) and not self._numbered_grade.search(around)
+        earlier, around = (text[max(span.begin - _NEAR, 0) : end] for end in (span.begin, span.end + _NEAR))
+        is_glossed = self._uterine.search(earlier) and self._of_grade.search(
+            text, span.begin - len(before), min(span.end + 35, last)
+        )
+        return (
+            span.code == "FIGO"
+            and bool(is_glossed or self._graded.search(earlier))
+            and not self._numbered_grade.search(around)
+        )
 
     def _is_other_number(self, document: PlainText, match: re.Match[str], span: Span) -> bool:
         """A count, as in "estadificación: 2 ganglios", or "FIGO 2", which is as often a grade."""

@@ -8,11 +8,11 @@ _NEXT = r"(?![^\W_])|(?:y?[pc])?[NM][0-3xXoO+]"
 _SITES = "pul|oss|hep|bra|lym|mar|ple|per|adr|ski|oth"
 #: Each first group is a letter typed for a digit, as in "ypTo" and "pTl".
 _LETTER_FOR_DIGIT = re.compile(
-    rf"[TNM](?:(?:(?<=\b[pc].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
+    rf"[TNM](?:(?:(?<=\b[pcy].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
     r"|(?<=\bT)([oO])(?= ?[pc]?N[0-3x]))"
 )
 #: The certainty factor of editions 4 to 7. T1c1 to T2c3 and M1c1 to M1c2 are categories too.
-_FACTOR = re.compile(r"[TNM](?:[0-4][a-d]?|[xX]|is)( ?C[1-5])(?!\d)")
+_FACTOR = re.compile(r"[TNM](?:[0-4][a-d]?|[xX]|is)( ?C[1-5]|c[45])(?!\d)")
 _MAY_BE_CATEGORY = re.compile(r"T[12]C[1-3]|M1C[12]")
 _NEAR = 30
 #: What the one group of each holds is no part of the grammar.
@@ -20,12 +20,12 @@ _EXTRAS = [
     re.compile(pattern)
     for pattern in (
         # The depth in the mucosa or the submucosa: pT1sm2, pT1m3.
-        rf"T1[ab]?([ -]?sm[1-3]?|-?m[1-4])(?={_NEXT})",
+        rf"T1[ab]?([ -]?(?:sm|SM)[1-3]?|-?m[1-4])(?={_NEXT})",
         # Several tumours, without the brackets. "T2cm" is a size.
-        rf"T(?:[1-4][abd]?|1c|is)(m)(?:(?<=[pc]T\dm)|(?<=[pc]T\w\wm)|(?=\s?p?N))(?={_NEXT})",
+        rf"T(?:[1-4][abd]?|1c|is|a)(m)(?:(?<=[pc]T\wm)|(?<=[pc]T\w\wm)|(?=\s?p?N))(?={_NEXT})",
         # The site of a metastasis, as a code or a word: M1HEP.
         rf"(?i:m1[a-d]??({_SITES})\b)",
-        r"N[0-3xX][a-d]? ?[pc]?M1([^\W\d_]{4,20})",
+        r"N[0-3xX][a-d]? ?[pc]?M1((?![a-dA-D])[^\W\d_]{2,3}\b|[^\W\d_]{4,20})",
         # A subdivision that the grammar lacks: pT3a2, N2a1, M1c1.
         rf"(?:T[34]|N[1-3]|M1)[a-dA-D]([1-3])(?={_NEXT})",
         rf"T[1-4][a-d]?(G(?:IV|I{{1,3}}))(?={_NEXT})",

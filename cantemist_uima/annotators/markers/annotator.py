@@ -20,6 +20,7 @@ from cantemist_uima.annotators.markers.tokens import (
     NAME,
     PHENOTYPE,
     SENTENCE_END,
+    VARIANT,
     MarkerLexicon,
     Token,
 )
@@ -35,6 +36,7 @@ _LINES_AFTER, _SHORT_LINE = 4, 100
 _ITEMS_BEFORE, _LIST_ITEM = 12, 30
 #: In characters: how far a receptor's own result can be from a joint one.
 _NEAR = 200
+_MOST_VARIANTS = 20
 
 
 class MarkerAnnotator(PlainTextAnnotator):
@@ -52,6 +54,8 @@ class MarkerAnnotator(PlainTextAnnotator):
         apply_hybridisations(document, lexicon, results)
         stated = [result for result in results if result.value and result.code != HYBRIDISATION]
         for index, result in enumerate(stated):
+            if _is_outweighed(result, stated[index + 1 : index + _MOST_VARIANTS]):
+                continue
             if code := _own_markers(result, stated[index + 1 : index + 4]):
                 covered = document.text[result.begin : result.end + 1]
                 closes_bracket = document.text.startswith(")", result.end) and covered.count("(") == covered.count(")")
@@ -70,8 +74,9 @@ class MarkerAnnotator(PlainTextAnnotator):
         tokens: list[Token] = []
         for index in sorted(wanted):
             begin, end = sentences[index]
-            tokens += lexicon.tokens(document, begin, end, names)
-            tokens.append(Token(SENTENCE_END, document.text[end - 1 : end], end, end))
+            # A line that is all an aside does not part a marker from its result.
+            if found := lexicon.tokens(document, begin, end, names):
+                tokens += [*found, Token(SENTENCE_END, document.text[end - 1 : end], end, end)]
             if index + 1 not in wanted:
                 yield Passage(tokens)
                 tokens = []
@@ -100,7 +105,16 @@ def _results(passage: Passage, in_tables: dict[int, Result]) -> Iterator[Result]
             is_hybridisation = any(clue.kind in ("amplified", "amplification") for clue in clues) or any(
                 one.text == HYBRIDISATION for one in passage.tokens[max(index - 6, 0) : resume + 1]
             )
-            yield Result(token.text, begin, end, value, is_hybridisation, is_open(token.text, clues))
+            # In "pero no el NRAS" it was not tested.
+            awaits = is_open(token.text, clues) and "negation" not in map(passage.kind, (index - 2, index - 1))
+            is_partial = any(one.kind == VARIANT or one.follows_exon for one in passage.tokens[index + 1 : resume])
+            yield Result(token.text, begin, end, value, is_hybridisation, awaits, is_partial)
+
+
+def _is_outweighed(result: Result, following: list[Result]) -> bool:
+    """In a list of a gene's exons or variants, one that is mutated makes the gene so."""
+    listed = takewhile(lambda other: other.code == result.code and other.is_partial, following)
+    return result.value == WILD_TYPE and result.is_partial and any(other.value == MUTATED for other in listed)
 
 
 def _own_markers(result: Result, following: list[Result]) -> str:

@@ -18,22 +18,24 @@ class Asides:
         words, of = lists["words"], lists["asides"].pattern
         plural = f"{words.pattern('plurals')}?"
         result = rf"(?:{words.pattern('positive', 'negative', 'amplified', 'positivity')}{plural}\b|{_SIGN})"
-        control = rf"(?:{of('control')}|{of('normal')})\b(?: {of('quality')}\b){{0,3}}"
+        control = rf"(?:{of('quality')} )?(?:{of('control')}|{of('normal')})\b(?: {of('quality')}\b){{0,3}}"
         outcome = rf"[ :]{{0,3}}(?:{of('is')} ){{0,2}}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
         of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
         then = rf"(?:[,;]| {words.pattern('conjunction')}\b)?"
         self._unrelated = re.compile(
             # "positivo en el control interno y", and ", con control interno positivo"
             rf"\b{result} {of('in')} {control}(?!{outcome}){then}"
-            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})|,? {words.pattern('with')} |\b){control}{outcome}"
-            rf"{of_marker}(?(colon){then})"
+            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with')} )?|,? {words.pattern('with')} |\b)"
+            rf"{control}{outcome}{of_marker}(?(colon){then})"
+            rf"|^\W*{control} ?: *{of('quality')}\b(?!{outcome})"
             # "punto de corte 1%", "positivo si ≥1%" and "se considera positivo RE ≥1%"
             rf"|\b{of('cut-off')}\b[ :]*{_CLAUSE}"
             rf"|\b{of('defines')} {result}(?={_CLAUSE}(?:>|<|\b{of('from')}\b)){_CLAUSE}"
             rf"|(?:\b{result} (?={of('if')} {_CLAUSE}[<>]))?\b(?P<condition>{of('if')})\b(?! {of('not if')}\b){_CLAUSE}"
-            rf"|(?<!\w )\b{of('opening if')}\b{_CLAUSE}"
+            rf"(?:, [\w-]+ ?(?:{result}|{words.pattern('mutated', 'rearranged', 'wild')}){_CLAUSE}){{0,6}}",
+            re.MULTILINE,
         )
-        self._follow_up = re.compile(rf"\b{of('before a follow-up')} \Z")
+        self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
         self._covers = re.compile(
             rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('detects')}(?= \d+ {words.pattern('mutation')})"
             rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b))\b|^\W*{of('method')} ?:",
@@ -45,11 +47,12 @@ class Asides:
     def unrelated(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
         """Nothing in these is about the tumour."""
         for match in self._unrelated.finditer(document.text, begin, end):
-            if match["condition"]:
-                # With an accent, the word for "if" may be "yes".
-                if document.written[slice(*match.span("condition"))].isascii():
-                    yield match.span()
-            elif not self._follow_up.search(document.text, max(match.start() - 20, 0), match.start()):
+            # With an accent, the word for "if" may be "yes".
+            is_yes = (
+                " " not in (match["condition"] or " ")
+                and not document.written[slice(*match.span("condition"))].isascii()
+            )
+            if not (is_yes or self._cancelling.search(document.text, max(match.start() - 20, 0), match.start())):
                 yield match.span()
 
     def assays(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:

@@ -46,8 +46,10 @@ class Result:
     value: str | None
     #: Whether it is a HER2 result by hybridisation rather than by a stain.
     is_hybridisation: bool = False
-    #: Whether a later verdict may settle it: it has no value, or only that of a ratio.
+    #: Whether a later verdict may settle it: it has no value, or only that of a ratio or of a named variant.
     is_open: bool = False
+    #: Whether it is the result for one exon or one variant of a gene.
+    is_partial: bool = False
 
 
 def value_of(code: str, clues: Sequence[Clue]) -> str | None:
@@ -78,7 +80,8 @@ def is_open(code: str, clues: Sequence[Clue]) -> bool:
     if any(clue.kind == "unknown" for clue in clues):
         return False
     value = value_of(code, clues)
-    return value is None or value != value_of(code, [clue for clue in clues if clue.measure[0] != "ratio"])
+    firm = [clue for clue in clues if clue.measure[0] != "ratio" and (clue.kind != VARIANT or clue.is_negated)]
+    return value is None or value != value_of(code, firm)
 
 
 def _stated(code: str, clues: Sequence[Clue]) -> str | None:
@@ -106,7 +109,9 @@ def _numbers(clue: Clue) -> list[float]:
 def _measured(clue: Clue, is_first: bool) -> str | None:
     """From 1% of cells a receptor or PD-L1 is positive."""
     kind, word = clue.measure
-    if clue.kind == PERCENT or (clue.kind == NUMBER and (kind == "scale" or clue.text.endswith(("/8", "/300")))):
+    if clue.kind == PERCENT or (
+        clue.kind == NUMBER and (kind == "scale" or clue.text.endswith(("/8", "/100", "/300")))
+    ):
         amount = _numbers(clue)[-1 if clue.kind == PERCENT else 0]
         lowest = _ALLRED_POSITIVE if clue.kind == NUMBER and (word == "allred" or clue.text.endswith("/8")) else 1
         if kind == "below":

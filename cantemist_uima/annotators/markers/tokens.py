@@ -34,7 +34,7 @@ PROBE_RATIO = re.compile(r"her-? ?2 ?[/:] ?c[a-z]{1,8}[ -]?17")
 #: Letters on a gene's name that give its result: EGFRm, EGFR M+, ALKr, mKRAS, wtBRAF.
 _AFFIXES = {"m": "mutated", "mt": "mutated", "r": "rearranged", "wt": "wild"}
 _PREFIX = re.compile(r"(m|wt)(?=[A-Z]{3})")
-_SUFFIX = re.compile(r"(?:-?(m|mt|r)| (mt|m(?=\+)))(?![a-z\d])\+?")
+_SUFFIX = re.compile(r"(?:[-(]?(m|mt|r)| (mt|m(?=\+)))(?![a-z\d])\+?")
 _WITH_AFFIXES = ("egfr", "kras", "nras", "kras nras", "braf", "alk")
 _NOT_KINDS = ("plurals", "range", "glued", "percent", "high")
 _NEAR = 200
@@ -190,7 +190,7 @@ class MarkerLexicon:
             if text in self._kinds or text in self._plurals:
                 kind = self._kinds.get(text) or self._plurals[text]
             elif text in self._scores:
-                kind, text = SCORE, self._scores[text]
+                kind, text = PERCENT if "%" in self._scores[text] else SCORE, self._scores[text]
             elif kind == WORD:
                 is_acronym = 1 < len(text) < 6 and document.written[match.start() : match.end()].isupper()
                 kind = STAIN if (is_acronym and has_lower_case) or not text.isalpha() else WORD

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.markers.passage import Passage
 from cantemist_uima.annotators.markers.results import GENES, MUTATED, NEGATIVE, NOUNS, POSITIVE, WORDS, Result, value_of
-from cantemist_uima.annotators.markers.tokens import COMMA, HYBRIDISATION, NAME, STAIN, MarkerLexicon, Token
+from cantemist_uima.annotators.markers.tokens import COMMA, HYBRIDISATION, NAME, STAIN, VARIANT, MarkerLexicon, Token
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText
@@ -27,7 +27,7 @@ class Verdicts:
         self._cue = re.compile(rf"\b{language.lists('markers')['asides'].pattern('verdict')}\b")
 
     def apply(self, document: PlainText, names: Sequence[Token], results: Sequence[Result]) -> None:
-        """Settle each result that only a ratio gives, and each test that has none."""
+        """Settle each result that only a ratio or a variant's name gives, and each test that has none."""
         for index, result in enumerate(results):
             if result.is_open and result.code in (*GENES, *_BY_HYBRIDISATION):
                 self._settle(document, names, result, results[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS])
@@ -39,7 +39,9 @@ class Verdicts:
         rivals = others if result.value else around
         stops = [one.begin for one in rivals if one.value and one.end > result.end and not one.begin < last < one.end]
         stop = min([result.end + _REACH, *stops, *(other.begin for other in others if other.begin >= last)])
-        if result.value and (copies := self._lexicon.copies(document, max(first, result.begin - _REACH), stop)):
+        if result.value in (POSITIVE, NEGATIVE) and (
+            copies := self._lexicon.copies(document, max(first, result.begin - _REACH), stop)
+        ):
             result.value = POSITIVE if copies >= _MANY_COPIES else NEGATIVE if copies < _FEW_COPIES else result.value
         is_listed = any(first <= other.begin < last and other.code in GENES for other in others)
         value, end = next(self._verdicts(document, names, result, stop), (None, 0))
@@ -59,10 +61,15 @@ class Verdicts:
             if any(token.kind == NAME for token in passage.tokens[at:]) and word.kind in NOUNS and result.code in GENES:
                 continue
             clues = passage.only(at, -1) + (passage.results_after(at, result.code)[0] if word.kind in NOUNS else [])
-            is_specific = word.kind in (_OF_GENE if result.code in GENES else _OF_HYBRIDISATION)
+            telling = _OF_GENE if result.code in GENES else _OF_HYBRIDISATION
+            is_specific = any(token.kind in telling for token in passage.tokens[at : at + 3])
             is_announced = bool(self._cue.search(document.text, begin, word.end))
-            if result.value:
-                is_meant = is_specific or is_announced or (place == 0 and passage.kind(at - 1) == COMMA)
+            if result.value == MUTATED:
+                is_whole = all(token.kind not in (VARIANT, "resistance", "other") for token in passage.tokens)
+                is_meant = is_announced and is_whole and place < 2
+            elif result.value:
+                is_restated = place < 3 and passage.kind(at - 1) == NAME and word.kind != "equivocal"
+                is_meant = is_specific or is_announced or is_restated or (place == 0 and passage.kind(at - 1) == COMMA)
             else:
                 is_denied = clues[0].is_negated or word.kind == "wild"
                 is_meant = (is_announced and (is_specific or place == 1)) or (is_specific and is_denied and place < 2)
