@@ -4,7 +4,7 @@ from cantemist_uima.core.labels import BRESLOW, SIZE
 from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Observation, Result, conflict
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION, SETTING_LAYER
-from cantemist_uima.fields.staging.timeline import number_in, place, timeline
+from cantemist_uima.fields.staging.timeline import number_in, timeline
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
 from cantemist_uima.oncology.ranges import in_ranges
@@ -37,7 +37,7 @@ def _sizes(case: Case) -> list[Observation]:
     resected = [one for one in resected if one.order == resected[0].order]
     resected = [one for one in resected if _is_at_primary(case, one) or one.code != "lesion" or one.by_pathology]
     early = [one for one in course.at_staging(found) if _is_at_primary(case, one) and one not in resected]
-    early = [one for one in early if course.is_before_therapy(place(one))] or ([] if course.is_after_therapy else early)
+    early = [one for one in early if course.is_before_treatment(one)]
     # Of the lesions that scans find, one that is placed in the organ comes before one that is not placed.
     placed = [one for one in early if _is_at_primary(case, one, vaguely=False) and course.source(one) == IMAGING]
     early = placed or early

@@ -74,7 +74,7 @@ def _by_basis(case: Case, label: str) -> Iterator[tuple[str, list[Observation]]]
     # Nodes may be removed in a second operation.
     yield PATHOLOGICAL, resected if label == NODE_STATE else of_first_document(resected)
     seen = course.at_staging(course.findings(label, IMAGING, EXAMINATION, BIOPSY))
-    yield CLINICAL, [one for one in seen if one.value == "absent" or course.is_before_therapy(place(one))]
+    yield CLINICAL, [one for one in seen if one.value == "absent" or course.is_before_treatment(one)]
 
 
 def _invasion(case: Case) -> Iterator[Fact]:

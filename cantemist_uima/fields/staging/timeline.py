@@ -101,6 +101,12 @@ class Timeline:
         is_apart = first and day and abs(date.fromisoformat(day) - date.fromisoformat(first)).days > _STAGING_DAYS
         return where < self.reassessed and not is_apart
 
+    def is_before_treatment(self, finding: Observation) -> bool:
+        """Before any therapy, and before the primary was taken out. A note may give its size in the same breath."""
+        return self.is_before_therapy(place(finding)) and (
+            place(finding) < self._operation[0] or self._is_report(place(finding))
+        )
+
     def is_before_therapy(self, where: Place) -> bool:
         """A note that names the therapy and then the findings in one breath is not telling them in order."""
         return where < (self._therapy[0], self._therapy[1] + _NEARBY // 2)
