@@ -29,7 +29,9 @@ class _Known:
         is_residual_size = not is_untreated and "is_measured" not in stored.get(CLINICAL, {})
         if is_clinical_size == (basis == CLINICAL) and (not is_residual_size or "size_mm" in case.set_by_person):
             self._take("size", "size_mm")
-            if "invasive_size" in self.values and "size_mm" not in case.set_by_person:
+            if "size_mm" in case.set_by_person:
+                self.values.pop("unsure_size", None)
+            elif "invasive_size" in self.values:
                 self.values["size"], self.evidence["size"] = (
                     self.values["invasive_size"],
                     self.evidence["invasive_size"],

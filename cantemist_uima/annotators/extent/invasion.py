@@ -19,7 +19,16 @@ _CATEGORY = re.compile(r"p[TN] ?[0-4OXx]")
 _PASSED_THROUGH = {"muscularis": "muscularis", "outer_muscle": "muscularis", "wall": "muscularis"}
 _PASSED_THROUGH |= {"capsule": "capsule", "cartilage": "cartilage"}
 _PLEURAL_LEVEL = re.compile(r"\bPL ?([0-3])\b")
-_ORGANS = ("prostate", "kidney", "liver", "pancreas", "adrenal", "uterus", "bladder")
+#: A tumour that is "confined to" one of these invades it. One that is confined to an organ or a fascia does not.
+_LAYERS_OF_WALL = (
+    "lamina_propria",
+    "submucosa",
+    "muscularis",
+    "inner_muscle",
+    "outer_muscle",
+    "subserosa",
+    "myometrium",
+)
 _NO_FINDING = ("wall", "capsule", "cartilage")
 
 
@@ -154,12 +163,12 @@ def _findings(clause: Clause, place: int, found: Verdict) -> Iterator[tuple[str,
     how = said.value if said.kind is Kind.INVADES else ""
     if name == "extracapsular":
         name = "extranodal" if clause.kinds & {Kind.NODE, Kind.METASTASIS} else "through_capsule"
+    if how == "confined" and name not in _LAYERS_OF_WALL:
+        return
     if how == "through" and name in _PASSED_THROUGH:
         yield f"through_{_PASSED_THROUGH[name]}", holds
         holds = holds or name == "muscularis"
-    if (how == "confined" and name in _ORGANS) or (
-        terms[place].kind is Kind.STRUCTURE and _names_a_margin(terms, place)
-    ):
+    if terms[place].kind is Kind.STRUCTURE and _names_a_margin(terms, place):
         return
     if name not in _NO_FINDING:
         yield name, holds

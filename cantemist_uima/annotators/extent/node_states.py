@@ -24,6 +24,8 @@ def node_state(terms: Sequence[Term]) -> tuple[bool, int] | None:
         if term.kind in _DISEASE:
             if is_denied(terms, place) or _is_answered_no(terms, place):
                 return False, place
+            if _is_unanswered(terms, place):
+                continue
             if term.kind is not Kind.TUMOUR or (clear is None and _lies_in_nodes(terms, place)):
                 return True, place
         elif term.kind is Kind.CLEAR and clear is None:
@@ -31,6 +33,17 @@ def node_state(terms: Sequence[Term]) -> tuple[bool, int] | None:
             if term.value != "benign":
                 break
     return None if clear is None else (False, clear)
+
+
+def _is_unanswered(terms: Sequence[Term], place: int) -> bool:
+    """As in a form's "Node metastasis:" with no "yes" after it."""
+    after = terms[place + 1 : place + 3]
+    return (
+        bool(after)
+        and after[0].kind is Kind.COLON
+        and not after[0].gap
+        and after[-1].kind not in (Kind.YES, Kind.INVOLVED)
+    )
 
 
 def _is_of_another(terms: Sequence[Term], place: int) -> bool:

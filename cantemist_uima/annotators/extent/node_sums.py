@@ -42,12 +42,16 @@ def counted(statements: Sequence[Statement]) -> list[Statement]:
             kept.append(one)
         elif one.examined is None and one.counts[0] <= positive:
             continue
+        elif all(other.examined is None for other in kept) and positive in one.counts:
+            kept = [one]
         elif one.is_form or one.is_total:
             is_fuller = one.counts != (positive, examined) or any(other.examined is None for other in kept)
             if is_fuller and one.counts[0] >= positive and one.counts[1] >= examined:
                 kept = [one]
         elif not _repeats(one, kept):
             kept.append(one)
+    if len(kept) > 1 and _sums_up(kept[0], kept[1:]):
+        return kept[:1]
     return [one for index, one in enumerate(kept) if not _is_broken_down(one, kept[index + 1 : index + _MOST_PARTS])]
 
 
@@ -92,6 +96,13 @@ def _repeats(one: Statement, kept: Sequence[Statement]) -> bool:
         return True
     runs = (kept[start:] for start in range(max(len(kept) - _MOST_PARTS, 0), len(kept) - 1))
     return any(one.counts == _total(run) and all(names <= set(other.specimen) for other in run) for run in runs)
+
+
+def _sums_up(first: Statement, parts: Sequence[Statement]) -> bool:
+    """Whether a checklist's total comes before the parts, of which some may be unreadable."""
+    positive, examined = _total(parts)
+    is_apart = (first.is_form or positive > 0) and not first.specimen[0] and any(one.is_new_part for one in parts)
+    return is_apart and first.counts[0] == positive and first.counts[1] >= examined > first.counts[1] / 2
 
 
 def _is_broken_down(one: Statement, following: Sequence[Statement]) -> bool:

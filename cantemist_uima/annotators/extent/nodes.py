@@ -13,7 +13,7 @@ from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_N_CATEGORY = re.compile(r"N ?[0-3O+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*[ .:(\[]{0,3}\Z")
+_N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*[ .:(\[]{0,3}\Z")
 _LEVEL = re.compile(r"[\s#:.]{0,3}(\d{1,2}|[ivx]{1,4})(?![c-km-qs-z\d])")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv".split()
 _NAMES_NODES = frozenset((Kind.NODE, Kind.NUMBERED, Kind.STATION))
@@ -67,6 +67,11 @@ class _Reader:
             )
             counts = counts_in(terms, is_about_nodes) or list(self._beside_category(terms))
             counts = [count for count in counts if not self._is_seen_on_scan(clause, count)]
+            if set(clause.values(Kind.METASTASIS)) == {"isolated"}:
+                counts = [
+                    one._replace(positive=0, examined=one.examined or one.positive) if one.positive else one
+                    for one in counts
+                ]
         for index, count in enumerate(counts):
             start = counts[index - 1].last + 1 if index else 0
             stop = counts[index + 1].first if index + 1 < len(counts) else len(terms)
@@ -76,10 +81,14 @@ class _Reader:
 
     def _follow_zone(self, clause: Clause) -> None:
         self._in_zone += 1
-        if Kind.ZONE in clause.kinds and (clause.terms[0].kind is Kind.ZONE or Kind.COLON in clause.kinds):
-            self._zone, self._in_zone = clause.values(Kind.ZONE)[-1], 0
-        elif self._zone == "provisional" and self._in_zone > _PROVISIONAL_LASTS:
+        if self._zone == "provisional" and self._in_zone > _PROVISIONAL_LASTS:
             self._zone = "final"
+        for place, term in enumerate(clause.terms if Kind.ZONE in clause.kinds else ()):
+            after = clause.terms[place + 1 : place + 2]
+            is_heading = not after or (after[0].kind is Kind.COLON and after[0].gap < 4 * (term.value != "gross") + 1)
+            is_phrase = " " in self._document.text[term.begin : term.end] or term.value == "summary"
+            if term.kind is Kind.ZONE and (is_heading or is_phrase) and (place == 0 or Kind.COLON in clause.kinds):
+                self._zone, self._in_zone = term.value, 0
 
     def _follow_heading(self, clause: Clause) -> None:
         """A heading is such as "B. Left pelvic nodes, excision"."""
@@ -208,7 +217,7 @@ class _Reader:
 
     def _involved(self, terms: Sequence[Term], heading: Sequence[Term], begin: int, end: int) -> None:
         metastases = {term.value for term in terms if term.kind is Kind.METASTASIS}
-        stations = self._stations(terms) or self._stations(heading)
+        stations = self._stations(terms) or self._stations(heading) or [f"number_{one}" for one in _numbers(heading)]
         codes = ("micrometastases" if "micro" in metastases else "nodes", *stations)
         self.states += [Span(begin, end, NODE_STATE, code=code, value="present") for code in codes]
 
@@ -223,9 +232,12 @@ class _Reader:
 
     def _names(self, terms: Sequence[Term]) -> list[str]:
         """The stations, sides and numbers that tell one specimen from another."""
-        numbers = [two.value for one, two in pairwise(terms) if one.kind is Kind.NUMBERED and two.kind is Kind.NUMBER]
         stations = [station for station in self._stations(terms) if station != "regional_nodes"]
-        return [*stations, *(term.value for term in terms if term.kind is Kind.SIDE), *numbers]
+        return [*stations, *(term.value for term in terms if term.kind is Kind.SIDE), *_numbers(terms)]
+
+
+def _numbers(terms: Sequence[Term]) -> list[str]:
+    return [two.value for one, two in pairwise(terms) if one.kind is Kind.NUMBERED and two.kind is Kind.NUMBER]
 
 
 def _adjoins_result(terms: Sequence[Term], count: Count) -> bool:

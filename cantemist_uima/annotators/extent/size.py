@@ -72,7 +72,8 @@ def _head_after(terms: Sequence[Term], place: int, document: PlainText) -> Term 
         if term.kind in _HEADS and term.kind not in (Kind.SIZE, Kind.SETTING):
             return (
                 term
-                if document.language.modifiers_first
+                if not (term.value != "vague" and "." in document.text[terms[place].end : term.begin])
+                and document.language.modifiers_first
                 and term.gap < 5
                 and place + 1 < len(terms)
                 and terms[place + 1] is term
@@ -88,7 +89,7 @@ def _head_before(terms: Sequence[Term], place: int, previous: Sequence[Term]) ->
     label, is_solid = None, terms[place].end - terms[place].begin > len("12,5 cms.")
     for index in range(place - 1, -1, -1):
         term = terms[index]
-        if terms[index + 1].gap > _REACH or (term.kind is Kind.LENGTH and not label):
+        if terms[index + 1].gap > _REACH or term.kind is Kind.CLEAR or (term.kind is Kind.LENGTH and not label):
             return None
         if term.kind is Kind.SIZE and term.value == "plain":
             label = term
@@ -104,7 +105,12 @@ def _head_before(terms: Sequence[Term], place: int, previous: Sequence[Term]) ->
             if is_direct and not any(one.gap for one in terms[index + 1 : place + 1]):
                 return term._replace(kind=Kind.MEASUREMENT, value="depth")
     heads = [term for term in previous if term.kind in _HEADS and term.kind is not Kind.SIZE]
-    is_of_tumour = label is terms[0] and not terms[0].gap and heads and heads[-1].kind is Kind.TUMOUR
+    is_of_tumour = (
+        label is terms[0]
+        and not terms[0].gap
+        and heads
+        and (heads[-1].kind is Kind.TUMOUR or any(term.value == "named" for term in heads))
+    )
     return label if is_of_tumour else None
 
 

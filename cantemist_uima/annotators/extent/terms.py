@@ -48,6 +48,14 @@ class Clause(NamedTuple):
 
 _WORD = re.compile(r"[a-z]+")
 _NUMBER = r"(?:\d{1,4}(?:[.,'~]\d{1,3})?|(?<= )\.\d)"
+#: "HER-2" and "A1" are codes, whose digits count nothing.
+_WORD_OR_CODE = r"(?P<word>[a-z]+)(?P<code>\d[a-z\d]*|(?<![a-z]{5})-\d[a-z\d]*+(?![/.,]\d| ?[a-z]m| ?x))?"
+#: What has no group is passed over: a date, a code such as 8140/3, a score such as 3+, and a block such as 2B.
+_FIGURES = (
+    r"\d+(?:[/.-]\d+){2,}|\d{4,}/\d+|(?P<fraction>(?:\d{1,3}\+?|(?<=\()o) ?/ ?\d{1,3}(?![\d%/+]|[.,]\d))"
+    rf"|(?P<percent>{_NUMBER} ?%)|(?P<station>\d{{1,2}}[rl]\b)|\d\+|\d+[a-z]\b|(?P<number>{_NUMBER}\d*|\(\d{{1,2}}\))"
+)
+_MARK = r"\([+-]\)|[,:=|\t;<>#]"
 _BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
 _OPTION_END = re.compile(r"[\n;:]|\. |$")
 _MARKS = {",": Kind.COMMA, ":": Kind.COLON, "=": Kind.COLON, "|": Kind.COLON, "\t": Kind.COLON, ";": Kind.SEMICOLON}
@@ -83,16 +91,11 @@ class Lexicon:
         self._units = {word: int(value) for value in lists["unit"].fields for word in lists["unit"].words(value)}
         part = lists["item"].pattern("-")
         self._item = re.compile(rf"[\s*~>-]*(?:{part} ?)?\(?([a-z]|\d{{1,2}})(?:\)\.?|\.-|[.:](?!\d)| ?-(?= ))")
-        unit = any_of(self._units)
+        unit, times = any_of(self._units), lists["times"].pattern("-")
         self._unit = re.compile(unit)
-        length = rf"{_NUMBER}(?:\.?\s*(?:{unit}\.?\s*)?[x~*]\.?\s*{_NUMBER}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
-        self._token = re.compile(
-            rf"(?P<word>[a-z]+)(?P<code>\d[a-z\d]*|(?<![a-z]{{5}})-\d[a-z\d]*+(?![/.,]\d| ?[a-z]m| ?x))?"
-            rf"|(?P<length>{length})|\d+(?:[/.-]\d+){{2,}}|\d{{4,}}/\d+"
-            rf"|(?P<fraction>(?:\d{{1,3}}\+?|(?<=\()o) ?/ ?\d{{1,3}}(?![\d%/+]|[.,]\d))|(?P<percent>{_NUMBER} ?%)"
-            rf"|\d\+"
-            rf"|(?P<number>{_NUMBER}\d*|\(\d{{1,2}}\))|(?P<stop>[.\n])|\([+-]\)|[,:=|\t;<>#]"
-        )
+        further = rf"\.?\s*(?:{unit}\.?\s*)?(?:[x~*]|{times})\.?\s*{_NUMBER}"
+        length = rf"{_NUMBER}(?:{further}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
+        self._token = re.compile(rf"{_WORD_OR_CODE}|(?P<length>{length})|{_FIGURES}|(?P<stop>[.\n])|{_MARK}")
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
         text = _without_unticked(document)
@@ -147,6 +150,8 @@ class Lexicon:
         if group == "length":
             scale = self._units[self._unit.findall(written)[-1]]
             return Kind.LENGTH, f"{max(map(_number, re.findall(_NUMBER, ' ' + written))) * scale:g}"
+        if group == "station":
+            return Kind.STATION, f"level_{written[:-1]}"
         if group == "fraction":
             return Kind.FRACTION, re.sub("[ +]", "", written).replace("o", "0")
         if group in ("percent", "number"):

@@ -1,12 +1,13 @@
 """Whether a clause says that a structure is invaded, a margin involved or a feature present."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cantemist_uima.annotators.extent.terms import Kind, Term
 
 SUBJECTS = (Kind.STRUCTURE, Kind.FEATURE, Kind.MARGIN, Kind.NODE)
 _DISEASE = (Kind.TUMOUR, Kind.METASTASIS)
+_ANSWERS = (Kind.CLEAR, Kind.INVOLVED, Kind.YES, Kind.DENIAL)
 _BREAKS = (Kind.BUT, Kind.SEMICOLON)
 #: The most words of no known meaning that may stand between a subject and what is said of it.
 _REACH = 6
@@ -104,50 +105,75 @@ def _belongs_to_previous(terms: Sequence[Term], noun: int) -> bool:
 def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
     """By "free", ": no", "is involved" or "invasion" after it, past the other subjects of a list."""
     found: Verdict | None = None
-    subject, colon, passed, words = terms[place].kind, False, False, 0
-    for index in range(place + 1, len(terms)):
+    for index in _reach(terms, place):
         term = terms[index]
-        kind, words = term.kind, words + term.gap
-        if words > _REACH + 2 or kind in (*_BREAKS, Kind.LENGTH) or (kind is Kind.COLON and colon):
+        between = {one.kind for one in terms[place + 1 : index]}
+        if term.kind is Kind.COLON:
+            found = Verdict(None, index)
+        elif _turns_away(terms, place, index, between):
             break
-        if kind is Kind.COLON:
-            found, colon = Verdict(None, index), True
-        elif kind is Kind.HEDGE:
-            return Verdict(None, index) if colon or not _has_subject(terms, index) else found
-        elif kind in (Kind.CLEAR, Kind.INVOLVED, Kind.YES, Kind.DENIAL):
-            is_of_next = _has_subject(terms, index) and not (colon and terms[index - 1].kind is Kind.COLON)
-            if is_of_next or (kind is Kind.YES and not (colon or found) and subject is not Kind.FEATURE):
-                if kind is not Kind.YES or is_of_next:
-                    break
-                continue
-            if kind is Kind.DENIAL and not colon and not _denies_disease(terms, index):
-                break
-            return Verdict(kind in (Kind.INVOLVED, Kind.YES), index)
-        elif kind is Kind.INVADES:
-            if not colon and (_has_subject(terms, index) or (passed and terms[index - 1].kind not in SUBJECTS)):
-                break
+        elif answer := _answer_at(terms, place, index, between):
+            return answer
+        elif term.kind is Kind.INVADES:
             found = Verdict(True, index)
-        elif kind is Kind.NUMBER and subject is Kind.FEATURE and terms[index - 1].kind is Kind.COLON and not term.gap:
-            return Verdict(term.value != "0", index)
-        elif subject is Kind.MARGIN and (term.value == "touches" or (term.value == "at" and colon)):
-            is_distance = any(one.kind is Kind.LENGTH for one in terms[index : index + 3])
-            return Verdict(None if is_distance else not is_denied(terms, index), index)
-        elif (
-            (term.value == "named" and subject is Kind.STRUCTURE and not _is_next(terms, index, Kind.YES))
-            or (kind in (Kind.NEAR, Kind.DISTANCE) and term.value != "at")
-            or (kind is Kind.SETTING and term.value != "resection" and term.value != "biopsy")
-            or (kind is Kind.WITH and (found or _has_subject(terms, index)))
-        ):
-            break
-        elif kind in (*SUBJECTS, Kind.COMMA):
-            if found and not colon and kind is Kind.COMMA:
-                break
-            passed = True
     return found
 
 
-def _is_next(terms: Sequence[Term], place: int, kind: Kind) -> bool:
-    return place + 1 < len(terms) and terms[place + 1].kind is kind
+def _reach(terms: Sequence[Term], place: int) -> Iterator[int]:
+    """The places after a subject at which its answer may stand."""
+    words, colons = 0, 0
+    for index in range(place + 1, len(terms)):
+        term = terms[index]
+        words, colons = words + term.gap, colons + (term.kind is Kind.COLON)
+        if words > _REACH + 2 or colons > 1 or term.kind in (*_BREAKS, Kind.LENGTH, Kind.DISTANCE):
+            break
+        yield index
+
+
+def _turns_away(terms: Sequence[Term], place: int, index: int, between: set[Kind]) -> bool:
+    """Whether the clause goes on to another thing at this term."""
+    term, subject, is_form = terms[index], terms[place].kind, Kind.COLON in between
+    if term.kind in (*_ANSWERS, Kind.HEDGE) and terms[index - 1].kind is not Kind.COLON:
+        is_loose_denial = term.kind is Kind.DENIAL and not is_form and not _denies_disease(terms, index)
+        return is_loose_denial or _has_subject(terms, index)
+    if term.kind is Kind.INVADES:
+        is_in_list = not between.isdisjoint((*SUBJECTS, Kind.COMMA)) and terms[index - 1].kind not in SUBJECTS
+        return (is_in_list and not is_form) or (
+            _has_subject(terms, index) and not (is_form and subject is Kind.FEATURE)
+        )
+    if term.kind is Kind.NEAR:
+        return term.value == "-" or (term.value == "touches" and subject is not Kind.MARGIN)
+    if term.kind in (Kind.WITH, Kind.COMMA):
+        has_noun = Kind.INVADES in between and not is_form
+        return has_noun or (term.kind is Kind.WITH and _has_subject(terms, index))
+    if term.value == "named":
+        return subject is Kind.STRUCTURE and not any(one.kind is Kind.YES for one in terms[index + 1 : index + 2])
+    return term.kind is Kind.SETTING and term.value not in ("resection", "biopsy")
+
+
+def _answer_at(terms: Sequence[Term], place: int, index: int, between: set[Kind]) -> Verdict | None:
+    term, subject = terms[index], terms[place].kind
+    is_first_answer = terms[index - 1].kind is Kind.COLON and not term.gap
+    if term.kind is Kind.HEDGE:
+        return Verdict(None, index)
+    if term.kind is Kind.YES:
+        # "Muscularis propria present" says only that it was sampled.
+        is_of_disease = not between.isdisjoint((Kind.INVADES, *_DISEASE)) or (
+            is_first_answer and _follows_verb(terms, place)
+        )
+        return Verdict(True, index) if subject is Kind.FEATURE or is_of_disease else None
+    if term.kind in _ANSWERS:
+        return Verdict(term.kind is Kind.INVOLVED, index)
+    if term.kind is Kind.NUMBER and subject is Kind.FEATURE and is_first_answer:
+        return Verdict(term.value != "0", index)
+    if subject is Kind.MARGIN and (term.value == "touches" or (term.value == "at" and Kind.COLON in between)):
+        is_distance = any(one.kind is Kind.LENGTH for one in terms[index : index + 3])
+        return Verdict(None if is_distance else not is_denied(terms, index), index)
+    return None
+
+
+def _follows_verb(terms: Sequence[Term], place: int) -> bool:
+    return any(term.kind in (Kind.INVADES, Kind.INVOLVED) for term in terms[max(place - 3, 0) : place])
 
 
 def _has_subject(terms: Sequence[Term], place: int) -> bool:

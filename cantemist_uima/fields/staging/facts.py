@@ -8,6 +8,7 @@ from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
+from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.derivation.stations import station_at
 from cantemist_uima.oncology.tnm import parse_tnm
 from cantemist_uima.oncology.tumour import Evidence
@@ -40,12 +41,16 @@ def _stated(case: Case) -> Iterator[Fact]:
     """The first of each kind, but a person's before all. A bare "M1" is only shorthand for a metastasis."""
     course = timeline(case)
     found = [one for one in case.observations(TNM) if not (one.negated or one.hypothetical) and one.value != "M1"]
-    for one in sorted(found, key=lambda one: (not one.is_correction, one.order, one.role != "addendum")):
+    for one in sorted(
+        found, key=lambda one: (not one.is_correction, one.order, one.role is not Role.ADDENDUM, "p" not in one.value)
+    ):
         categories = [category for tnm in parse_tnm(one.value) for category in tnm.categories]
         is_pathological = any("p" in category.prefix for category in categories) or _basis(case, one) == PATHOLOGICAL
         for category in categories:
-            if category.prefix[:1] in ("y", "r") or (
-                category.axis == "M" and place(one) > course.relapse and category.value != "0"
+            if (
+                (category.value in ("is", "a") and case["behaviour"] == "3")
+                or category.prefix[:1] in ("y", "r")
+                or (category.axis == "M" and place(one) > course.relapse and category.value != "0")
             ):
                 continue
             # A "pT2" that precedes neoadjuvant therapy is a biopsy's.
@@ -61,6 +66,9 @@ def _stated(case: Case) -> Iterator[Fact]:
 def _procedure(case: Case) -> Iterator[Fact]:
     if sources := case.result("size_mm").observations:
         yield _basis(case, sources[0]), "is_measured", True, sources[0]
+        is_loose = sources[0].code == "lesion" or sources[0].role is Role.GROSS or case.is_doubted("size_mm")
+        if is_loose and not sources[0].is_correction:
+            yield _basis(case, sources[0]), "unsure_size", True, sources[0]
     if (invasive := invasive_size(case)) and _basis(case, invasive) == PATHOLOGICAL:
         yield PATHOLOGICAL, "invasive_size", number_in(invasive), invasive
     for one in timeline(case).findings(SETTING):

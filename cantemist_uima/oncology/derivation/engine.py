@@ -98,12 +98,22 @@ def _category(
         return as_stated if row.result == "+" or not _fits_range(row.result, stated) else worked_out
     if as_stated.value.startswith(row.result) or (row.result == "+" and stated != "0"):
         return as_stated
+    is_contradicted = _is_contradicted(scheme, axis, as_stated.value, row.result, facts)
     elsewhere = _first_row(other, axis, facts)
-    if elsewhere and elsewhere.result != row.result and _agree(elsewhere.result, stated):
+    if (
+        elsewhere
+        and elsewhere.result != row.result
+        and _agree(elsewhere.result, stated)
+        and (is_contradicted or edition == DEFAULT_EDITION)
+    ):
         return worked_out  # The report follows the other edition.
-    if _is_contradicted(scheme, axis, as_stated.value, row.result, facts):
+    if is_contradicted:
         # A number is surer than the pathologist's arithmetic, but a description is not surer than their judgement.
-        taken, left = (worked_out, as_stated) if any(map(is_measured, row.conditions)) else (as_stated, worked_out)
+        taken, left = (
+            (worked_out, as_stated)
+            if any(map(is_measured, row.conditions)) and not ("size" in used and "unsure_size" in facts)
+            else (as_stated, worked_out)
+        )
         return taken._replace(contradicts=(taken.value, left.value))
     return as_stated
 
@@ -154,7 +164,9 @@ def _stage(scheme: Scheme, edition: int, found: Mapping[str, Derived], facts: Fa
     categories = {"t": "x", "n": "x"} | {axis: one.value for axis, one in found.items()}
     if categories.get("m", "x") == "x":
         categories["m"] = "0"
-    if not ({"t", "n"} <= found.keys() or categories["m"] != "0" or categories["t"] in ("is", "a")):
+    # A resection with no nodes is NX, which some groups allow.
+    has_n = "n" in found or facts.get("resection")
+    if not (("t" in found and has_n) or categories["m"] != "0" or categories["t"] in ("is", "a")):
         return None
     # A melanoma's T is always the pathologist's; only its nodes make the stage pathological.
     pathological = all(found[axis].pathological for axis in "tn" if axis in found)

@@ -26,8 +26,10 @@ _PARATRACHEAL = {"C34": "mediastinal_nodes", "C38": "mediastinal_nodes", "C73": 
 
 def station_at(site: str, station: str) -> str | None:
     """None where the station is not regional for this site."""
-    if station.startswith("level_"):
-        level = int(number) if (number := station.removeprefix("level_")).isdigit() else 0
+    kind, _, number = station.partition("_")
+    # Only a chest surgeon's "node #7" is a station.
+    if kind == "level" or (kind == "number" and site.startswith("C34")):
+        level = int(number) if number.isdigit() else 0
         levels = next((levels for sites, levels in _LEVELS.items() if site[:3] in sites), ())
         return next((f"{name}_nodes" for name, first, last in levels if first <= level <= last), "regional_nodes")
     if station == "paratracheal_nodes":

@@ -126,7 +126,7 @@ def test_vessels_and_nerves(find, language, text, expected):
         ("es", "No infiltra la grasa perirrenal ni la vena renal.", "fat=absent renal_vein=absent"),
         ("es", "Vesículas seminales ....... Invasión de la derecha", "seminal_vesicle=present"),
         ("es", "Masa que desplaza el hígado, con posible invasión del diafragma.", ""),
-        ("en", "Invades through the muscularis propria.", "through_muscularis=present muscularis=present"),
+        ("en", "Invades through the muscularis propria.", "muscularis=present through_muscularis=present"),
         ("en", "Renal vein margin: negative. Extrathyroidal extension: Comments: none.", ""),
         ("en", "The tumor puckers but does not involve the pleura.", "visceral_pleura=absent"),
     ],

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cantemist_uima.oncology.derivation.scheme import Scheme
 
-_MOUTH = "C00.3 C00.4 C00.5 C02.0 C02.1 C02.2 C02.3 C02.8 C02.9 C03 C04 C05.0 C06"
+_MOUTH = "C00.3 C00.4 C00.5 C02.0 C02.1 C02.2 C02.3 C02.8 C02.9 C03 C04 C05.0 C05.9 C06"
 _OROPHARYNX = "C01 C02.4 C05.1 C05.2 C09 C10"
 _T4 = """
     4b   carotid_artery|prevertebral_fascia
