@@ -58,7 +58,9 @@ def _length(terms: Sequence[Term], place: int, previous: Sequence[Term], documen
     if head.kind is Kind.SIZE:
         return Span(begin, end, SIZE, code="labelled", value=length.value)
     if head.kind is Kind.TUMOUR:
-        code = {"invasive": "invasive", "vague": "lesion"}.get(head.value, "tumour")
+        # In "carcinoma forming a 2 cm mass" the mass is the carcinoma.
+        is_vague = head.value == "vague" and all(term.value != "named" for term in terms[max(place - 12, 0) : place])
+        code = "invasive" if head.value == "invasive" else "lesion" if is_vague else "tumour"
         return Span(begin, end, SIZE, code=code, value=length.value)
     return None
 
@@ -89,7 +91,11 @@ def _head_before(terms: Sequence[Term], place: int, previous: Sequence[Term]) ->
     label, is_solid = None, terms[place].end - terms[place].begin > len("12,5 cms.")
     for index in range(place - 1, -1, -1):
         term = terms[index]
-        if terms[index + 1].gap > _REACH or term.kind is Kind.CLEAR or (term.kind is Kind.LENGTH and not label):
+        if (
+            terms[index + 1].gap > _REACH
+            or (term.kind in (Kind.CLEAR, Kind.NEAR) and not is_solid)
+            or (term.kind is Kind.LENGTH and not label)
+        ):
             return None
         if term.kind is Kind.SIZE and term.value == "plain":
             label = term

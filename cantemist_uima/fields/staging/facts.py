@@ -67,6 +67,7 @@ def _procedure(case: Case) -> Iterator[Fact]:
     if sources := case.result("size_mm").observations:
         yield _basis(case, sources[0]), "is_measured", True, sources[0]
         is_loose = sources[0].code == "lesion" or sources[0].role is Role.GROSS or case.is_doubted("size_mm")
+        is_loose = is_loose or any(rival.value > case["size_mm"] for rival in case.result("size_mm").rivals)
         if is_loose and not sources[0].is_correction:
             yield _basis(case, sources[0]), "unsure_size", True, sources[0]
     if (invasive := invasive_size(case)) and _basis(case, invasive) == PATHOLOGICAL:

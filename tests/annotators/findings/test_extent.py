@@ -157,7 +157,9 @@ def test_settings_are_marked_where_they_change(find):
 
 def known_phrases(language):
     lists = get_language(language).lists("extent")
-    return [(kind, value, phrase) for kind in Kind for value in lists[kind].fields for phrase in lists[kind].words(value)]
+    return [
+        (kind, value, phrase) for kind in Kind for value in lists[kind].fields for phrase in lists[kind].words(value)
+    ]
 
 
 @pytest.mark.parametrize("language", ["es", "en"])

@@ -16,7 +16,7 @@ _LIVER_8 = Scheme(
         3    multifocal size>50
         2    multifocal size<=50
         2    lvi size>20
-        1b   size>20 !lvi
+        1b   size>20 resection
         1a   size<=20
     """,
     groups="""
@@ -38,7 +38,7 @@ _LIVER_7 = replace(
         3a   multifocal size>50
         2    multifocal size<=50
         2    lvi
-        1    !lvi size>0
+        1    size>0 resection
     """,
     groups="""
         IVB   M1
@@ -59,8 +59,8 @@ _BILE_DUCTS_8 = Scheme(
         4    {_NEIGHBOURS}
         3    serosa
         2    lvi|multifocal
-        1b   size>50 !lvi
-        1a   size<=50 !lvi
+        1b   size>50 resection
+        1a   size<=50 resection
     """,
     groups="""
         IV    M1
@@ -80,7 +80,7 @@ _BILE_DUCTS_7 = replace(
         3    serosa|{_NEIGHBOURS}
         2b   multifocal
         2a   lvi
-        1    !lvi size>0
+        1    size>0 resection
     """,
     groups="""
         IVB  M1
