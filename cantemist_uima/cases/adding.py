@@ -89,6 +89,7 @@ def add_documents(
     plan = plan or Plan(read_spec(DEFAULT_PIPELINE))
     settle(registry, plan, options)
     added, intake = Added(), Intake(registry.tables)
+    waiting = 0  # annotated, and not yet stored
 
     def unknown() -> Iterator[Document]:
         for document in inputs:
@@ -109,7 +110,6 @@ def add_documents(
                 yield _arrival(document, annotated(result.rendered.summary), read)
             on_progress(added.done + waiting, inputs.total)
 
-    waiting = 0
     with closing(start_engine(job_for(plan, read))) as engine:
         for chunk in chunks(arrivals(engine), lambda arrival: arrival.annotated):
             with registry.transaction():

@@ -69,6 +69,6 @@ def as_text(value: object) -> str:
 def status_named(word: str) -> Status:
     """In either language."""
     for status in Status:
-        if folded(word.strip()) in phrase_list("status_spellings", status):
+        if folded(word.strip(" .")) in phrase_list("status_spellings", status):
             return status
     raise Refusal("no_such_status")

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 from registries import BREAST, BREAST_SURGERY, COLON, NOTHING, add, edited, table
-from support import cli
+from support import ROOT, cli
+
+from cantemist_uima.fields.base import declarations
 
 COLUMNS = ("--patient-column", "nhc", "--date-column", "fecha", "--keep-column", "nhc", "--workers", "1")
 
@@ -76,3 +78,15 @@ def test_the_benchmark_prints_each_figure():
     notes = table(("a", "7", "2024-01-10", BREAST), ("b", "8", "2024-01-11", COLON))
     shown = cli("benchmark", "cases", notes, *COLUMNS[:4], "--documents", 20, "--added", 4).output
     assert "times run's" in shown and "worklist of 22 cases" in shown and "search for" in shown
+
+
+def test_a_users_own_field_is_stored_edited_and_filtered(monkeypatch):
+    own = ("--pipeline", ROOT / "tests/fields/msi.yaml")
+    cli("cases", "add", "r.db", table(("a", "7", "2024-01-10", f"{COLON} MSS.")), *COLUMNS, *own)
+    # Another process has no plug-in, only what the file declares.
+    monkeypatch.setattr(declarations, "_LOADED", {})
+    cli("cases", "export", "r.db", "-o", "casos.xlsx", "--where", "msi=stable")
+    cli("cases", "import", "r.db", edited("casos.xlsx", {1: {"msi": "inestable"}}))
+    cli("cases", "export", "r.db", "-o", "a.jsonl", "--where", "msi=high")
+    assert [(row["msi"], row["set_by_person"]) for row in lines("a.jsonl")] == [("high", "msi")]
+    assert "pipeline msi" in cli("cases", "add", "r.db", table(("b", "8", "", COLON)), *COLUMNS, status=2).output

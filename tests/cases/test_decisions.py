@@ -272,3 +272,18 @@ def test_an_erased_patient_leaves_no_trace_and_no_id_to_reuse(registry, ana):
         registry.case(highest)
     add(registry, note("f", LUNG, "9"))
     assert case_of(registry, "9").id > highest
+
+
+def test_a_document_with_no_patient_is_flagged_until_a_person_gives_it_one(registry, ana):
+    add(registry, note("a", BREAST, ""))
+    assert "no_patient_id" in registry.case(1).record.review
+    ana.move_document(document(registry, "a"), "7")
+    assert (case_of(registry, "7").id, registry.case(1).record.review) == (1, [])
+
+
+def test_ids_that_look_alike_are_flagged_until_they_are_joined(registry, ana):
+    add(registry, note("a", BREAST, "AB-12"))
+    add(registry, note("b", BREAST_SURGERY, "AB12", 2))
+    assert all("similar_patient_id" in case.record.review for case in registry.worklist().items)
+    ana.join(registry.find_patient("AB12"), registry.find_patient("AB-12"))
+    assert "similar_patient_id" not in case_of(registry, "AB12").record.review

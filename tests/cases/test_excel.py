@@ -299,3 +299,13 @@ def test_dates_as_other_spreadsheets_and_people_write_them():
 def test_a_patients_id_as_a_spreadsheet_shows_it():
     assert is_patient("1,23457E+11", "123456789012") and is_patient(7.0, "007")
     assert not is_patient("123456789013", "123456789012")
+
+
+def test_headings_statuses_and_notes_as_people_type_them(registry, ana):
+    ana.note(2, "Visto → ✓")
+    Path("typed.csv").write_text("Lista\n\nCASO;Ki 67;Estado;Notas\n1;7;Revisado.;已核对\n2;;;Visto ? ?\n", "utf-8")
+    import_table(registry, Path("typed.csv"), "ana")
+    assert [decided(registry)[case] for case in (1, 2)] == [
+        ("checked", {"ki67": 7}, ["已核对"]),
+        ("new", {}, ["Visto → ✓"]),
+    ]

@@ -1,6 +1,7 @@
 """Tells an edited cell from one that a spreadsheet has only reformatted."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
@@ -22,7 +23,7 @@ def text_of(cell: object) -> str:
     """Without the apostrophe that keeps a text from being a formula."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else one_line(str(cell)).removeprefix("'")
+    return "" if cell is None else unicodedata.normalize("NFC", one_line(str(cell))).removeprefix("'")
 
 
 def is_patient(cell: object, patient: str) -> bool:
@@ -31,18 +32,17 @@ def is_patient(cell: object, patient: str) -> bool:
     if patient.isdecimal() and (_SCIENTIFIC.fullmatch(text) or (len(patient) > 15 and text.isdecimal())):
         return abs(float(text.replace(",", ".")) - float(patient)) <= float(patient) / 100
     is_made_a_date = bool(re.fullmatch(r"\d+([/-]\d+){1,2}", patient)) and not text.isdecimal()
-    return (
-        is_made_a_date or patient_key(text) == patient_key(patient.removeprefix("'")) or _ascii(text) == _ascii(patient)
-    )
+    return is_made_a_date or patient_key(text) == patient_key(patient.removeprefix("'")) or same_text(cell, patient)
 
 
 def same_text(cell: object, text: str) -> bool:
     """An older code page turns the characters that it lacks into question marks."""
-    return _ascii(text_of(cell)) == _ascii(text)
-
-
-def _ascii(text: str) -> str:
-    return re.sub(r"[^!-~]|[?']", "", one_line(text))
+    typed, text = text_of(cell), text_of(text)
+    if typed == text or "?" not in typed:
+        return typed == text
+    # Excel writes two for an emoji.
+    parts = (re.escape(one) if one.isascii() else f"[{one}?]" + r"\??+" * (ord(one) > 0xFFFF) for one in text)
+    return bool(re.fullmatch("".join(parts), typed))
 
 
 def is_month_first(dates: Iterable[tuple[object, Any]]) -> bool:
@@ -67,7 +67,7 @@ class CellReader:
         text = text_of(cell)
         if exported in (None, []) or not text:
             return exported in (None, []) and not text
-        if text == one_line(field.kind.text(exported)):
+        if same_text(cell, field.kind.text(exported)):
             return True
         if implied({field.column: text}):
             return False
@@ -79,7 +79,7 @@ class CellReader:
             return value is not None and abs(value - exported) < _TOLERANCE
         if isinstance(field.kind, Date):
             return value == exported or self._is_reformatted(text, value, exported)
-        return bool(value == exported) or (not self._is_workbook and "?" in text and same_text(text, str(exported)))
+        return bool(value == exported)
 
     def _dated(self, field: Field, cell: object) -> object:
         if not isinstance(field.kind, Date):

@@ -1,5 +1,6 @@
 """The cells of an edited workbook or CSV file, by column."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from cantemist_uima.cases.excel.rows import own_fields
 from cantemist_uima.core import delimited
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import FILE_BYTES, check_size
-from cantemist_uima.core.text import folded, one_line
+from cantemist_uima.core.text import folded
 from cantemist_uima.fields import Schema
 from cantemist_uima.formats.inputs.decoding import numbered_lines
 from cantemist_uima.formats.inputs.files import InputFile
@@ -90,7 +91,11 @@ class EditedTable:
         for position, name in enumerate(names):
             place, column = f"{xl_col_to_name(position)}{header[0]}", self._columns.get(name)
             # A column kept from the input, such as "sexo", may have a field's heading. It is the last of that name.
-            if name in self._kept and name not in names[position + 1 :] and (name != column or column in positions):
+            if (
+                name in self._kept
+                and name not in names[position + 1 :]
+                and (name != _plain(column) or column in positions)
+            ):
                 continue
             if column in positions:
                 self.problems.append(Problem(place, Refusal("repeated_column", column=column)))
@@ -113,4 +118,4 @@ class EditedTable:
 
 
 def _plain(heading: object) -> str:
-    return folded(one_line(heading)).lstrip("'") if isinstance(heading, str) and len(heading) < 200 else ""
+    return re.sub(r"[\W_]", "", folded(heading)) if isinstance(heading, str) and len(heading) < 200 else ""

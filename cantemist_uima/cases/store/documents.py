@@ -69,7 +69,7 @@ class Documents:
             JOIN texts ON texts.document = id WHERE label = ? ORDER BY id""",
             label,
         )
-        return [Namesake(*row[:3], Filing.from_json(row[3]), row[4]) for row in rows]
+        return [Namesake._make((*first, Filing.from_json(filing), text)) for *first, filing, text in rows]
 
     def free_name(self, label: str) -> str:
         names = (f"{label}~{number}" if number > 1 else label for number in count(1))
@@ -121,7 +121,7 @@ class Documents:
             WHERE patient = ?""",
             patient,
         )
-        return [Filed(*row[:3], Filing.from_json(row[3]), row[4]) for row in rows]
+        return [Filed._make((*first, Filing.from_json(filing), summary)) for *first, filing, summary in rows]
 
     def ids(self, patient: int) -> dict[str, int]:
         """By name."""

@@ -65,7 +65,7 @@ class History:
     def destinations(self, kind: Kind) -> dict[int, int]:
         """Where the joins in force send each patient, or the moves each document. Oldest first."""
         decisions = self._select("patient IS NOT NULL AND kind = ? AND NOT undone", kind)[::-1]
-        return {one.details.get("document", one.patient): one.details["into"] for one in decisions}
+        return {one.details.get("document", one.patient or 0): one.details["into"] for one in decisions}
 
     def erase(self, cases: Collection[int], patients: Collection[int]) -> None:
         self._database.run(

@@ -1,6 +1,7 @@
 """The machine's records of one patient, from the stored summaries of their documents."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from cantemist_uima.cases.store.case_rows import Anchor
@@ -39,7 +40,15 @@ class Machine:
             name = patients_of(own, lambda filing: filing)[0].id
         alike = tables.patients.look_alikes(patient).values()
         documents += [Filed(0, 0, 0, Filing("", Facts(other), ""), {}) for other in alike]
-        found = patients_of(documents, lambda one: as_of(one.filing, name) if one.id else one.filing)
+
+        def filing(one: Filed) -> Filing:
+            filed = as_of(one.filing, name) if one.id else one.filing
+            # A person who moved or joined a document has identified its patient.
+            return (
+                filed if one.filed_under == patient else replace(filed, facts=replace(filed.facts, unidentified=False))
+            )
+
+        found = patients_of(documents, filing)
         return next(one for one in found if one.id == name)
 
     def records(self, groups: Sequence[Sequence[Source]] = ()) -> list[Record]:
