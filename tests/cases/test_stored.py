@@ -41,7 +41,9 @@ def test_it_opens_whole(registry):
     assert [note.text for note in registry.case(2).notes] == ["Es una metástasis"]
     assert {one.kind for one in registry.history() if describe(one)} == set(Kind)
     assert [case.id for case in registry.worklist(Filter(search="sigmoide")).items] == [2]
-    assert "melanoma nodular" in [one["text"] for one in registry.patient(registry.case(5).patient).documents[0].mentions]
+    assert "melanoma nodular" in [
+        one["text"] for one in registry.patient(registry.case(5).patient).documents[0].mentions
+    ]
     assert registry.summary().cases == 5
 
 
