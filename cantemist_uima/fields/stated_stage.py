@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from cantemist_uima.core.labels import STAGE, TNM
-from cantemist_uima.fields import Case, Code, Data, Field, Label, Layer, Observation, Result
+from cantemist_uima.fields import Case, Code, Data, Field, Label, Layer, Observation, Result, conflict
 from cantemist_uima.fields.base.preference import authority, best_of_each_document
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.base.spellings import spells
-from cantemist_uima.oncology.staging import choose_categories
+from cantemist_uima.fields.staging.timeline import place, timeline
+from cantemist_uima.oncology.staging import ranked_categories
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 
 #: Registries write these for "unknown".
@@ -69,20 +70,30 @@ def _classifications(case: Case) -> list[Observation]:
     return sorted(usable, key=lambda one: (one.order, *authority(one)[:2]))
 
 
-def _categories(case: Case) -> dict[str, tuple[Category, Observation]]:
-    return choose_categories((one.value, one) for one in _classifications(case))
+def _categories(case: Case) -> dict[str, list[tuple[tuple[bool, ...], Category, Observation]]]:
+    def is_later(finding: Observation) -> bool:
+        """Many write pT for ypT."""
+        course = timeline(case)
+        is_treated = course.is_after_therapy and "p" in finding.value and not course.is_before_therapy(place(finding))
+        return not finding.is_correction and (is_treated or place(finding) > course.relapse)
+
+    stated = [(one.value, one) for one in _classifications(case)]
+    return ranked_categories(stated, is_later) if len(stated) > 1 else ranked_categories(stated)
 
 
 def _category(axis: str, case: Case) -> Result | None:
-    if axis not in (chosen := case.shared(_categories)):
+    """A clinical and a pathological category may well differ. Two of one kind should not."""
+    if not (ranked := case.shared(_categories).get(axis)):
         return None
-    category, source = chosen[axis]
-    stated = ((tnm.category(axis.upper()), one) for one in _classifications(case) for tnm in parse_tnm(one.value))
-    return with_rivals(Result(category.value, [source]), [Result(other.value, [one]) for other, one in stated if other])
+    stated = [Result(category.value, [source]) for _, category, source in ranked]
+    best, chosen, source = ranked[0]
+    alike = [one.value for rank, one, _ in ranked if rank == best and one.value[0] != chosen.value[0]]
+    doubts = [conflict(axis, [chosen.value, *alike])] if alike and axis != "m" and not source.is_correction else []
+    return with_rivals(stated[0]._replace(doubts=doubts), stated)
 
 
 def _as_written(case: Case) -> Result:
-    return Result({axis: str(category) for axis, (category, _) in case.shared(_categories).items()} or None)
+    return Result({axis: str(ranked[0][1]) for axis, ranked in case.shared(_categories).items()} or None)
 
 
 def _tnm(case: Case) -> Result:

@@ -1,6 +1,8 @@
 """The TNM categories of a record."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import TypeVar
 
 from cantemist_uima.oncology.tnm import Category, parse_tnm
@@ -8,25 +10,20 @@ from cantemist_uima.oncology.tnm import Category, parse_tnm
 S = TypeVar("S")
 
 
-def choose_categories(statements: Iterable[tuple[str, S]]) -> dict[str, tuple[Category, S]]:
-    """For each of t, n and m: the first pathological one, or else the first clinical one, or else one after therapy.
+def ranked_categories(
+    statements: Iterable[tuple[str, S]], is_later: Callable[[S], bool] = lambda source: False
+) -> dict[str, list[tuple[tuple[bool, ...], Category, S]]]:
+    """For each of t, n and m, its categories with their ranks and sources. Those of a recurrence are left out.
 
-    `statements` are classifications with their sources, oldest first. Those of a recurrence are left out.
+    The best is the first pathological one, or else the first clinical one, or else one after therapy. Among those of
+    one kind, a number beats an X. `statements` are classifications with their sources, oldest first, and `is_later`
+    tells those that follow a therapy or a relapse, whatever their prefix.
     """
-    chosen: dict[str, tuple[Category, S]] = {}
+    ranked = defaultdict(list)
     for text, source in statements:
         for category in (category for tnm in parse_tnm(text) for category in tnm.categories):
-            axis = category.axis.lower()
-            is_recurrence = category.prefix in ("r", "rp", "rc", "yrp", "yrc")
-            if not is_recurrence and (axis not in chosen or _rank(category) < _rank(chosen[axis][0])):
-                chosen[axis] = (category, source)
-    return {axis: chosen[axis] for axis in "tnm" if axis in chosen}
-
-
-def _rank(category: Category) -> tuple[bool, ...]:
-    return category.prefix.startswith("y"), "p" not in category.prefix, category.value == "+"
-
-
-def tnm_values(categories: dict[str, tuple[Category, S]]) -> dict[str, str]:
-    values = {axis: category.value for axis, (category, _) in categories.items()}
-    return values | ({"tnm": " ".join(str(category) for category, _ in categories.values())} if values else {})
+            if category.prefix not in ("r", "rp", "rc", "yrp", "yrc"):
+                is_after_therapy = category.prefix.startswith("y") or is_later(source)
+                rank = is_after_therapy, "p" not in category.prefix, category.value in ("x", "+")
+                ranked[category.axis.lower()].append((rank, category, source))
+    return {axis: sorted(ranked[axis], key=itemgetter(0)) for axis in "tnm" if axis in ranked}

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from support import invented_corpus, invented_documents
 
-from cantemist_uima import Trainable, Training
-from cantemist_uima.core.cas import add, candidates, new_cas
+from cantemist_uima import Span, Trainable, Training
+from cantemist_uima.core.cas import add, candidates, new_cas, text_of
 from cantemist_uima.core.ctakes import DISORDER
 from cantemist_uima.core.locations import TYPESYSTEMS
 from cantemist_uima.core.mentions import add_mentions, move_to_gold, own_mentions
@@ -33,7 +33,7 @@ def state(cas):
     def value(item):
         if hasattr(item, "elements"):
             return tuple(map(value, item.elements))
-        return (item.begin, item.end) if hasattr(item, "end") else item
+        return (item.begin, item.end) if hasattr(item, "end") else getattr(item, "value", item)
 
     return Counter(
         (item.type.name, *(value(item.get(f.name)) for f in item.type.all_features if f.name != "sofa"))
@@ -88,6 +88,8 @@ def test_the_contract(name, upstream, terms, tmp_path, request):
             for mention in own_mentions(cas):
                 cas.remove(mention)
             add_mentions(cas, [replace(span, code="8720/3") for span in candidates(cas, "crf")])
+            if name == "tumours" and text_of(cas):
+                add_mentions(cas, [Span(0, 1, "BRESLOW", value="2")])
             for item in cas.select_all_fs():
                 if item.type.name not in step.reads:
                     cas.remove(item)

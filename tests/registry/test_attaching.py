@@ -34,6 +34,11 @@ PATIENTS = [
     ([BREAST, "Nefrectomía derecha. pT1b pN0."], {"C50": ""}),
     ([BREAST, "Mastectomía derecha. pT1c pN0."], {"C50": ""}),
     (["Comité de tumores: estadio IIIB.", *["Control sin incidencias."] * 8, COLON], {"C18": ""}),
+    # A pT that follows chemotherapy is a ypT.
+    (
+        [BREAST + " Es un cT2 cN1.", "Recibe quimioterapia neoadyuvante.", "Mastectomía izquierda: pT1a pN0."],
+        {"C50": "cT2 cN1"},
+    ),
     # Numbered problems.
     (
         [

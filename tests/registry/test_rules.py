@@ -9,7 +9,7 @@ from cantemist_uima.lang.sites import site_name
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.spread import stage_means_spread
-from cantemist_uima.oncology.staging import choose_categories, tnm_values
+from cantemist_uima.oncology.staging import ranked_categories
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Evidence, Reason, Tumour
 from cantemist_uima.records import primaries
@@ -146,7 +146,10 @@ def test_values_are_those_of_first_diagnosis():
 
 
 def test_a_recurrence_is_not_staged_and_stage_four_may_be_local():
-    assert tnm_values(choose_categories([("rpT4", 0), ("T1 N0", 1)])) == {"t": "1", "n": "0", "tnm": "T1 N0"}
+    assert [str(category) for _, category, _ in ranked_categories([("rpT4", 0), ("TX", 1), ("T1", 2)])["t"]] == [
+        "T1",
+        "Tx",
+    ]
     assert [stage_means_spread(site, "IVA") for site in ("C34", "C32", "C53")] == [True, False, False]
 
 
