@@ -26,7 +26,7 @@ _FIELD_END = re.compile(r"\t| {2}|[|;]| [-–—·] ")
 _ID = re.compile(r"(?:[A-Z]{1,3} (?=\d)|\w[\w/.-]*?)??\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*")
 #: An age, as in "45a" or "45-year-old", or a date.
 _NUMBER_IN_PROSE = re.compile(r"\d\d?\D*|\d\d?([/.-])\d\d?\1\d+")
-_MOST_DATE_WORDS = 7
+_MOST_DATE_WORDS, _LONGEST_FIELD, _LONGEST_LINE = 7, 80, 200
 
 
 class _Field(NamedTuple):
@@ -120,16 +120,29 @@ def _fields_in(line: str) -> Iterator[_Field]:
     words, at = list(_WORD.finditer(line)), 0
     while at < len(words):
         end, label = _label_at(words, at)
-        if label and (after := _AFTER_LABEL.match(line, words[end - 1].end())):
-            (rank, role), before = _labels()[label], line[: words[at].start()]
-            is_inside = bool(re.search(r"[^\W\d] ?\(?$", before[-3:])) and not re.search(r"[:\t\d]", before[-60:])
-            rest = _FIELD_END.split(line[after.end() : after.end() + 100], maxsplit=1)[0]
-            value = _value(role, label, rest, has_mark=bool(after["mark"]))
-            # In "última fecha:" and "print date:", the label is the end of another.
-            is_prose = is_inside and (role == "date" or (not after["mark"] and line.rstrip().endswith(".")))
-            if value is not None and not is_prose:
-                yield _Field(rank, role, label, value, is_inside)
+        if label and (field := _field(line, words[at].start(), words[end - 1].end(), label)):
+            yield field
         at = max(end, at + 1)
+
+
+def _field(line: str, start: int, end: int, label: str) -> _Field | None:
+    """The field of the label at this place, unless it is prose that happens to have the label's words."""
+    (rank, role), before = _labels()[label], line[max(start - _LONGEST_FIELD, 0) : start]
+    after = _AFTER_LABEL.match(line, end)
+    has_mark, rest = bool(after and after["mark"]), line[after.end() if after else end :][:_LONGEST_FIELD]
+    if (value := _value(role, label, _FIELD_END.split(rest, maxsplit=1)[0], has_mark)) is None:
+        return None
+    opens_field = not _FIELD_END.split(before)[-1].strip()
+    is_inside = bool(re.search(r"[^\W\d] ?\(?$", before[-3:])) and not re.search(r"[:\t\d]", before)
+    if role == "patient" and not opens_field:
+        is_in_sentence = len(line) > _LONGEST_LINE or line.rstrip().endswith(".")
+        # Strangers would share a small number that is no id.
+        if (is_in_sentence and not has_mark) or (len(value) < 3 and (is_in_sentence or is_inside)):
+            return None
+    # "Última fecha:" is another label, and a row of several dates heads a table of results.
+    if role == "date" and (is_inside or re.match(r"[^\t]*\t\d", rest)):
+        return None
+    return _Field(rank, role, label, value, is_inside)
 
 
 def _value(role: str, label: str, rest: str, has_mark: bool) -> str | None:

@@ -10,6 +10,10 @@ from cantemist_uima.formats.inputs.texts.pages.lines import Page, Row
 from cantemist_uima.formats.inputs.texts.pages.margins import parts_of
 from cantemist_uima.lang.layout import LIST_ITEM, is_field
 
+#: Gaps beyond the usual one between lines, in heights of the font.
+_PARAGRAPH_GAP, _BLANK_LINE = 0.3, 0.92
+#: In points, for a text in which no wrapped line shows the usual gap.
+_WIDEST_LEADING = 6.0
 #: Where a line may break inside a word or a number, as in "Ki-67" and "2/15".
 _BREAK_IN_TOKEN = re.compile(r"\w[-/]\n\d|\w/\n\w")
 
@@ -19,8 +23,9 @@ def laid_out(pages: Sequence[Page]) -> str:
     lines = [
         line for page, rows in zip(pages, bodies, strict=True) if rows for line in lines_of(rows, _margin(rows, page))
     ]
-    gaps = [gap for upper, lower in pairwise(lines) if (gap := _gap(upper, lower)) and lower.piece.text[0].islower()]
-    usual_gap = median(gaps) if gaps else 0
+    gaps = [(gap, lower) for upper, lower in pairwise(lines) if (gap := _gap(upper, lower))]
+    wrapped = [gap for gap, lower in gaps if lower.piece.text[0].islower()]
+    usual_gap = median(wrapped) if wrapped else min([_WIDEST_LEADING, *(gap for gap, _ in gaps)])
     body, opening = [], ""
     for at, line in enumerate(lines):
         joint = _joint(lines[at - 1], line, opening, usual_gap) if at else ""
@@ -49,14 +54,15 @@ def _gap(upper: Line, lower: Line) -> float:
 def _joint(upper: Line, lower: Line, opening: str, usual_gap: float) -> str:
     """What stands between two lines. `opening` is the first line of the upper one's paragraph."""
     above, below = upper.piece, lower.piece
-    if _gap(upper, lower) > usual_gap + 0.75 * min(above.height, below.height):
+    extra = (_gap(upper, lower) - usual_gap) / max(min(above.height, below.height), 1)
+    if extra > _BLANK_LINE:
         return "\n\n"
-    if upper.margin is None or "\t" in below.text:
+    if extra > _PARAGRAPH_GAP or upper.margin is None or "\t" in below.text:
         return "\n"
     is_full = above.right + above.height / 4 + below.first_width > upper.margin
     if LIST_ITEM.match(below.text):
         # In the middle of a sentence, "0. " is the end of "ECOG 0."
-        is_inside_sentence = above.text[-1].isalnum() and ". " in above.text and not LIST_ITEM.match(opening)
+        is_inside_sentence = above.text[-1].isalnum() and (below.text[:2].isalpha() or not LIST_ITEM.match(opening))
         return " " if is_full and is_inside_sentence and below.text[0].isalnum() else "\n"
     if is_full and _BREAK_IN_TOKEN.search(f"{above.text[-2:]}\n{below.text[0]}"):
         return ""
