@@ -62,6 +62,11 @@ def test_short_lines_stay_apart_and_a_watermark_stays_out():
     assert text(page) == "Sin atipia\nAdenocarcinoma de colon\n\nFin\n\nCOPIA"
 
 
+def test_space_between_paragraphs_is_no_blank_line_and_parts_no_negation():
+    page = [(60, 130, "COLON"), (60, 143, "BIOPSIA"), (60, 165, "MUCOSA SIN"), (60, 200, "TUMOR."), (60, 226, "FIN")]
+    assert text(page) == "COLON\nBIOPSIA\nMUCOSA SIN\nTUMOR.\n\nFIN"
+
+
 @pytest.mark.parametrize("turn", ["0 1 -1 0 842 0", "0 -1 1 0 -247 842", "-1 0 0 -1 595 842"])
 def test_a_page_that_is_turned(turn):
     assert text([f"{turn} cm", *column(["Uno", "Dos"], top=400), (200, 400, "Sí")]) == "Uno\tSí\nDos"

@@ -8,10 +8,11 @@ from statistics import median
 from cantemist_uima.formats.inputs.texts.pages.columns import Line, lines_of
 from cantemist_uima.formats.inputs.texts.pages.lines import Page, Row
 from cantemist_uima.formats.inputs.texts.pages.margins import parts_of
-from cantemist_uima.lang.layout import LIST_ITEM, is_field
+from cantemist_uima.lang.language import all_languages
+from cantemist_uima.lang.layout import LIST_ITEM, Layout, is_field
 
-#: Gaps beyond the usual one between lines, in heights of the font.
-_PARAGRAPH_GAP, _BLANK_LINE = 0.3, 0.92
+#: Gaps beyond the usual one between lines, in lines.
+_PARAGRAPH_GAP, _BLANK_LINE = 0.25, 0.85
 #: In points, for a text in which no wrapped line shows the usual gap.
 _WIDEST_LEADING = 6.0
 #: Where a line may break inside a word or a number, as in "Ki-67" and "2/15".
@@ -54,9 +55,11 @@ def _gap(upper: Line, lower: Line) -> float:
 def _joint(upper: Line, lower: Line, opening: str, usual_gap: float) -> str:
     """What stands between two lines. `opening` is the first line of the upper one's paragraph."""
     above, below = upper.piece, lower.piece
-    extra = (_gap(upper, lower) - usual_gap) / max(min(above.height, below.height), 1)
+    extra = (_gap(upper, lower) - usual_gap) / max(min(above.height, below.height) + usual_gap, 1)
     if extra > _BLANK_LINE:
-        return "\n\n"
+        # A blank line after "sin" would end its sentence, and so lose the negation.
+        is_unfinished = any(language.get(Layout).is_unfinished(above.text) for language in all_languages())
+        return "\n" if is_unfinished and upper.margin else "\n\n"
     if extra > _PARAGRAPH_GAP or upper.margin is None or "\t" in below.text:
         return "\n"
     is_full = above.right + above.height / 4 + below.first_width > upper.margin
