@@ -47,12 +47,15 @@ class GradeRules:
         self._numbers = _NUMERALS | {word: str(value) for value, name in spelt for word in grade.words(name)}
         self._degrees = {phrase: value for value in worded.fields for phrase in worded.words(value)}
         number = rf"(?:iv|i{{1,3}}|[1-4]|{grade.pattern('one', 'two', 'three', 'four')})"
-        named = rf"\b{grade.pattern('words', 'systems')}{_between(grade, 'kinds', 'systems', 'between', 'words')}"
+        kinds = rf"(?:{grade.pattern('kinds')}\s+){{0,2}}" if language.modifiers_first else ""
+        named = (
+            rf"\b{kinds}{grade.pattern('words', 'systems')}{_between(grade, 'kinds', 'systems', 'between', 'words')}"
+        )
         short = r"(?P<short>(?:\b|(?<=[\dabx]))g[hn]?)[ .:-]{0,2}"
         upper = rf"(?:(?: ?- ?| {grade.pattern('range')} )g?(?P<upper>{number})\b)?"
         ending = rf"(?:[ab]\b)?(?=y?[pc]t|(?!\w|[.,]\d|\s?\+|\s?{grade.pattern('units')}(?!\w)))"
         self._numbered = re.compile(rf"(?:{named}(?:g[hn]?[ -]?)?|{short})(?P<number>{number}){upper}{ending}")
-        self._starts = re.compile(rf"\b{grade.pattern('words', 'systems')}|g[hn]?[ .:-]{{0,2}}[1-4i]")
+        self._starts = re.compile(rf"\b{kinds}{grade.pattern('words', 'systems')}|g[hn]?[ .:-]{{0,2}}[1-4i]")
         graded, arabic = grade.pattern("graded in Arabic"), grade.pattern("Arabic systems")
         self._arabic = re.compile(
             rf"\b{graded}\b[^.\n]{{0,60}}?\b(?P<grade>{arabic}[ :]{{1,2}}(?P<number>[1-3]))\b(?! ?[a-c]\d?\b)"

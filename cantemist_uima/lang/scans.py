@@ -11,13 +11,17 @@ from cantemist_uima.lang.language import Language, language_of
 from cantemist_uima.lang.layout import LINE_BREAK, Layout
 from cantemist_uima.lang.morphology import TumourVocabulary
 from cantemist_uima.lang.morphology.parts import BEHAVIOUR_ROLES, TYPE_ROLES
+from cantemist_uima.lang.words import split_words
 
 _STOP = re.compile(r"\. (?=(\w*))")
 _LAST_WORD = re.compile(r"\w*\Z")
 _LONGEST_WORD = 30
-#: What opens an item of a list or a specimen: "A.", "2:", "(B)", "-".
-_ITEM = r"(?:\(?(?:[A-Z]|\d{1,2})[.):]|-) "
-_ITEM_AFTER_LABEL = re.compile(rf": (?={_ITEM}\s*[A-Z(])")
+#: A label before an item of a list, such as "A.", "(B)" or "-". A number there may be the label's value.
+_ITEM_AFTER_LABEL = re.compile(r": (?=(?:\(?[A-Z][.):]|-) \s*[A-Z(])")
+_LABEL = re.compile(r"\. [A-Z][A-Za-z /-]{2,40}:")
+_NUMERAL = re.compile(r"[IV]{1,3}")
+#: A line of a few words, which may go on with the name above it.
+_SHORT_LINE = re.compile(r"[\w ()/-]{5,50}(?=[.,])")
 _ITEM_MARK = re.compile(r"(?:\A|[.:;] |[.:] - )\(?(?:[A-Za-z]|\d{1,2}(?:-\d)?|[IVX]{2,4})\)?\Z")
 #: Lower case that may start a line, as in "pT2" and "p16".
 _STARTS_LINE = re.compile(r"[a-z]{1,2}[A-Z\d]")
@@ -25,6 +29,7 @@ _STARTS_LINE = re.compile(r"[a-z]{1,2}[A-Z\d]")
 _OPEN_ENDS = (",", ";", "(", "/", "&")
 #: So many stops in mid-sentence show a scan, where a typist may leave one or two.
 _ENOUGH_STOPS = 3
+_ENOUGH_LABELS = 5
 _MODIFIER_ROLES = TYPE_ROLES | BEHAVIOUR_ROLES | {"grade", "filler"}
 
 
@@ -62,21 +67,39 @@ class ScanReader:
             doubtful += is_heading or (stop[1].islower() and not text.islower())
             if doubtful == _ENOUGH_STOPS:
                 return True
-        return False
+            if stop[1].islower() and word.isalpha() and self._is_one_name(folded(word), folded(stop[1])):
+                return True
+        return len(_LABEL.findall(text)) >= _ENOUGH_LABELS
 
     def _replacement(self, stop: re.Match[str]) -> str:
         (before, word), following = _before(stop), stop[1]
-        if _ITEM_MARK.search(before[-8:]) or word.lower() in self._layout.inner_abbreviations:
+        is_item = _ITEM_MARK.search(before[-8:]) and not (word.islower() and following.islower())
+        if is_item or word.lower() in self._layout.inner_abbreviations:
             return stop[0]
         if before.endswith(" -"):
             return " \n"
-        return "  " if before.endswith(_OPEN_ENDS) or self._is_wrapped(before, word, following) else ".\n"
+        is_open = before.endswith(_OPEN_ENDS) or self._is_wrapped(before, word, following)
+        return "  " if is_open or self._goes_on(stop.string, stop.end()) else ".\n"
+
+    def _goes_on(self, text: str, start: int) -> bool:
+        """Whether the line that starts here is a remark in brackets, or a type such as "Follicular variant"."""
+        if text.startswith("(", start) and text[start + 1 : start + 3].islower():
+            return text[start + 2 : start + 3].isalpha()
+        if not (line := _SHORT_LINE.match(text, start)):
+            return False
+        parts, last = self._language.get(TumourVocabulary).parts, folded(line[0].rpartition(" ")[2]) or "."
+        if [parts.roles.get(part) for part in parts.alone(last)] != ["introducer"]:
+            return False
+        roles = {part.role for part in parts.read(split_words(line[0]))}
+        return not roles.isdisjoint(TYPE_ROLES) and roles.isdisjoint(("broad", "family"))
 
     def _is_wrapped(self, before: str, word: str, following: str) -> bool:
         if word.lower() in self._never_last or (before.endswith("-") and following):
             return True
         if following[:1].islower():
             return not _STARTS_LINE.match(following)
+        if _NUMERAL.fullmatch(following) and word.lower() in self._layout.unfinished_line:
+            return True
         if not (word.isupper() and following.isupper() and len(following) > 1):
             return False
         # In capitals, only the words themselves can tell.

@@ -23,17 +23,21 @@ class Subjects:
         self._kinds |= dict.fromkeys(words.words("tumour"), TUMOUR) | dict.fromkeys(other.words("before"), OTHER)
         self._phrase_end = re.compile(rf"[,;.]|\b{words.pattern('phrase ends')}\b")
         self._after = other.words("after")
+        # In "grade 2 (of 4) renal cell carcinoma", the noun comes last.
+        self._words_after = 6 if language.modifiers_first else 3
 
     def of(self, document: PlainText, begin: int, end: int) -> str | None:
         """TUMOUR, OTHER or None, by the nearest telling word before the stretch in its sentence, or just after it."""
         first, last = document.sentence_at(begin)
-        following = _WORD.findall(self._phrase_end.split(document.text[end : min(last, end + 40)])[0])
+        following = _WORD.findall(
+            self._phrase_end.split(document.text[end : min(last, end + 40 * self._words_after // 3)])[0]
+        )
         if not self._after.isdisjoint(following[:4]):
             return OTHER
         # What opens a sentence, as in "Carcinoma ductal. Grado 2.", is about the sentences before.
         opens_sentence = begin - first < _REACH and len(_WORD.findall(document.text, first, begin)) < 2
         subject = self.before(document, max(first, begin - _REACH), begin)
-        if subject is None and TUMOUR in map(self._kind, following[:3]):
+        if subject is None and TUMOUR in map(self._kind, following[: self._words_after]):
             return TUMOUR
         if subject or not opens_sentence:
             return subject

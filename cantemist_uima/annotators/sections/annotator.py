@@ -40,7 +40,7 @@ class SectionAnnotator(Annotator[SectionParams]):
         for cas in batch:
             text, language = visible(restored_text(cas)), language_of(cas)
             headings = self._own if self._own and language is get_language() else language.get(Headings)
-            found = headings.find(text)
+            found = headings.find(text, is_scan(cas))
             sections = outline(language.get(Layout), text, ending_lines(text, found) if is_scan(cas) else found)
             remove_all(cas, [*cas.select(SECTION), *cas.select(SPECIMEN)])
             for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(language, text, sections))):

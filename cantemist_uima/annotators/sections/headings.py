@@ -3,12 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from cantemist_uima.core.text import COMBINING, folded
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.layout import LINE, Layout
 from cantemist_uima.lang.lists import WordLists
+from cantemist_uima.lang.sections import Role, section_role
 
 _WILDCARD = "*"
 _LONGEST_HEADING, _MOST_WORDS = 80, 6
@@ -18,6 +21,10 @@ _LETTERS = re.compile(rf"(?:[^\W\d_]|[{COMBINING}])+")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _AFTER_CLAUSE = re.compile(r"(?:[.;|\t]|\s\s|\s[-–/])[\s*]*$")
+_BETWEEN_COLONS = re.compile(r"(?:^|(?<=: ))[\s<(]*([A-Z][^:.,]{3,45}?)[ >)]*(?::|\.?$)")
+_MAIN_ROLES = {Role.DIAGNOSIS, Role.PROVISIONAL, Role.QUESTION, Role.GROSS, Role.MICROSCOPIC, Role.ADDENDUM}
+#: A heading with this many letters may have one that is wrong, or two.
+_ONCE_MISREAD, _TWICE_MISREAD = 9, 14
 
 
 class Heading(NamedTuple):
@@ -44,12 +51,15 @@ class Headings:
             if phrase[-1] == _WILDCARD:
                 self._beginnings[key] = (name,)
         self._whole = {key: tuple(names) for key, names in whole.items() if key}
+        self._mended = lru_cache(maxsize=10_000)(self._mend)
 
-    def find(self, text: str) -> list[Heading]:
+    def find(self, text: str, is_scan: bool = False) -> list[Heading]:
         found, previous = [], ""
         for match in LINE.finditer(text):
             line, reached = match[0].rstrip(), 0
-            for begin, end, names in self._in_line(line, previous):
+            for begin, end, names in sorted(
+                [*self._in_line(line, previous), *(self._in_scan(line) if is_scan else ())], key=itemgetter(0)
+            ):
                 if begin >= reached:
                     ends_line = not _WORD_CHARACTER.search(line, end)
                     found.append(Heading(match.start() + begin, match.start() + end, names, ends_line))
@@ -73,6 +83,25 @@ class Headings:
         while colon > 0:
             yield from self._before_colon(line, colon)
             colon = line.find(":", colon + 1)
+
+    def _in_scan(self, line: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """In a scan, a heading may have a wrong letter, and may follow a colon that ended the line before."""
+        for piece in _BETWEEN_COLONS.finditer(line):
+            written, is_label = piece[1], piece[0].endswith(":")
+            stands_out = is_label or written.isupper() or (written.istitle() and " " in written)
+            names = self._mended("".join(_words(written))) if stands_out else None
+            # After a colon, "TISSUE" and "Biopsy:" are answers and labels.
+            if names and (not piece.start() or not _MAIN_ROLES.isdisjoint(map(section_role, names))):
+                yield piece.start(1), piece.end(1), names
+
+    def _mend(self, key: str) -> tuple[str, ...] | None:
+        if key in self._whole or len(key) < _ONCE_MISREAD:
+            return self._whole.get(key)
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extractOne
+
+        found = extractOne(key, self._whole.keys(), scorer=OSA.distance, score_cutoff=1 + (len(key) >= _TWICE_MISREAD))
+        return self._whole[found[0]] if found else None
 
     def _names(self, written: str) -> tuple[str, ...] | None:
         words = _words(_BRACKETS.sub("", written))

@@ -51,8 +51,9 @@ def changes(
     replaced = {span for proposal in proposals for span in proposal.replaced}
     kept = [span for span in found if span not in replaced]
     short_forms = ShortForms(vocabulary, text, kept + [Span(one.begin, one.end, "") for one in proposals], names)
-    proposals += [Proposal(*offsets, NESTED) for offsets in short_forms.nested]
-    proposals += [Proposal(*offsets, ABBREVIATION) for offsets in short_forms.unmarked(sentences)]
+    if has_taggers:
+        proposals += [Proposal(*offsets, NESTED) for offsets in short_forms.nested]
+        proposals += [Proposal(*offsets, ABBREVIATION) for offsets in short_forms.unmarked(sentences)]
     look_alikes = [span for span in kept if is_look_alike(text, span.begin, span.end)]
     return Changes(proposals, list({*look_alikes, *filter(short_forms.is_something_else, kept)}))
 

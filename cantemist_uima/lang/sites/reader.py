@@ -71,8 +71,9 @@ def _add_sides(document: PlainText, phrases: Phrases, site_of: dict[Hit, Site]) 
                 alone.append(Site(previous.begin, hit.end, None, side, previous.begin, hit.end))
             elif earlier and earlier[-1] in site_of and _reaches(phrases, earlier[-1], hit, site_of[earlier[-1]]):
                 _set_side(lexicon, site_of[earlier[-1]], side, hit)
-                # As in "ovario y trompa izquierdos".
-                is_shared = len(earlier) > 1 and document.text[hit.begin : hit.end] in lexicon.plural_sides
+                # As in "ovario y trompa izquierdos" and "ovary and tube, left".
+                is_plural = lexicon.modifiers_first or document.text[hit.begin : hit.end] in lexicon.plural_sides
+                is_shared = len(earlier) > 1 and is_plural
                 other = site_of.get(earlier[-2]) if is_shared and phrases.gap(*earlier[-2:]) == LISTED else None
                 if other and not other.side:
                     _set_side(lexicon, other, side, hit)
@@ -94,6 +95,8 @@ def _sites_ahead(document: PlainText, phrases: Phrases, side: Hit, site_of: dict
         if phrases.is_transparent(hit.first) or (hit not in site_of and not hit.meanings.role):
             continue
         between = sentence.words[last.stop : hit.first]
+        if last is side and (between == (")",) or (between == (",",) and side.first < min(at.first for at in site_of))):
+            between = ()
         if sites:
             is_near = not between or (len(between) == 1 and between[0] in phrases.lexicon.separators - {","})
         else:
