@@ -37,6 +37,7 @@ class Layout:
         self.tumour_noun_endings = tuple(lists["tumour noun ending"].words())
         self.specimen_labels = lists["specimen label"].words()
         self._tissue, self._imaging = lists[TISSUE].words(), lists[IMAGING].words()
+        self._procedures = lists["procedure"].words()
         self._tissue_endings = tuple(word[1:] for word in self._tissue if word.startswith("_"))
 
     def examinations(self, text: str) -> list[str]:
@@ -46,6 +47,11 @@ class Layout:
             for word in map(folded, _WORD.findall(text))
             if word in self._imaging or word in self._tissue or word.endswith(self._tissue_endings)
         ]
+
+    def names_procedure(self, text: str) -> bool:
+        """Whether it says how a sample was taken."""
+        words = map(folded, _WORD.findall(text))
+        return any(word in self._procedures or word.endswith(self._tissue_endings) for word in words)
 
     def names_tissue(self, text: str) -> bool:
         return TISSUE in self.examinations(text)

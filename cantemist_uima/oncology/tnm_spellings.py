@@ -11,6 +11,13 @@ _LETTER_FOR_DIGIT = re.compile(
     rf"[TNM](?:(?:(?<=\b[pcy].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
     r"|(?<=\bT)([oO])(?= ?[pc]?N[0-3x]))"
 )
+#: The same slips in a scan, as in "pTlc", "pNI" and "pT2 NO (i+)". The letter ends the match.
+_MISREAD = re.compile(
+    rf"[TN](?:(?<=\bp.)|(?<=\byp.))([lI])(?=[a-c](?![a-z])|mi|{_NEXT})"
+    r"|T[1-4][a-d]?(?:\(\w{1,4}\))?,? {0,2}N([OlI])(?=[a-c]?(?: ?[.,;(\]\n]| ?\Z| ?p?M[01xXoO]\b)|i[+-])"
+)
+#: Invasion of vessels and residual tumour, glued to the categories: "pT2N0L0V0R0", also with letters for zeros.
+_GLUED_DESCRIPTORS = re.compile(r"(L[0O1lIX]V[0O1lIX](?:R[0O12X])?)(?![^\W_])")
 #: The certainty factor of editions 4 to 7. T1c1 to T2c3 and M1c1 to M1c2 are categories too.
 _FACTOR = re.compile(r"[TNM](?:[0-4][a-d]?|[xX]|is)( ?C[1-5]|c[45])(?!\d)")
 _MAY_BE_CATEGORY = re.compile(r"T[12]C[1-3]|M1C[12]")
@@ -42,11 +49,16 @@ def respelt(text: str) -> str:
     """The text with digits for mistyped ones, and with spaces for what the grammar would stumble on."""
     if "\xa0" in text or re.search("[₀-₄ₓ]", text):
         text = text.translate(_SUBSCRIPTS)
+    text = _MISREAD.sub(_with_digit, _GLUED_DESCRIPTORS.sub(_blanked, text))
     text = _LETTER_FOR_DIGIT.sub(lambda match: match[0][0] + ("1" if match[1] == "l" else "0"), text)
     text = _FACTOR.sub(lambda match: _blanked(match) if _is_factor(match) else match[0], text)
     for extra in _EXTRAS:
         text = extra.sub(_blanked, text)
     return text
+
+
+def _with_digit(match: re.Match[str]) -> str:
+    return match[0][:-1] + ("0" if match[0][-1] == "O" else "1")
 
 
 def _is_factor(match: re.Match[str]) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from cassis import Cas
 
 from cantemist_uima.annotators.sections.headings import Headings
-from cantemist_uima.annotators.sections.outline import ending_lines, outline
+from cantemist_uima.annotators.sections.outline import outline
 from cantemist_uima.annotators.sections.specimens import specimens
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add, remove_all
@@ -41,7 +41,7 @@ class SectionAnnotator(Annotator[SectionParams]):
             text, language = visible(restored_text(cas)), language_of(cas)
             headings = self._own if self._own and language is get_language() else language.get(Headings)
             found = headings.find(text, is_scan(cas))
-            sections = outline(language.get(Layout), text, ending_lines(text, found) if is_scan(cas) else found)
+            sections = outline(language.get(Layout), text, found, is_scan(cas))
             remove_all(cas, [*cas.select(SECTION), *cas.select(SPECIMEN)])
             for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(language, text, sections))):
                 for part in parts:

@@ -25,6 +25,8 @@ _RESULTS = {Role.GROSS, Role.PATHOLOGY, Role.DIAGNOSIS}
 _PARTS_OF_ADDENDUM = {Role.DIAGNOSIS, Role.MICROSCOPIC, Role.GROSS, Role.COMMENT, Role.PROCEDURE, Role.FINDINGS}
 #: These also label one line of a checklist.
 _LABELS = {Role.PROCEDURE, Role.PATHOLOGY, Role.FINDINGS, Role.TREATMENT, Role.HISTORY, Role.COMMENT}
+#: A scan has no blank line to end a short section, so it ends after this many characters.
+_LONGEST_BLOCK = 700
 _LOOK_BACK = 100
 
 
@@ -34,10 +36,12 @@ class Part(NamedTuple):
     name: str
 
 
-def outline(layout: Layout, text: str, headings: Sequence[Heading]) -> list[Part]:
+def outline(layout: Layout, text: str, headings: Sequence[Heading], is_scan: bool) -> list[Part]:
     """The sections, in text order and without overlaps."""
+    if is_scan:
+        headings = [heading._replace(ends_line=_ends_line_in_scan(text, heading)) for heading in headings]
     sections: list[Part] = []
-    for (begin, name), (end, _) in pairwise([*_starts(layout, text, headings), (len(text), None)]):
+    for (begin, name), (end, _) in pairwise([*_starts(layout, text, headings, is_scan), (len(text), None)]):
         if name and sections and (sections[-1].name, sections[-1].end) == (name, begin):
             sections[-1] = Part(sections[-1].begin, end, name)
         elif name and begin < end:
@@ -45,16 +49,13 @@ def outline(layout: Layout, text: str, headings: Sequence[Heading]) -> list[Part
     return sections
 
 
-def ending_lines(text: str, headings: Sequence[Heading]) -> list[Heading]:
-    """A scan does not show whether a line ended after a colon. It did after a main heading, or one in capitals."""
-
-    def is_main(heading: Heading) -> bool:
-        return section_role(heading.names[-1]) not in _LABELS or text[heading.begin : heading.end].isupper()
-
-    return [heading._replace(ends_line=heading.ends_line or is_main(heading)) for heading in headings]
+def _ends_line_in_scan(text: str, heading: Heading) -> bool:
+    """A scan does not show whether a line ended after a colon. It did after a main heading."""
+    role, written = section_role(heading.names[-1]), text[heading.begin : heading.end]
+    return heading.ends_line or role not in _LABELS or (written.isupper() and role is not Role.PROCEDURE)
 
 
-def _starts(layout: Layout, text: str, headings: Sequence[Heading]) -> Iterator[tuple[int, str | None]]:
+def _starts(layout: Layout, text: str, headings: Sequence[Heading], is_scan: bool) -> Iterator[tuple[int, str | None]]:
     """Where the section changes. After an aside, the section around it resumes."""
     outer, is_quoting, width = None, False, text_width(text)
     limits = [*(heading.begin for heading in headings[1:]), len(text)]
@@ -72,6 +73,8 @@ def _starts(layout: Layout, text: str, headings: Sequence[Heading]) -> Iterator[
             yield end, outer
         elif role in _SHORT - {Role.HISTORY}:
             outer, is_quoting = None, False
+            if is_scan and role in (Role.QUESTION, Role.PROCEDURE) and heading.end + _LONGEST_BLOCK < limit:
+                limit = min(line_around(text, *[heading.end + _LONGEST_BLOCK] * 2)[1], limit)
             yield _end_of_block(text, heading.end, limit), None
         elif name != outer or heading.ends_line:
             outer, is_quoting = name, heading.ends_line and role in _QUOTING

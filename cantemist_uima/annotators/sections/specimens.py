@@ -13,7 +13,8 @@ from cantemist_uima.lang.sections import CLINICAL_NOTE, Role, section_role
 _SERIES = ([*"ABCDEFGHIJKLMNOPQRSTUVWXYZ"], [*map(str, range(1, 100))], "I II III IV V VI VII VIII IX X XI XII".split())
 _DESCRIBING = {None, Role.PROCEDURE, Role.PATHOLOGY, Role.GROSS, Role.MICROSCOPIC, Role.DIAGNOSIS, Role.ADDENDUM}
 _NAME = r"(?:[IVX]{2,4}|[A-Za-z]|\d{1,2})"
-_TITLE = 300
+_TITLE, _OPEN_RUNS = 300, 8
+_FIRST_LINE = re.compile(r"[.\s]*([^\r\n:]{0,160}?)(:| - ?[\r\n]| - |[\r\n]|\Z)")
 
 
 class _Marker(NamedTuple):
@@ -23,6 +24,12 @@ class _Marker(NamedTuple):
     first: str
     last: str
     is_labelled: bool
+    #: The index of the last section that starts before it.
+    section: int
+    #: It stands among the diagnoses, and its line names no sample: "B. Margins are free" is a finding.
+    is_finding: bool
+    #: Its line names what was done and leads to a result, as "Liver, biopsy:" does.
+    is_heading: bool
 
 
 def _marker_pattern(language: Language) -> re.Pattern[str]:
@@ -47,21 +54,39 @@ def specimens(language: Language, text: str, sections: Sequence[Part]) -> list[P
     for run in sorted(
         (run for series in _SERIES for run in _runs(markers, series)), key=lambda run: (run[0].begin, -len(run))
     ):
-        is_list = run[0].first in names or (len(run) > 1 and any(run[0].first == series[0] for series in _SERIES))
+        is_named = run[0].first in names
+        is_list = len(run) > 1 and any(run[0].first == series[0] for series in _SERIES)
+        is_headed = all(marker.is_heading for marker in run)
+        are_findings = 2 * sum(marker.is_finding for marker in run) > len(run)
+        if not (
+            is_named
+            or (is_list and not are_findings)
+            or (is_headed and (len(markers) > 1 or run[0].first not in "A1I"))
+        ):
+            continue
         ends = [*(marker.begin for marker in run[1:]), _end_of_run(text, run, sections, begins)]
-        is_inside_another = found and run[0].begin < found[-1].end
+        outer = next((part for part in reversed(found) if part.begin < run[0].begin < part.end), None)
+        # Specimens may be out of order, or one's letter may be misread.
+        is_sibling = is_headed and outer and outer.name[0].isdigit() == run[0].first.isdigit()
+        is_inside_another = found and run[0].begin < max(part.end for part in found) and not is_sibling
         is_of_tissue = (
             is_pathology or run[0].is_labelled or layout.names_tissue(text[run[0].begin : run[0].end + _TITLE])
         )
-        if is_list and is_of_tissue and not is_inside_another:
+        if is_of_tissue and not is_inside_another:
             for marker, end in zip(run, ends, strict=True):
                 name = marker.first if marker.first == marker.last else f"{marker.first}-{marker.last}"
-                found.append(Part(marker.begin, marker.begin + len(text[marker.begin : end].rstrip()), name))
+                found.append(Part(marker.begin, end, name))
                 names.add(name)
-    return found
+    found = sorted({part.begin: part for part in reversed(found)}.values())
+    limits = [*(part.begin for part in found[1:]), len(text)]
+    return [
+        part._replace(end=part.begin + len(text[part.begin : min(part.end, limit)].rstrip()))
+        for part, limit in zip(found, limits, strict=False)
+    ]
 
 
 def _markers(language: Language, text: str, sections: Sequence[Part], begins: Sequence[int]) -> Iterator[_Marker]:
+    layout = language.get(Layout)
     for match in language.get(_marker_pattern).finditer(text):
         begin, end = match.span("marker")
         index = bisect_right(begins, begin) - 1
@@ -70,7 +95,12 @@ def _markers(language: Language, text: str, sections: Sequence[Part], begins: Se
         numbers_a_heading = following and following.begin <= end + 2 and not match["label"]
         if section_role(around) in _DESCRIBING and not numbers_a_heading:
             first = match["first"].upper()
-            yield _Marker(begin, end, first, (match["last"] or first).upper(), bool(match["label"]))
+            line, is_labelled = _FIRST_LINE.match(text, end), bool(match["label"])
+            leads_on = bool(line and line[2].strip())
+            names_sample = is_labelled or bool(line and layout.names_procedure(line[1]))
+            is_finding = section_role(around) is Role.DIAGNOSIS and not (leads_on or names_sample)
+            last = (match["last"] or first).upper()
+            yield _Marker(begin, end, first, last, is_labelled, index, is_finding, names_sample and leads_on)
 
 
 def _runs(markers: Sequence[_Marker], series: Sequence[str]) -> list[list[_Marker]]:
@@ -78,10 +108,14 @@ def _runs(markers: Sequence[_Marker], series: Sequence[str]) -> list[list[_Marke
     runs: list[list[_Marker]] = []
     for marker in markers:
         if marker.first in series and marker.last in series:
-            previous = runs[-1][-1] if runs else None
-            if previous and series.index(marker.first) == series.index(previous.last) + 1:
-                runs[-1].append(marker)
-            elif not previous or series.index(marker.first) <= series.index(previous.last):
+            place = series.index(marker.first)
+            # A run goes on after a list of its own findings, or a stray number, in the same section.
+            open_runs = [run for run in runs[-_OPEN_RUNS:] if run is runs[-1] or run[-1].section == marker.section]
+            fitting = [run for run in open_runs if series.index(run[-1].last) + 1 == place]
+            alike = [run for run in fitting if run[-1].is_labelled == marker.is_labelled]
+            if fitting and (alike or not marker.is_labelled or len(open_runs) == 1):
+                (alike or fitting)[-1].append(marker)
+            elif not runs or place <= series.index(runs[-1][-1].last) or marker.is_heading:
                 runs.append([marker])
     return runs
 
