@@ -26,7 +26,7 @@ def shown(spans, label=None):
         ("es", "Ganglio con metástasis de carcinoma de 9 mm.", "node_size=9"),
         ("es", "Melanoma con índice de Breslow de 1,2 mm y 3 mitosis/mm2.", "breslow=1.2 mitoses=3"),
         ("es", "Invade 14 mm de un miometrio de 20 mm.", "myometrium_percent=70"),
-        ("en", "Carcinoma forming a 3.5 x. 3.2 x 2.8 cm. nodule, 1 cm from the margin.", "lesion=35"),
+        ("en", "Carcinoma forming a 3.5 x. 3.2 x 2.8 cm. nodule, 1 cm from the margin.", "tumour=35"),
         ("en", "The specimen measures 12 x 8 cm. TUMOR SIZE: 2.5 X 2 CM.", "labelled=25"),
         ("en", "Depth of invasion: 8 mm. Myometrial thickness: 1.5 cm.", "depth=8 myometrium_thickness=15"),
     ],
