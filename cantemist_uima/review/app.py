@@ -1,7 +1,5 @@
 """The application: its pages and its guard."""
 
-from urllib.parse import quote
-
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,10 +10,9 @@ from cantemist_uima.review.assets import asset, assets_path
 from cantemist_uima.review.guard import MAX_UPLOAD_MB, Guard
 from cantemist_uima.review.pages import case, decisions, files, patients, summary, worklist
 from cantemist_uima.review.routing import Routes, failure
-from cantemist_uima.review.visit import Visit
+from cantemist_uima.review.visit import Visit, remember
 from cantemist_uima.review.workplace import Workplace
 
-_A_YEAR = 365 * 24 * 3600
 routes = Routes()
 
 
@@ -23,8 +20,7 @@ routes = Routes()
 def settings(visit: Visit) -> Response:
     response = visit.go(visit.here)
     for name in ("who", "language"):
-        value = quote(one_line(visit.text(name))[:100])
-        response.set_cookie(name, value, max_age=_A_YEAR, httponly=True, samesite="strict")
+        remember(response, name, one_line(visit.text(name))[:100])
     return response
 
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from cantemist_uima.cases import Case, StoredDocument
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.fields import Field, ListOf
-from cantemist_uima.formats.report.cards import Anchors, Quote, quotes, shown_value, value_of
+from cantemist_uima.formats.report.cards import Quote, quotes, shown_value, value_of
 from cantemist_uima.formats.report.labels import Labels, Shown
+from cantemist_uima.formats.report.sheets import Sheets
 from cantemist_uima.oncology.codes import parse_code
 from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.review.codes import CODED_COLUMNS
@@ -34,7 +35,7 @@ class Editor(NamedTuple):
     rivals: Sequence[Option]
 
 
-def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels: Labels, anchors: Anchors) -> Editor:
+def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels: Labels, sheets: Sheets) -> Editor:
     column, kind, value = field.column, field.kind, value_of(case.record, field.column)
     is_list = isinstance(kind, ListOf)
 
@@ -45,7 +46,7 @@ def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels
         option([one], one in (value or ())) if is_list else option(one, value is not None and one == value)
         for one in kind.values
     ]
-    rivals = [option(one.value, cited=quotes(one.evidence, anchors)[:1]) for one in case.record.rivals.get(column, ())]
+    rivals = [option(one.value, cited=quotes(one.evidence, sheets)[:1]) for one in case.record.rivals.get(column, ())]
     if column == "histology":
         rivals += map(option, _coders_runners_up(case, documents))
     current = "" if value is None else kind.text(value)

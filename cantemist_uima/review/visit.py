@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
-from urllib.parse import unquote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from starlette.datastructures import URL, FormData, UploadFile
@@ -57,9 +57,9 @@ class Visit:
         self.workplace: Workplace = request.app.state.workplace
         #: The built-in fields, until the registry is open.
         self.schema = schema_of()
-        self.who = unquote(request.cookies.get("who", ""))[:_LONGEST_NAME] or self.workplace.who
+        self.who = self.remembered("who")[:_LONGEST_NAME] or self.workplace.who
         accepted = (tag.strip()[:2].lower() for tag in request.headers.get("accept-language", "").split(","))
-        wanted = (request.cookies.get("language"), self.workplace.language, *accepted)
+        wanted = (self.remembered("language"), self.workplace.language, *accepted)
         self.language: str = next((code for code in wanted if code in LANGUAGES), LANGUAGES[0])
 
     @cached_property
@@ -82,6 +82,9 @@ class Visit:
         """The page that the person is on. A form says so itself."""
         place = address(self.request.url.path, self.pairs) if self.request.method == "GET" else self.text("back")
         return place if _OWN_PATH.fullmatch(place) else "/"
+
+    def remembered(self, name: str) -> str:
+        return unquote(self.request.cookies.get(name, ""))
 
     def texts(self, name: str) -> list[str]:
         return [value.strip() for value in self.form.getlist(name) if isinstance(value, str)]
@@ -138,6 +141,11 @@ class Visit:
         if "x-no-redirect" in self.request.headers:
             return Response(status_code=204, headers={"Location": url})
         return RedirectResponse(url, 303)
+
+
+def remember(response: Response, name: str, value: str) -> None:
+    """In the person's browser, for a year. `Visit.remembered` reads it."""
+    response.set_cookie(name, quote(value), max_age=365 * 24 * 3600, httponly=True, samesite="strict")
 
 
 def whole_number(text: str) -> int:

@@ -74,8 +74,9 @@ def add(page, path, count):
     page.click("nav >> text=Añadir e importar")
     page.set_input_files("#documents", path)
     page.click("text=Continuar")
-    page.select_option("[name=id]", "Informe")
-    assert page.input_value("[name=patient]") == "NHC"
+    if path.stem == "enero":
+        page.select_option("[name=id]", "Informe")
+    assert [page.input_value(f"[name={role}]") for role in ("id", "patient")] == ["Informe", "NHC"]
     page.click("button:text('Añadir documentos')")
     page.wait_for_selector(f"#reading:has-text('{path.name}') >> text=Documentos nuevos: {count}.")
     page.click("text=Ver los casos por revisar")

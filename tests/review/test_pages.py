@@ -4,10 +4,14 @@ import re
 import time
 
 import pytest
+from support import ROOT
 
 from cantemist_uima.cases.export import FORMATS
+from cantemist_uima.cases.rereading import reread
 from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.report.labels import Labels
+from cantemist_uima.pipeline.plan import Plan
+from cantemist_uima.pipeline.spec import read_spec
 from cantemist_uima.review.assets import assets_path
 from cantemist_uima.review.codes import find_codes
 
@@ -85,6 +89,19 @@ def test_a_filter_counts_its_values_under_the_others(person):
     assert page.xpath("//input[@checked]/@value") == ["mutated"]
     for facet in person.page("/").xpath("//@data-column"):
         assert person.page(f"/filters/{facet}").xpath("//input")
+
+
+def test_the_list_is_sorted_by_each_of_its_columns(person):
+    for link in person.page("/?egfr=*").xpath("//th/a/@href"):
+        assert sorted(listed(person, link[2:])) == [2, 3], link
+
+
+def test_a_users_own_field_is_shown_edited_and_filtered(person, registry):
+    reread(registry, plan=Plan(read_spec(ROOT / "tests" / "fields" / "msi.yaml")))
+    person.client.headers["Accept-Language"] = "es"
+    assert "+ Microsatélites" in text(person.page("/cases/4").find_class("other")[0])
+    person.send(person.page("/cases/4").xpath("//form[input[@value='msi']]")[0], value="high")
+    assert listed(person, "msi=high") == [4] and "msi" in person.page("/").xpath("//@data-column")
 
 
 def test_a_long_list_has_pages(person, monkeypatch):

@@ -10,7 +10,6 @@ from support import cli, write
 
 from cantemist_uima.formats.uima.xml import parse_typesystem
 
-pytest.importorskip("fastapi", reason="needs the server extra")
 BIOPSY = "Biopsia de mama izquierda: carcinoma ductal infiltrante pT2 pN0 M0. HER2 negativo."
 MENTION, SITE = "cantemist.type.EntityMention", "cantemist.inception.Site"
 

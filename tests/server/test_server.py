@@ -19,7 +19,6 @@ from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.formats.uima.xml import parse_typesystem
 from cantemist_uima.server.protocol import Metadata
 
-pytest.importorskip("fastapi", reason="needs the server extra")
 LAYER = "webanno.custom.Tumor"
 TYPES = merged(own_typesystem())
 TYPES.create_type(LAYER)

@@ -1,6 +1,6 @@
 """A tumour's record as a card: its fields in groups, the doubted ones first, each value with its words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from cantemist_uima.core.text import one_line
 from cantemist_uima.fields import Field, Schema
 from cantemist_uima.formats.report.labels import Labels, Shown
 from cantemist_uima.formats.report.marks import anchor
+from cantemist_uima.formats.report.sheets import Sheets
 from cantemist_uima.oncology.tumour import Evidence
 from cantemist_uima.records.record import Record
 
@@ -15,14 +16,14 @@ GROUPS = ("tumour", "patient", "stage", "extent", "markers", "course", "other")
 #: They are shown with their codes.
 _NAMES_OF_CODES = ("site_name", "term")
 _MOST_QUOTES, _LONGEST_QUOTE = 3, 70
-#: The prefix of the anchors in each document on the page, by the document's name.
-Anchors = Mapping[str, str]
 
 
 class Quote(NamedTuple):
     words: str
     anchor: str
     document: str
+    #: Such as NEG, where the words alone would say the opposite.
+    tag: str
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,11 @@ def group_of(column: str) -> str:
     return topic if (topic := Schema.topic(column)) in GROUPS else GROUPS[0]
 
 
-def record_card(record: Record, labels: Labels, anchors: Anchors) -> Card:
+def record_card(record: Record, labels: Labels, sheets: Sheets) -> Card:
     reasons = list(dict.fromkeys(labels.schema.doubt_text(doubt, labels.language) for doubt in record.doubts))
     groups = {"doubted": Group("doubted", reasons=reasons)} | {name: Group(name) for name in GROUPS}
     for one in shown_fields(labels):
-        line, group = _line(one, record, labels, anchors), groups[group_of(one.column)]
+        line, group = _line(one, record, labels, sheets), groups[group_of(one.column)]
         if one.column in record.review_fields:
             groups["doubted"].lines.append(line)
         elif line.shown or line.by_person:
@@ -93,26 +94,26 @@ def shown_value(record: Record, column: str, labels: Labels) -> Shown | None:
     return labels.shown(column, value_of(record, column), record.values.get("behaviour"))
 
 
-def quotes(evidence: Iterable[Evidence], anchors: Anchors) -> list[Quote]:
+def quotes(evidence: Iterable[Evidence], sheets: Sheets) -> list[Quote]:
     """The first few wordings, each once."""
     found: dict[str, Quote] = {}
     for item in evidence:
-        if item.document in anchors:
+        if sheet := sheets.get(item.document):
             words = one_line(item.words)
             words = words if len(words) <= _LONGEST_QUOTE else f"{words[: _LONGEST_QUOTE - 1]}…"
-            link = anchor(item.begin, item.end, anchors[item.document])
-            found.setdefault(words.casefold(), Quote(words, link, item.document))
+            link, tag = anchor(item.begin, item.end, sheet.anchor), sheet.tag_of(item.begin, item.end)
+            found.setdefault(words.casefold() + tag, Quote(words, link, item.document, tag))
     return list(found.values())[:_MOST_QUOTES]
 
 
-def _line(one: Field, record: Record, labels: Labels, anchors: Anchors) -> Line:
+def _line(one: Field, record: Record, labels: Labels, sheets: Sheets) -> Line:
     evidence = [item for item in record.evidence if item.column == one.column]
     return Line(
         one.column,
         labels.heading(one.column),
         shown_value(record, one.column, labels),
         one.meaning.text(labels.language),
-        quotes(evidence, anchors),
+        quotes(evidence, sheets),
         [labels.staging.rule(item.words) for item in evidence if not item.document],
         by_person=one.column in record.set_by_person,
         is_derived=one.is_derived or one.sets is not None or labels.schema.topic(one.column) not in GROUPS,

@@ -74,8 +74,8 @@ def finish_report(out: Path, summaries: Summaries, options: WriteOptions) -> Non
 
 
 def _cards(records: Sequence[Record], sheets: Sequence[Sheet], labels: Labels) -> list[Card]:
-    anchors = cite(sheets, (item for record in records for item in record.evidence))
-    return [record_card(record, labels, anchors) for record in records if record.number]
+    by_name = cite(sheets, (item for record in records for item in record.evidence))
+    return [record_card(record, labels, by_name) for record in records if record.number]
 
 
 def _entry(summary: Summary) -> Entry:

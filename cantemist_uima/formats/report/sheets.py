@@ -1,6 +1,6 @@
 """A document as a page shows it beside a record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
@@ -27,9 +27,16 @@ class Sheet:
     def body(self) -> Markup:
         return highlighted(self.text, self.marks, prefix=self.anchor)
 
+    def tag_of(self, begin: int, end: int) -> str:
+        return next((mark.tag for mark in self.marks if mark.tag and (mark.begin, mark.end) == (begin, end)), "")
 
-def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> dict[str, str]:
-    """Marks the words behind the values, for the eye and for links. Returns the cards' `Anchors`."""
+
+#: Those on one page, by name.
+Sheets = Mapping[str, Sheet]
+
+
+def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> Sheets:
+    """Marks the words behind the values, for the eye and for links."""
     cited = {(item.document, item.begin, item.end) for item in evidence}
     for sheet in sheets:
         spans = {(begin, end) for name, begin, end in cited if name == sheet.name}
@@ -39,4 +46,4 @@ def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> dict[str, str
         ]
         unmarked = sorted(spans - {(mark.begin, mark.end) for mark in marks})
         sheet.marks = marks + [Mark(*span, ["cited"], {}) for span in unmarked]
-    return {sheet.name: sheet.anchor for sheet in sheets}
+    return {sheet.name: sheet for sheet in sheets}

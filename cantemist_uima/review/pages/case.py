@@ -38,15 +38,15 @@ def case_page(visit: Visit, case_id: int) -> Response:
         return visit.go(listing.address(f"/cases/{case.merged_into}"))
     patient, record = registry.patient(case.patient), case.record
     shared = patient_values(visit, patient, case)
-    anchors = shared["anchors"]
+    sheets = shared["sheets"]
     neighbours = registry.neighbours(case.id, listing.filter, listing.sort, listing.descending)
     previous, following = (other and listing.address(f"/cases/{other}") for other in neighbours)
     editable = (field for field in shown_fields(labels) if field.editable)
     return visit.page(
         "case_page.html",
         case=case,
-        card=record_card(record, labels, anchors),
-        editors={field.column: editor(field, case, patient.documents, labels, anchors) for field in editable},
+        card=record_card(record, labels, sheets),
+        editors={field.column: editor(field, case, patient.documents, labels, sheets) for field in editable},
         changes=_changes(case, labels),
         remarks=[
             describe_change(one, visit.language, visit.schema) for one in case.changes if one.column in _NO_VALUES
@@ -83,13 +83,13 @@ def patient_values(visit: Visit, patient: Patient, case: Case | None = None) -> 
     ]
     records = [one.record for one in ([case] if case else patient.cases)]
     rivals = [rival for record in records for some in record.rivals.values() for rival in some]
-    anchors = cite(sheets, chain(*(one.evidence for one in records), *(one.evidence for one in rivals)))
+    by_name = cite(sheets, chain(*(one.evidence for one in records), *(one.evidence for one in rivals)))
     others = (other for other in patient.cases if not case or other.id != case.id)
     return {
         "patient": patient,
         "others": [(other, record_title(other.record, labels)) for other in others],
         "documents": sheets,
-        "anchors": anchors,
+        "sheets": by_name,
         "legend": legend([mark for sheet in sheets for mark in sheet.marks], labels),
         "history": visit.registry.history(patient=patient.id),
     }

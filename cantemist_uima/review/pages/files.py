@@ -5,9 +5,11 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urlencode
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.background import BackgroundTask
+from starlette.datastructures import QueryParams
 from starlette.responses import FileResponse, Response
 
 from cantemist_uima.cases.export import FORMATS, TABLES, export
@@ -19,7 +21,7 @@ from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.review.listing import Listing
 from cantemist_uima.review.routing import Routes, failure
 from cantemist_uima.review.uploads import Upload
-from cantemist_uima.review.visit import Refused, Visit
+from cantemist_uima.review.visit import Refused, Visit, remember
 
 routes = Routes()
 #: What a column may hold, besides text. Each has an option of reading.
@@ -65,7 +67,10 @@ def receive(visit: Visit) -> Response:
 def choose_columns(visit: Visit, key: str) -> Response:
     upload = _waiting(visit, key)
     headings, usual = _columns(upload)
-    return visit.page("columns.html", upload=upload, headings=headings, usual=usual, roles=_ROLES)
+    # Next month's table is most likely laid out as this month's.
+    last = QueryParams(visit.remembered("columns")).multi_items()
+    chosen = last if last and all(heading in headings for _, heading in last) else list(usual.items())
+    return visit.page("columns.html", upload=upload, headings=headings, chosen=chosen, roles=_ROLES)
 
 
 @routes.action("/uploads/{key}")
@@ -80,7 +85,10 @@ def add(visit: Visit, key: str) -> Response:
     _, usual = _columns(upload)
     changed = {role: visit.text(role) for role in _ROLES if visit.text(role) != usual.get(role, "")}
     named: dict[str, Any] = {f"{role}_column": heading or NO_COLUMN for role, heading in changed.items()}
-    return _start(visit, upload, ReadOptions(text_columns=() if texts == (usual.get("text"),) else texts, **named))
+    response = _start(visit, upload, ReadOptions(text_columns=() if texts == (usual.get("text"),) else texts, **named))
+    chosen = [(role, heading) for role in ("text", *_ROLES) for heading in visit.texts(role) if heading]
+    remember(response, "columns", urlencode(chosen))
+    return response
 
 
 def _start(visit: Visit, upload: Upload, options: ReadOptions) -> Response:
