@@ -64,7 +64,7 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     lines = (json.dumps(dict(zip(("id", "nhc", "fecha", "text"), note, strict=True))) + "\n" for note in NOTES)
     write(folder / "notes.jsonl", "".join(lines) + "not a record\n")
-    columns = ("--patient-column", "nhc", "--date-column", "fecha")
+    columns = ("--patient-column", "nhc", "--date-column", "fecha", "--markup", "none")
     cli("run", "registry", folder / "notes.jsonl", *columns, "--to", "html", "-o", folder / "out", status=1)
     return folder / "out"
 

@@ -37,7 +37,7 @@ def filled_registry(tmp_path_factory):
     folder = tmp_path_factory.mktemp("review")
     rows = (json.dumps(dict(zip(("id", "nhc", "fecha", "texto"), note, strict=True))) for note in NOTES)
     with Registry(folder / "registro.db", create=True) as registry:
-        add_documents(registry, [write(folder / "notes.jsonl", "\n".join(rows))], ReadOptions())
+        add_documents(registry, [write(folder / "notes.jsonl", "\n".join(rows))], ReadOptions(markup="none"))
     return registry.path
 
 
