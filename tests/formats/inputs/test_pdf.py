@@ -49,6 +49,13 @@ def test_a_checklist_keeps_each_answer_with_its_question(by_column):
     assert text(sorted(drawn) if by_column else drawn) == "\n".join(map("\t".join, CHECKLIST))
 
 
+def test_cells_that_are_wrapped_or_centred():
+    centred = [(60, 130, "Invasión de los vasos del tejido"), (60, 146, "que rodea al tumor"), (290, 138, "No")]
+    assert text(centred) == "Invasión de los vasos del tejido que rodea al tumor\tNo"
+    wide = [(60, 130, "Sexo:"), (160, 130, "Mujer"), *column(["Fecha de", "nacimiento:"], 260), (360, 130, "6/7/57")]
+    assert text(wide) == "Sexo:\tMujer\tFecha de nacimiento:\t6/7/57"
+
+
 def test_two_columns_of_prose_or_of_fields_are_read_in_turn():
     lines = textwrap.wrap(PROSE, 48)
     assert text(column(lines[:4]) + column(lines[4:], 310)) == PROSE.strip()

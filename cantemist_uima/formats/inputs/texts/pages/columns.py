@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from cantemist_uima.formats.inputs.texts.pages.lines import Piece, Row, overlap, row_text
+from cantemist_uima.formats.inputs.texts.pages.lines import LEVEL, Piece, Row, overlap, row_text
 from cantemist_uima.lang.layout import LIST_ITEM
 
 #: In points: how far a column's lines may start from its edge, and the padding of a table's cell.
@@ -111,7 +111,7 @@ def _checklist(left: Sequence[Piece], right: Sequence[Piece], gutter: float, mar
             questions.append([piece])
     answers: list[list[Piece]] = [[] for _ in questions]
     for piece in right:
-        level = [at for at, lines in enumerate(questions) if any(overlap(line, piece) > 0.3 for line in lines)]
+        level = [at for at, lines in enumerate(questions) if any(overlap(line, piece) > LEVEL for line in lines)]
         drawn = [at for at, lines in enumerate(questions) if is_drawn_by_cell and lines[-1].drawn < piece.drawn]
         above = [at for at, lines in enumerate(questions) if lines[0].top > piece.bottom]
         answers[(level[:1] or drawn[-1:] or above[-1:] or [0])[0]].append(piece)

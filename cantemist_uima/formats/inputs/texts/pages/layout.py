@@ -26,7 +26,7 @@ def laid_out(pages: Sequence[Page]) -> str:
     ]
     gaps = [(gap, lower) for upper, lower in pairwise(lines) if (gap := _gap(upper, lower))]
     wrapped = [gap for gap, lower in gaps if lower.piece.text[0].islower()]
-    usual_gap = median(wrapped) if wrapped else min([_WIDEST_LEADING, *(gap for gap, _ in gaps)])
+    usual_gap = median(wrapped or [gap for gap, _ in gaps if gap < _WIDEST_LEADING] or [_WIDEST_LEADING])
     body, opening = [], ""
     for at, line in enumerate(lines):
         joint = _joint(lines[at - 1], line, opening, usual_gap) if at else ""

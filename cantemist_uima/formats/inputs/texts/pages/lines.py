@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 #: Gaps, in heights of the font: a space is about 0.25, and even justified text stays below the wide one.
 _SMALL_GAP, _WIDE_GAP = 0.6, 3.0
+#: The `overlap` from which two pieces are side by side.
+LEVEL = 0.1
 
 
 class Word(NamedTuple):
@@ -59,11 +61,29 @@ def page_of(words: Sequence[Word], paper: Word, aside: str) -> Page:
     rows: list[Row] = []
     for piece in sorted(_pieces(words), key=lambda piece: -piece.top):
         # An answer that is centred beside two lines is level with half of the first.
-        if rows and overlap(rows[-1][0], piece) > 0.3 and all(_are_apart(other, piece) for other in rows[-1]):
+        if rows and overlap(rows[-1][0], piece) > LEVEL and all(_are_apart(other, piece) for other in rows[-1]):
             rows[-1].append(piece)
         else:
             rows.append([piece])
-    return Page([_mended(sorted(row, key=lambda piece: piece.left)) for row in rows], paper, aside, len(words))
+    rows = [_mended(sorted(row, key=lambda piece: piece.left)) for row in rows]
+    return Page(_with_whole_cells(rows), paper, aside, len(words))
+
+
+def _with_whole_cells(rows: Sequence[Row]) -> list[Row]:
+    """In a table of three columns or more, a cell's further lines join its first, which they were drawn after."""
+    whole: list[Row] = []
+    for row in rows:
+        above = whole[-1] if whole and len(whole[-1]) > 2 else []
+        cells = {cell.drawn[1] + 1: at for at, cell in enumerate(above[:-1])}
+        for piece in row:
+            if (at := cells.get(piece.drawn[0])) is not None:
+                cell = above[at]
+                above[at] = cell._replace(text=f"{cell.text} {piece.text}", drawn=(cell.drawn[0], piece.drawn[1]))
+        if rest := [piece for piece in row if piece.drawn[0] not in cells]:
+            whole.append(rest)
+        else:
+            above[0] = above[0]._replace(bottom=row[0].bottom)
+    return whole
 
 
 def _are_apart(one: Piece, other: Piece) -> bool:
