@@ -1,6 +1,7 @@
 """Writes a registry's cases as a table, as a workbook to edit, or in a standard's format."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -8,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from cantemist_uima.cases.errors import FileFault, NotFound
+from cantemist_uima.cases.errors import FileFault, NotFound, Refusal
 from cantemist_uima.cases.excel.rows import ROW_KEY, State, case_row, kept_heading, own_fields, remember
 from cantemist_uima.cases.filters import EVERY, Filter
 from cantemist_uima.cases.model import Case
@@ -47,12 +48,15 @@ def export(registry: Registry, out: Path, write: WriteOptions, wanted: Filter = 
         raise CantemistError(f"{out} is the registry itself. Choose another place with -o.")
     cases, writer = _Cases(registry, wanted), writer_for(write)
     destination = Destination(out, replace(writer, finish=cases.write) if write.format in TABLES else writer)
-    destination.make_records()
-    # With a record beside it, an export is not taken for input, and a run does not drop its corrections.
-    write_text(destination.records / RECORD_FILE, json.dumps({CORRECTED: True, "input options": {}}) + "\n")
-    publisher = Publisher(destination, write, resume=False, overwrite=overwrite, loses_corrections=False)
-    with closing(publisher.files):
-        publisher.finish(cases, Coverage())
+    try:
+        destination.make_records()
+        # With a record beside it, an export is not taken for input, and a run does not drop its corrections.
+        write_text(destination.records / RECORD_FILE, json.dumps({CORRECTED: True, "input options": {}}) + "\n")
+        publisher = Publisher(destination, write, resume=False, overwrite=overwrite, loses_corrections=False)
+        with closing(publisher.files):
+            publisher.finish(cases, Coverage())
+    except (OSError, sqlite3.Error) as error:
+        raise Refusal("cannot_write", path=out, cause=getattr(error, "strerror", None) or error) from None
     return cases.count
 
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from cantemist_uima.cases.errors import Refusal
 from cantemist_uima.cases.phrases import phrase
 from cantemist_uima.cases.summary import Summary
 from cantemist_uima.cases.summary_tables import Table, tables
@@ -20,6 +21,13 @@ _CSV_COLUMNS: dict[str, type] = {"table": str, "row": str, "cases": int, "of": i
 def write_summary(path: Path, summary: Summary, schema: Schema, language: str) -> None:
     if (suffix := path.suffix.lower()) not in _SUFFIXES:
         raise CantemistError(f"-o {path}: end the name with one of: {' '.join(_SUFFIXES)}")
+    try:
+        _write(path, suffix, summary, schema, language)
+    except OSError as error:
+        raise Refusal("cannot_write", path=path, cause=error.strerror) from None
+
+
+def _write(path: Path, suffix: str, summary: Summary, schema: Schema, language: str) -> None:
     worded = tables(summary, language, schema)
     with replacing(path) as temporary:
         if suffix == ".xlsx":

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -60,7 +61,10 @@ def new_workbook(path: Path) -> Iterator[Workbook]:
     """Each sheet's rows must be written in order."""
     # Rows go to temporary files as they come. Those hold patient text, so they lie beside the output.
     try:
-        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as workbook:
+        with (
+            TemporaryDirectory(prefix=".", dir=path.parent, ignore_cleanup_errors=True) as scratch,
+            Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook,
+        ):
             yield workbook
     except FileCreateError as error:
         raise error.args[0] from None
