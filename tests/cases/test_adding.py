@@ -196,3 +196,18 @@ def test_one_file_has_one_edition_of_tnm(registry):
     reread(registry, Remembering, plan=plan(), options=RecordOptions(7))
     add(registry, *FEBRUARY)
     assert registry.tables.options().tnm_edition == 7
+
+
+@pytest.mark.parametrize("order", ["PFC", "CFP", "FPC", "CP"])
+def test_the_versions_of_an_hl7_report_count_once_in_any_order(registry, order):
+    versions = {"P": SUSPICION, "F": BREAST, "C": BREAST.replace("grado 2", "grado 3")}
+    for status in order:
+        segments = [
+            f"MSH|^~\\&|AP|H|||20240115||ORU^R01|{status}|P|2.5.1||||||UNICODE UTF-8",
+            "PID|1||7",
+            "OBR|1||B24-1|AP|||20240110" + "|" * 18 + status,
+            f"OBX|1|TX|DX||{versions[status]}||||||{status}",
+        ]
+        message = write(registry.path.with_name(f"{status}.hl7"), "\r".join(segments))
+        add_documents(registry, [message], ReadOptions(), Remembering, plan=plan())
+    assert [(row["case"], row["grade"], row["documents"]) for row in rows_of(registry)] == [(1, "3", "B24-1")]
