@@ -78,7 +78,8 @@ def _categories(case: Case) -> dict[str, list[tuple[tuple[bool, ...], Category, 
         return not finding.is_correction and (is_treated or place(finding) > course.relapse)
 
     stated = [(one.value, one) for one in _classifications(case)]
-    return ranked_categories(stated, is_later) if len(stated) > 1 else ranked_categories(stated)
+    ranked = ranked_categories(stated, is_later) if len(stated) > 1 else ranked_categories(stated)
+    return {axis: sorted(own, key=lambda entry: not entry[2].is_correction) for axis, own in ranked.items()}
 
 
 def _category(axis: str, case: Case) -> Result | None:

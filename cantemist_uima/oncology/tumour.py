@@ -26,6 +26,7 @@ class Reason(StrEnum):
     PRELIMINARY_REPORT = "preliminary_report"
     OTHER_LANGUAGE = "other_language"
     UNCLEAR_OWNER = "unclear_owner"
+    FAILED = "failed"
     UNUSED_CORRECTION = "unused_correction"
 
 

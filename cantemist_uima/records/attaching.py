@@ -1,5 +1,6 @@
 """Whose a finding is, where its own document does not say: by organ, side, specimen and date."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
@@ -46,12 +47,15 @@ class Candidate:
         self._is_systemic = any(is_haematological(one.histology) for one in tumours)
         self._can_spread = any(can_spread(one.histology, one.behaviour) for one in tumours)
         self._is_past = all(one.historical for one in tumours)
+        self._current_in = {one.order for one in accounts if not one.tumour.historical}
+        self._main_in = [one.order for one in accounts if one.tumour.main]
         self._is_suspected = tumours[0].suspected
 
-    def fit(self, finding: Observation, schema: Schema, is_unnamed: bool) -> float | None:
-        """How well it fits as the owner. None if a finding of a document that names no tumour cannot be its own."""
-        if is_unnamed and (self._is_elsewhere(finding) or self._is_too_early(finding)):
-            return None
+    def may_own(self, finding: Observation) -> bool:
+        """For a finding of a document that names no tumour. One that a person has corrected is never dropped."""
+        return finding.is_correction or not (self._is_elsewhere(finding) or self._is_too_early(finding))
+
+    def fit(self, finding: Observation, schema: Schema, is_unnamed: bool) -> float:
         document, organs = self._documents[finding.order], schema.organs(finding.label, finding.code)
         is_usual = any(site[:3] in organs for site in self._sites)
         signs = [
@@ -72,11 +76,12 @@ class Candidate:
 
     def is_past_in(self, order: int) -> bool:
         """That document names it only in the patient's history."""
-        return all(one.tumour.historical for one in self._accounts if one.order == order)
+        return order not in self._current_in
 
     def last_named(self, order: int) -> int:
         """The last document up to this one that is chiefly about it."""
-        return max((one.order for one in self._accounts if one.order <= order and one.tumour.main), default=-1)
+        at = bisect_right(self._main_in, order)
+        return self._main_in[at - 1] if at else -1
 
     @cached_property
     def _accessions(self) -> set[str]:
@@ -121,11 +126,12 @@ def owner_of(
 
     `linked` is the tumour that the finding's own document gave it to, for want of another.
     """
-    is_aside = linked and linked.is_past_in(finding.order) and not finding.historical
-    fits = {
-        one: fit + (tuning.SITE_IN_DOCUMENT_FIT if is_aside else tuning.LINKED_FIT) * (one is linked)
-        for one in candidates
-        if (fit := one.fit(finding, schema, is_unnamed=linked is None)) is not None
-    }
-    best, *others = sorted(fits, key=lambda one: (fits[one], one.last_named(finding.order)), reverse=True) or [None]
-    return best, bool(best and others and fits[best] - fits[others[0]] < tuning.CLEAR_FIT)
+    possible = [one for one in candidates if linked or one.may_own(finding)]
+    if len(possible) < 2:
+        return next(iter(possible), None), False
+    fits = {one: one.fit(finding, schema, is_unnamed=linked is None) for one in possible}
+    if linked:
+        is_aside = linked.is_past_in(finding.order) and not finding.historical
+        fits[linked] += tuning.SITE_IN_DOCUMENT_FIT if is_aside else tuning.LINKED_FIT
+    best, second, *_ = sorted(fits, key=lambda one: (fits[one], one.last_named(finding.order)), reverse=True)
+    return best, fits[best] - fits[second] < tuning.CLEAR_FIT

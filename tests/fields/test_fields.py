@@ -141,3 +141,12 @@ def test_a_persons_groups_overrule_the_rules_and_a_later_document_follows():
     assert names([("a", 1)], [("b", 1)]) == ["a", "b", "cd"]
     assert names([("a", 1), ("c", 1)]) == ["abcd"]
     assert names([("gone", 1)]) == ["ab", "cd"]
+
+
+def test_a_fault_in_one_field_flags_the_record_and_spares_the_others():
+    faulty = Field("own", Number(0, 9), Label("Own"), derive=lambda case: {}[case["site"]])
+    schema = schema_of([{"fields": [declaration(faulty)]}])
+    (record,) = merge("p", [document("a", "C18.7")], schema)
+    row = tumour_row(record, schema=schema)
+    assert (row["site"], row["own"], row["review"]) == ("C18.7", None, "a value could not be worked out: Own")
+    assert row["review_fields"] == ["own"]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from cantemist_uima import Pipeline
+from cantemist_uima import Pipeline, mentions
 from cantemist_uima.pipeline.tables import tumour_rows
 from cantemist_uima.records.conclusions import document_summary
 
@@ -105,6 +105,17 @@ def test_a_conflict_names_its_column_and_the_rival_values(summarise):
 )
 def test_distant_metastasis_is_unknown_until_a_document_says(summarise, later, expected):
     assert [row["distant_metastasis"] for row in tumour_rows(summarise([BREAST, later]))] == [expected]
+
+
+def test_a_correction_in_a_document_that_names_no_tumour_wins():
+    registry = Pipeline.load("registry")
+    texts = [BREAST + " pT1c pN0, estadio IA. HER2 negativo.", "Nefrectomía: cT2 cN1, estadio IIB. HER2 equívoco."]
+    first, second = registry.pipe({"patient": "p", "text": text} for text in texts)
+    for label, value in (("TNM", "cT3 cN1"), ("STAGE", "3a"), ("MARKER", "Positivo")):
+        mentions(second, label)[0].value = value
+    (row,) = tumour_rows([document_summary(first, "a"), document_summary(registry(second, reviewed=True), "b")])
+    assert [row[column] for column in ("tnm", "stage", "her2")] == ["cT3 cN1", "IIIA", "positive"]
+    assert row["set_by_person"] == "t n stage her2"
 
 
 def test_the_order_of_the_documents_does_not_matter(summarise):

@@ -23,3 +23,14 @@ def test_values_that_were_set_or_emptied_and_a_tumour_that_was_deleted(folder, c
     assert {column: row[column] for column in expected if column not in SINCE}.items() <= expected.items()
     assert (row["histology"], row["grade"], row["ki67"], row["n"], row["stage"]) == ("8520", None, 25, "1", "IIB")
     assert row["set_by_person"] == "histology grade t n m stage ki67"
+
+
+def test_the_sheets_and_the_reports_index_agree_on_a_corrected_tumour():
+    openpyxl = pytest.importorskip("openpyxl")
+    cli("convert", STORED / "bce1fc8/xmi/biopsy.xmi", "-o", "a.xlsx")
+    book = openpyxl.load_workbook("a.xlsx")
+    for sheet in ("Tumours", "Documents"):
+        row = dict(zip(*book[sheet].values, strict=True))
+        assert (row["histology"], row["grade"]) == ("8520", None)
+    cli("convert", STORED / "bce1fc8/xmi", "-o", "report", "--to", "html")
+    assert "8520/3" in Path("report/index.html").read_text("utf-8")

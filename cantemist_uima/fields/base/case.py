@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from cantemist_uima.core.errors import CantemistError
+from cantemist_uima.core.progress import log
 from cantemist_uima.fields.base.field import Field
 from cantemist_uima.fields.base.kinds import Flag, InvalidValue, ListOf
 from cantemist_uima.fields.base.reasons import conflict, doubt
@@ -63,7 +64,7 @@ class Case:
     def result(self, column: str) -> Result:
         """A column that no field declares has no value, so that a field can read one that a pipeline may lack."""
         if column not in self._results:
-            self._results[column] = (column in self.schema and self._computed(self.schema[column])) or _UNKNOWN
+            self._results[column] = self._attempted(self.schema[column]) if column in self.schema else _UNKNOWN
         return self._results[column]
 
     def evidence(self, column: str) -> list[Evidence]:
@@ -97,6 +98,18 @@ class Case:
         find = self.patient_observations if field.of_patient else self.observations
         found = sorted((one for label in field.labels for one in find(label, field.code)), key=_place)
         return [Result(value, [one]) for one in found if (value := _value_of(field, one)) is not None]
+
+    def _attempted(self, field: Field) -> Result:
+        """Records are made when a run ends, so a fault in one field of one patient must not cost the whole table."""
+        try:
+            result = self._computed(field) or _UNKNOWN
+        except CantemistError:
+            raise
+        except Exception as error:
+            log.error("The column %s of a record is left empty, and flagged: %s", field.column, type(error).__name__)
+            return Result(None, doubts=[doubt(Reason.FAILED, field.column)])
+        is_whole = isinstance(result.value, float) and result.value.is_integer()
+        return result._replace(value=int(result.value)) if is_whole else result
 
     def _computed(self, field: Field) -> Result | None:
         if field.derive:

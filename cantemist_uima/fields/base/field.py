@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cantemist_uima.core.errors import CantemistError, suggest
@@ -86,7 +87,7 @@ class Field:
         if isinstance(self.merge, str) and self.merge not in RULES:
             raise CantemistError(f"the column '{self.column}' has no such merge. {suggest(self.merge, RULES)}")
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         """Those of its layers."""
         return [layer.label if isinstance(layer, Layer) else layer for layer in self.layers]

@@ -17,6 +17,10 @@ def authority(observation: Observation) -> tuple[bool, ...]:
 def best_of_each_document(
     observations: Iterable[Observation], rank: Callable[[Observation], Any] = authority
 ) -> list[Observation]:
-    """Of those that have a value and are not denied, the one with the lowest rank. Ties go to the first in the text."""
-    usable = (one for one in observations if one.value and not one.negated)
-    return [min(own, key=rank) for _, own in groupby(usable, attrgetter("order"))]
+    """Of those that have a value and are not denied, the one with the lowest rank. Ties go to the first in the text.
+
+    If a person has corrected any, their latest correction is all that is given.
+    """
+    usable = [one for one in observations if one.value and not one.negated]
+    best = [min(own, key=rank) for _, own in groupby(usable, attrgetter("order"))]
+    return [one for one in best if one.is_correction][-1:] or best

@@ -39,6 +39,7 @@ _REASONS = {
         ("reportable", *_CORE),
     ),
     Reason.UNCLEAR_OWNER: (Label("a value may be another tumour's", "un dato puede ser de otro tumor"), ()),
+    Reason.FAILED: (Label("a value could not be worked out", "no se pudo calcular un dato"), ()),
     Reason.UNUSED_CORRECTION: (
         Label("a corrected mention did not reach the record", "una mención corregida no llegó al registro"),
         ("site", "laterality", "histology"),

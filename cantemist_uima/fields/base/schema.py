@@ -35,7 +35,7 @@ _LAYOUT = (
 )
 _TOPICS = {column: topic for topic, columns in _LAYOUT for column in columns.split()}
 #: The wording of these does not say which column is in doubt.
-_ABOUT_ANY_COLUMN = (Reason.CONFLICT, Reason.UNCLEAR_OWNER)
+_ABOUT_ANY_COLUMN = (Reason.CONFLICT, Reason.UNCLEAR_OWNER, Reason.FAILED)
 #: A registry file adds these.
 _RESERVED = ("case", "status")
 
@@ -65,6 +65,7 @@ class Schema:
         self.layers: dict[str, Layer] = {}
         for layer in (*declared, *(field.own_layer(label) for field in self for label in field.labels)):
             self.layers.setdefault(layer.label, layer)
+        self._organs = {(label, one.code): one.organs for one in self if one.organs for label in one.labels}
         self._wordings: dict[str, Wording] = {}
 
     def __getitem__(self, column: str) -> Field:
@@ -92,10 +93,7 @@ class Schema:
 
     def organs(self, label: str, code: str) -> str:
         """The sites that such a finding is usually about. Of several codes, the first counts."""
-        first = code.lower().partition(" ")[0]
-        return next(
-            (one.organs for one in self if one.organs and label in one.labels and one.code in (None, first)), ""
-        )
+        return self._organs.get((label, code.lower().partition(" ")[0])) or self._organs.get((label, None), "")
 
     def review_text(self, doubts: Iterable[Doubt], language: str = "en") -> str | None:
         """Each reason once, with what it is about: "the documents conflict: HER2 positive / negative"."""
