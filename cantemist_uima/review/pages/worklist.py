@@ -20,7 +20,6 @@ _TABS = {
     "pending": (Status.NEW, Status.CHANGED),
     **{status.value: (status,) for status in (Status.NEW, Status.CHANGED, Status.CHECKED, Status.REJECTED)},
 }
-_COLUMNS = ("case", "status", "patient", "date", "site", "histology", "any_stage")
 
 
 class Tab(NamedTuple):
@@ -52,7 +51,9 @@ def worklist(visit: Visit) -> Response:
         return visit.go(listing.address())
     found = visit.registry.worklist(listing.filter, listing.sort, listing.descending, offset(visit), PAGE_SIZE)
     filtered = [one.column for one in listing.filter.conditions if one.column in labels.schema]
-    names = list(dict.fromkeys([*_COLUMNS, *(name for name in filtered if _has_cells(name, labels)), "reason"]))
+    dated_by = "incidence_date" if "incidence_date" in labels.schema else "date"
+    usual = ["case", "status", "patient", dated_by, "site", "histology", "any_stage"]
+    names = list(dict.fromkeys([*usual, *(name for name in filtered if _has_cells(name, labels)), "reason"]))
     facets = Facets(visit, listing.filter)
     return visit.page(
         "worklist.html",
