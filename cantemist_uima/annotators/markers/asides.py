@@ -57,9 +57,10 @@ class Asides:
 
     def assays(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
         """The variants in these parts of a sentence were looked for, and not found."""
-        for cue in self._covers.finditer(document.text, begin, end):
+        while cue := self._covers.search(document.text, begin, end):
             outcome = self._outcome.search(document.text, cue.end(), end)
             stop = outcome.start() if outcome else end
             # In "se estudia KRAS: G12D", the colon leads to the result.
             colon = document.text.find(":", cue.end(), stop) if cue["verb"] else -1
-            yield cue.start(), stop if colon < 0 else colon
+            begin = stop if colon < 0 else colon
+            yield cue.start(), begin
