@@ -10,7 +10,9 @@ from cantemist_uima.core.spans import Span, SpanIndex
 from cantemist_uima.core.text import one_line
 from cantemist_uima.evaluation.documents import Pair
 from cantemist_uima.evaluation.metrics import Key, codes_by_span, is_coded_rightly
-from cantemist_uima.formats.report.html import INDEX, Mark, document_page, write_index
+from cantemist_uima.formats.report.html import document_page, write_index
+from cantemist_uima.formats.report.index import INDEX
+from cantemist_uima.formats.report.marks import Mark
 
 _CONTEXT = 40
 _LEGEND = {

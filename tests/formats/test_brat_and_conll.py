@@ -10,7 +10,8 @@ from cantemist_uima.core.cas import new_cas
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.mentions import mention_spans
 from cantemist_uima.core.spans import in_text_order, keep_longest
-from cantemist_uima.formats.brat import read_brat, write_brat
+from cantemist_uima.formats.brat.reading import read_brat
+from cantemist_uima.formats.brat.writing import write_brat
 from cantemist_uima.formats.conll import read_conll, write_conll
 
 TEXT = "Un carcinoma de mama ductal. Sin tumor."

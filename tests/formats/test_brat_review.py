@@ -10,10 +10,9 @@ from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import Facts, facts_of, set_facts
 from cantemist_uima.core.mentions import add_mention, is_own, mark_as_own, mentions, values_set_by_person
 from cantemist_uima.core.typesystem import MENTION, STEP
-from cantemist_uima.formats.brat import write_brat
 from cantemist_uima.formats.brat.configuration import annotation_conf, declarations
 from cantemist_uima.formats.brat.meta import StoredMention
-from cantemist_uima.formats.brat.writing import brat_files
+from cantemist_uima.formats.brat.writing import brat_files, write_brat
 
 TEXT = "Sin sarcoma de mama. Madre con melanoma. HER2 negativo, Ki-67 del 20 %, Gleason 3+4."
 FOUND = [

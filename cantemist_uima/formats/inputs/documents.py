@@ -13,7 +13,7 @@ from cantemist_uima.core.facts import Facts, filled_in, set_facts
 from cantemist_uima.core.mentions import move_to_gold
 from cantemist_uima.core.review import tidy_mentions
 from cantemist_uima.core.typesystem import METADATA, STEP
-from cantemist_uima.formats.brat import read_brat
+from cantemist_uima.formats.brat.reading import read_brat
 from cantemist_uima.formats.brat.standoff import SOURCE_TYPE
 from cantemist_uima.formats.conll import read_conll
 from cantemist_uima.formats.inputs.decoding import decoded

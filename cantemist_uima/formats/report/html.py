@@ -9,15 +9,13 @@ from cassis import Cas
 from cantemist_uima.core.cas import language_code, text_of
 from cantemist_uima.core.text import xml_safe
 from cantemist_uima.fields import schema_in, schema_of
-from cantemist_uima.formats.report.index import INDEX, Chip, ChipKind, Entry, Listed, write_list
+from cantemist_uima.formats.report.index import Chip, ChipKind, Entry, Listed, write_list
 from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.marks import Mark, highlighted
 from cantemist_uima.formats.report.mentions import legend, mention_marks
 from cantemist_uima.formats.report.sheets import Sheet
 from cantemist_uima.formats.report.templating import rendered
 from cantemist_uima.formats.tables.rows import mention_rows
-
-__all__ = ["INDEX", "DisplayedCas", "Mark", "document_page", "marked_page", "write_index"]
 
 
 def _english() -> Labels:

@@ -7,7 +7,7 @@ from cassis import Cas
 
 from cantemist_uima.core.cas import Annotation, offsets_of, text_of
 from cantemist_uima.core.facts import facts_of
-from cantemist_uima.core.mentions import PATIENT, is_corrected, is_held, mentions, values_set_by_person
+from cantemist_uima.core.mentions import is_corrected, is_held, mentions, values_set_by_person
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.typesystem import SENTENCE
 
@@ -64,7 +64,3 @@ def mention_rows(cas: Cas, document: str, found: Iterable[Annotation] | None = N
         return values | facts
 
     return [row(mention) for mention in (mentions(cas) if found is None else found)]
-
-
-def is_affirmed(row: Row) -> bool:
-    return not row["negated"] and not row["uncertain"] and row["subject"] in (None, "", PATIENT)
