@@ -94,7 +94,9 @@ class _CommonWords:
         lists = read_files([Path(__file__).with_name("common_words.txt")])
         self.languages = frozenset(lists)
         listed = defaultdict(list)
+        self._endings: dict[str, tuple[str, ...]] = {}
         for code, group in lists.items():
+            self._endings[code] = tuple(group.fields.pop("endings", ()))
             for phrase in dict.fromkeys(phrase_of(form) for forms in group.fields.values() for form in forms):
                 listed[phrase].append(code)
         self._table = PhraseTable(listed)
@@ -102,7 +104,11 @@ class _CommonWords:
         self.foreign_openings = {phrase[0] for phrase, codes in listed.items() if DEFAULT_LANGUAGE not in codes}
 
     def votes(self, words: Sequence[str]) -> Counter[str]:
-        return Counter(code for _, _, codes in self._table.longest(with_plain_apostrophes(words)) for code in codes)
+        votes = Counter(code for _, _, codes in self._table.longest(with_plain_apostrophes(words)) for code in codes)
+        # A one-line diagnosis may have no common word, but "pancreatectomy" tells as much.
+        for code, endings in self._endings.items() if not votes else ():
+            votes[code] += sum(word.endswith(endings) for word in words)
+        return +votes
 
 
 @cache

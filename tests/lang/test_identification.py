@@ -95,7 +95,7 @@ def test_catalan_and_galician_denials_and_doubts(registry, before, sentence):
 @pytest.mark.parametrize("text", [*FOREIGN, *AFFIRMED, NOTE + "Prostate biopsy: negative for adenocarcinoma."])
 def test_no_foreign_case_is_accepted(registry, text):
     cases = [row for row in registry.rows(text, "tumour") if row["reportable"]]
-    assert all("language" in row["review"] for row in cases) or language_code(registry(text)) == "en"
+    assert language_code(registry(text)) == "en" or all("language" in row["review"] for row in cases)
     assert cases or text not in AFFIRMED
 
 

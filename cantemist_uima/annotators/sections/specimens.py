@@ -30,6 +30,12 @@ class _Marker(NamedTuple):
     is_finding: bool
     #: Its line names what was done and leads to a result, as "Liver, biopsy:" does.
     is_heading: bool
+    #: A procedure is named just above it in its section, so that a list of findings may start here.
+    follows_procedure: bool
+
+    @property
+    def name(self) -> str:
+        return self.first if self.first == self.last else f"{self.first}-{self.last}"
 
 
 def _marker_pattern(language: Language) -> re.Pattern[str]:
@@ -50,38 +56,41 @@ def specimens(language: Language, text: str, sections: Sequence[Part]) -> list[P
     markers = list(_markers(language, text, sections, begins))
     is_pathology = Role.GROSS in roles or layout.names_tissue(text[:_TITLE])
     found: list[Part] = []
-    names: set[str] = set()
-    for run in sorted(
-        (run for series in _SERIES for run in _runs(markers, series)), key=lambda run: (run[0].begin, -len(run))
-    ):
-        is_named = run[0].first in names
-        is_list = len(run) > 1 and any(run[0].first == series[0] for series in _SERIES)
-        is_headed = all(marker.is_heading for marker in run)
-        are_findings = 2 * sum(marker.is_finding for marker in run) > len(run)
-        if not (
-            is_named
-            or (is_list and not are_findings)
-            or (is_headed and (len(markers) > 1 or run[0].first not in "A1I"))
-        ):
-            continue
-        ends = [*(marker.begin for marker in run[1:]), _end_of_run(text, run, sections, begins)]
-        outer = next((part for part in reversed(found) if part.begin < run[0].begin < part.end), None)
-        # Specimens may be out of order, or one's letter may be misread.
-        is_sibling = is_headed and outer and outer.name[0].isdigit() == run[0].first.isdigit()
-        is_inside_another = found and run[0].begin < max(part.end for part in found) and not is_sibling
-        is_of_tissue = (
-            is_pathology or run[0].is_labelled or layout.names_tissue(text[run[0].begin : run[0].end + _TITLE])
-        )
-        if is_of_tissue and not is_inside_another:
-            for marker, end in zip(run, ends, strict=True):
-                name = marker.first if marker.first == marker.last else f"{marker.first}-{marker.last}"
-                found.append(Part(marker.begin, end, name))
-                names.add(name)
-    found = sorted({part.begin: part for part in reversed(found)}.values())
-    limits = [*(part.begin for part in found[1:]), len(text)]
+    runs = [run for series in _SERIES for run in _runs(markers, series)]
+    for run in sorted(runs, key=lambda run: (run[0].begin, -len(run))):
+        first = run[0]
+        is_named = any(part.name == first.first for part in found)
+        is_of_tissue = is_pathology or first.is_labelled or layout.names_tissue(text[first.begin : first.end + _TITLE])
+        if is_of_tissue and (is_named or _lists_specimens(run, len(markers))) and not _is_nested(run, found):
+            ends = [*(marker.begin for marker in run[1:]), _end_of_run(text, run, sections, begins)]
+            found += [Part(marker.begin, end, marker.name) for marker, end in zip(run, ends, strict=True)]
+    return _without_overlaps(text, found)
+
+
+def _lists_specimens(run: Sequence[_Marker], all_markers: int) -> bool:
+    starts_series = any(run[0].first == series[0] for series in _SERIES)
+    if all(marker.is_heading for marker in run) and (all_markers > 1 or not starts_series):
+        return True
+    are_findings = run[0].follows_procedure and 2 * sum(marker.is_finding for marker in run) > len(run)
+    return len(run) > 1 and starts_series and not are_findings
+
+
+def _is_nested(run: Sequence[_Marker], found: Sequence[Part]) -> bool:
+    """A list inside a specimen is its own, unless it has specimens that are out of order or after a misread letter."""
+    outer = next((part for part in reversed(found) if part.begin <= run[0].begin < part.end), None)
+    if outer is None:
+        return False
+    is_alike = outer.begin < run[0].begin and outer.name[0].isdigit() == run[0].first.isdigit()
+    return not (is_alike and all(marker.is_heading for marker in run))
+
+
+def _without_overlaps(text: str, found: Sequence[Part]) -> list[Part]:
+    """Each ends where the next begins, and without white space."""
+    parts = sorted({part.begin: part for part in reversed(found)}.values())
+    limits = [*(part.begin for part in parts[1:]), len(text)]
     return [
         part._replace(end=part.begin + len(text[part.begin : min(part.end, limit)].rstrip()))
-        for part, limit in zip(found, limits, strict=False)
+        for part, limit in zip(parts, limits, strict=False)
     ]
 
 
@@ -98,9 +107,10 @@ def _markers(language: Language, text: str, sections: Sequence[Part], begins: Se
             line, is_labelled = _FIRST_LINE.match(text, end), bool(match["label"])
             leads_on = bool(line and line[2].strip())
             names_sample = is_labelled or bool(line and layout.names_procedure(line[1]))
-            is_finding = section_role(around) is Role.DIAGNOSIS and not (leads_on or names_sample)
+            is_finding = section_role(around) in (Role.DIAGNOSIS, Role.ADDENDUM) and not (leads_on or names_sample)
             last = (match["last"] or first).upper()
-            yield _Marker(begin, end, first, last, is_labelled, index, is_finding, names_sample and leads_on)
+            follows = is_finding and layout.names_procedure(text[max(begin - _TITLE // 2, begins[index]) : begin])
+            yield _Marker(begin, end, first, last, is_labelled, index, is_finding, names_sample and leads_on, follows)
 
 
 def _runs(markers: Sequence[_Marker], series: Sequence[str]) -> list[list[_Marker]]:
