@@ -67,6 +67,8 @@ def _count(column: str, case: Case) -> Result | None:
     doubts = [conflict(column, [total, *(rival.value for rival in rivals)])] if rivals else []
     if column == _POSITIVE and not total and any(one.value == "present" for one in states):
         doubts.append(Doubt("uncounted_nodes", _UNCOUNTED, (_POSITIVE, "derived_n", "derived_stage")))
+        if any(_numbers(one)[_POSITIVE] is None for one in summed):
+            return Result(None, doubts=doubts)
     return Result(total, summed, doubts, rivals)
 
 

@@ -26,8 +26,8 @@ class NodeAnnotator(PlainTextAnnotator):
     """Finds counts of lymph nodes (layer NODE_COUNT) and which nodes are involved (NODE_STATE).
 
     A count's `value` is such as "2/15", with "?" for a number that is not given. A count that the document repeats or
-    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes", "micrometastases", or a
-    station such as "hilar_nodes" or "level_7".
+    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes", "micrometastases", a
+    station such as "hilar_nodes" or "level_7", or a side such as "left_side".
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
@@ -181,7 +181,7 @@ class _Reader:
         terms = clause.terms
         last = self.statements[-1] if self.statements and not self._is_new_part else None
         is_open = last and last.positive is None and terms[0].begin - last.end < 120
-        if not (is_open or self._awaits_result) or not (state := node_state(terms)):
+        if not (is_open or (self._awaits_result and self._zone != "summary")) or not (state := node_state(terms)):
             return False
         involved, said = state
         if (
@@ -218,7 +218,8 @@ class _Reader:
     def _involved(self, terms: Sequence[Term], heading: Sequence[Term], begin: int, end: int) -> None:
         metastases = {term.value for term in terms if term.kind is Kind.METASTASIS}
         stations = self._stations(terms) or self._stations(heading) or [f"number_{one}" for one in _numbers(heading)]
-        codes = ("micrometastases" if "micro" in metastases else "nodes", *stations)
+        sides = [f"{term.value}_side" for term in (*terms, *heading) if term.kind is Kind.SIDE and stations]
+        codes = ("micrometastases" if "micro" in metastases else "nodes", *stations, *sides)
         self.states += [Span(begin, end, NODE_STATE, code=code, value="present") for code in codes]
 
     def _stations(self, terms: Sequence[Term]) -> list[str]:

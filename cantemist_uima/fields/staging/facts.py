@@ -1,9 +1,10 @@
 """Gathers from a tumour's findings the facts at first diagnosis that no column holds."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
-from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_COUNT, NODE_STATE, SETTING, TNM, WORK_UP
+from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
@@ -14,6 +15,7 @@ from cantemist_uima.oncology.tnm import parse_tnm
 from cantemist_uima.oncology.tumour import Evidence
 
 CLINICAL, PATHOLOGICAL = "clinical", "pathological"
+_ANY_NODES = {"nodes", "micrometastases"}
 #: In characters.
 _BESIDE = 200
 #: A basis, a name ("t", "n" and "m" for the stated categories), a value, and the words that give it.
@@ -126,25 +128,26 @@ def _nodes(case: Case) -> Iterator[Fact]:
     course = timeline(case)
     for basis, found in _by_basis(case, NODE_STATE):
         present = [one for one in found if one.value == "present"]
-        for one in present:
-            beside = {other.code for other in present if place(other) == place(one)} - {"nodes", "micrometastases"}
-            stations = {station_at(case["site"], code) for code in beside} - {None}
-            if basis == CLINICAL and beside and not stations:
-                continue
-            if one.code in ("nodes", "micrometastases"):
-                yield basis, "nodes", True, one
-            elif station := station_at(case["site"], one.code):
-                yield basis, station, True, one
-        sizes = {one.code for one in present} & {"nodes", "micrometastases"}
-        if sizes == {"micrometastases"}:
+        for _, together in groupby(present, place):
+            yield from _involved_nodes(case, basis, list(together))
+        if {one.code for one in present} & _ANY_NODES == {"micrometastases"}:
             yield basis, "micrometastases", True, next(one for one in present if one.code == "micrometastases")
         # Nodes that cannot be felt may still be involved, so only a scan clears them clinically.
         for one in found if basis == PATHOLOGICAL else course.denials(NODE_STATE):
             if one.value == "absent":
                 yield basis, "nodes", False, one
-    for count in course.at_staging(course.findings(NODE_COUNT, BIOPSY)):
-        if count.value[0] not in "0?":
-            yield CLINICAL, "nodes", True, count
+
+
+def _involved_nodes(case: Case, basis: str, together: list[Observation]) -> Iterator[Fact]:
+    """Of the mentions on one stretch of text. On a scan, nodes that are not regional say nothing of N."""
+    codes = {one.code for one in together} - _ANY_NODES
+    sides = {code.removesuffix("_side") for code in codes if code.endswith("_side")}
+    stations = {station_at(case["site"], code) for code in codes if not code.endswith("_side")}
+    if basis == CLINICAL and stations == {None}:
+        return
+    is_opposite = "both" in sides or (case["laterality"] in ("left", "right") and sides - {case["laterality"]})
+    stations |= {station_at(case["site"], "contralateral_nodes")} if is_opposite else set()
+    yield from ((basis, name, True, together[0]) for name in ("nodes", *sorted(filter(None, stations))))
 
 
 def _metastases(case: Case) -> Iterator[Fact]:
