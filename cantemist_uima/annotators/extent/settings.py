@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.extent.invasion import stretch
-from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, clauses_of
+from cantemist_uima.annotators.extent.lexicon import clauses_of
+from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch
 from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.core.spans import Span

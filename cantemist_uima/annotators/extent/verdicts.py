@@ -35,6 +35,12 @@ def verdict(terms: Sequence[Term], place: int) -> Verdict | None:
     return after if starts_anew or between.isdisjoint((*SUBJECTS, Kind.COMMA)) else before
 
 
+def finding_verdict(terms: Sequence[Term], place: int) -> Verdict | None:
+    """A verdict that is no doubt. A feature that is only named is present."""
+    found = verdict(terms, place) or Verdict(terms[place].kind is not Kind.STRUCTURE or None, place)
+    return None if found.holds is None else found
+
+
 def is_denied(terms: Sequence[Term], place: int) -> bool:
     """Whether a denial stands shortly before this term, perhaps at the head of a list."""
     found = _qualifier(terms, place)

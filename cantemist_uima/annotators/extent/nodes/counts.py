@@ -1,10 +1,11 @@
 """Reads how many lymph nodes a clause says were examined, and how many were involved."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from cantemist_uima.annotators.extent.node_states import node_state
-from cantemist_uima.annotators.extent.terms import Kind, Term
+from cantemist_uima.annotators.extent.nodes.states import node_state
+from cantemist_uima.annotators.extent.terms import Kind, Term, is_spelt_out, kinds_of, term_at, terms_before
 from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
 
 _MOST_NODES = 150
@@ -22,10 +23,15 @@ class Count(NamedTuple):
     #: Given by a form's labels, as in "Number examined: 12".
     is_form: bool = False
 
+    @classmethod
+    def of_fraction(cls, terms: Sequence[Term], place: int) -> "Count":
+        positive, examined = map(int, terms[place].value.split("/"))
+        return cls(positive, examined, place, place)
+
 
 def counts_in(terms: Sequence[Term], is_about_nodes: bool) -> list[Count]:
     """`is_about_nodes` tells that the clause, its heading or the clause before names them."""
-    pairs = list(_pairs(terms, is_about_nodes))
+    pairs = list(_pairs(terms, is_about_nodes)) or (_split(terms) if is_about_nodes else [])
     if form := list(_form(terms, is_about_nodes)):
         return pairs or form
     plain = [
@@ -34,6 +40,18 @@ def counts_in(terms: Sequence[Term], is_about_nodes: bool) -> list[Count]:
         if not any(_is_same_statement(terms, one, pair) for pair in pairs) and not (pairs and one.positive is None)
     ]
     return sorted([*pairs, *plain], key=lambda one: one.first)
+
+
+def own_terms(terms: Sequence[Term], counts: Sequence[Count]) -> Iterator[list[Term]]:
+    """The words about each count. Between two counts a semicolon, a comma or an "and" parts them."""
+    partings = [_parting(terms, one.last + 1, other.first) for one, other in pairwise(counts)]
+    for count, start, stop in zip(counts, [0, *partings], [*partings, len(terms)], strict=False):
+        yield [*terms[start : count.first], *terms[count.first + 1 : stop]]
+
+
+def _parting(terms: Sequence[Term], start: int, stop: int) -> int:
+    marks = (Kind.SEMICOLON, Kind.COMMA, Kind.AND)
+    return next((place for mark in marks for place in range(start, stop) if terms[place].kind is mark), stop)
 
 
 def _is_same_statement(terms: Sequence[Term], plain: Count, pair: Count) -> bool:
@@ -46,50 +64,51 @@ def _is_count(terms: Sequence[Term], place: int) -> bool:
     term = terms[place]
     if term.kind is not Kind.NUMBER or not term.value.isdigit() or int(term.value) > _MOST_NODES:
         return False
-    is_in_words = term.end - term.begin > len(term.value)
-    return is_in_words or not (place and terms[place - 1].kind in (Kind.NUMBERED, Kind.SCORE) and not term.gap)
+    return is_spelt_out(term) or bool(term.gap) or term_at(terms, place - 1).kind not in (Kind.NUMBERED, Kind.SCORE)
 
 
 def _pairs(terms: Sequence[Term], is_about_nodes: bool) -> Iterator[Count]:
     """Such as "2/15" and "two of fifteen nodes". A clause that has both forms says one thing twice."""
     found: list[Count] = []
-    for place, term in enumerate(terms):
-        if term.kind is Kind.FRACTION:
-            positive, examined = map(int, term.value.split("/"))
-            is_count = 0 < examined <= _MOST_NODES and (positive <= examined or _adjoins_node(terms, place))
-            pair = Count(positive, examined, place, place) if is_count else None
-        else:
-            pair = _worded_pair(terms, place) if term.kind is Kind.OF and 0 < place < len(terms) - 1 else None
+    for place in range(len(terms)):
+        pair = _fraction(terms, place) or _worded_pair(terms, place)
         if pair and _is_of_nodes(terms, pair, is_about_nodes):
-            last = found[-1] if found and found[-1].first < found[-1].last else None
-            is_echo = last and (last.last >= pair.first - 2 or (term.kind is Kind.FRACTION and last[:2] == pair[:2]))
-            found[len(found) - bool(is_echo) :] = [pair]
+            if found and _is_echo(found[-1], pair):
+                found.pop()
+            found.append(pair)
     for index, pair in enumerate(found):
         start = found[index - 1].last + 1 if index else 0
         stop = found[index + 1].first if index + 1 < len(found) else len(terms)
         yield _as_meant(terms, pair, start, stop)
 
 
+def _is_echo(first: Count, second: Count) -> bool:
+    is_worded, is_fraction = first.first < first.last, second.first == second.last
+    return is_worded and (first.last >= second.first - 2 or (is_fraction and first[:2] == second[:2]))
+
+
+def _fraction(terms: Sequence[Term], place: int) -> Count | None:
+    """More involved than examined is kept only beside "nodes", for the checks to flag."""
+    if terms[place].kind is not Kind.FRACTION:
+        return None
+    positive, examined = map(int, terms[place].value.split("/"))
+    is_count = 0 < examined <= _MOST_NODES and (positive <= examined or _adjoins_node(terms, place))
+    return Count.of_fraction(terms, place) if is_count else None
+
+
 def _worded_pair(terms: Sequence[Term], of: int) -> Count | None:
     """As in "4 de 21", "four nodes out of 21", "3 positive of 9" and "none of 12"."""
-    first = of - 1
-    while (
-        first > max(of - 4, 0)
-        and terms[first].kind in (Kind.NODE, *_ADJECTIVES)
-        and terms[first].kind is not Kind.CLEAR
-    ):
-        first -= 1
-    if (
-        terms[first + 1].kind is Kind.EXAMINED
-        or terms[of].gap
-        or terms[of + 1].gap > 1
-        or not _is_count(terms, of + 1)
-        or terms[of + 1].value == "0"
-    ):
+    whole = term_at(terms, of + 1)
+    if not (of and terms[of].adjoins(Kind.OF) and whole.adjoins(Kind.NUMBER, within=1) and _is_count(terms, of + 1)):
         return None
-    if terms[first].kind is Kind.CLEAR and first == of - 1 and terms[first].value == "-":
-        return Count(0, int(terms[of + 1].value), first, of + 1)
-    return Count(int(terms[first].value), int(terms[of + 1].value), first, of + 1) if _is_count(terms, first) else None
+    first = of - 1
+    if terms[first].kind is Kind.CLEAR:
+        return Count(0, int(whole.value), first, of + 1) if terms[first].value == "-" else None
+    while first > max(of - 4, 0) and terms[first].kind in (Kind.NODE, *_ADJECTIVES):
+        first -= 1
+    # In "un total de 15" the first word is an article.
+    is_pair = _is_count(terms, first) and terms[first + 1].kind is not Kind.EXAMINED and whole.value != "0"
+    return Count(int(terms[first].value), int(whole.value), first, of + 1) if is_pair else None
 
 
 def _adjoins_node(terms: Sequence[Term], last: int) -> bool:
@@ -103,23 +122,19 @@ def _adjoins_node(terms: Sequence[Term], last: int) -> bool:
 
 def _is_of_nodes(terms: Sequence[Term], pair: Count, is_about_nodes: bool) -> bool:
     """Not a score, nor cores or slides, nor the nodes whose capsule is broken."""
+    is_worded = pair.first < pair.last
     for place in range(pair.first - 1, max(pair.first - 5, -1), -1):
-        if terms[place].value in ("extranodal", "extracapsular") and pair.first < pair.last:
+        if is_worded and terms[place].value in ("extranodal", "extracapsular"):
             return is_denied(terms, place)
         if terms[place].kind in (Kind.NODE, Kind.METASTASIS, Kind.COMMA):
             break
     if _adjoins_node(terms, pair.last):
         return True
-    before = [term.kind for term in terms[max(pair.first - 4, 0) : pair.first]]
-    is_score = not {Kind.SCORE, Kind.MEASUREMENT}.isdisjoint(before) and Kind.NODE not in before
-    after = terms[pair.last + 1 : pair.last + 2]
-    is_of_other = any(
-        (term.kind in (Kind.OTHER, Kind.SCORE) or term.value == "part") and not term.gap for term in after
-    )
-    is_explained = pair.first < 4 or any(
-        term.kind in _OF_NODES for term in terms[max(pair.first - 8, 0) : pair.last + 4]
-    )
-    is_size = pair.first < pair.last and any(term.kind in (Kind.LENGTH, Kind.AND) for term in after)
+    before, after = kinds_of(terms_before(terms, pair.first, 4)), term_at(terms, pair.last + 1)
+    is_score = Kind.NODE not in before and not before.isdisjoint((Kind.SCORE, Kind.MEASUREMENT))
+    is_of_other = after.adjoins(Kind.OTHER, Kind.SCORE) or (after.value == "part" and not after.gap)
+    is_size = is_worded and after.kind in (Kind.LENGTH, Kind.AND)
+    is_explained = pair.first < 4 or not kinds_of(terms[max(pair.first - 8, 0) : pair.last + 4]).isdisjoint(_OF_NODES)
     return is_about_nodes and is_explained and not (is_score or is_of_other or is_size)
 
 
@@ -187,24 +202,32 @@ def _lead(terms: Sequence[Term]) -> Sequence[Term]:
 
 
 def _counts_nodes(terms: Sequence[Term], place: int, is_about_nodes: bool) -> bool:
-    previous = terms[place - 1] if place else None
-    following = terms[place + 1] if place + 1 < len(terms) and not terms[place + 1].gap else None
+    number, before, after = terms[place], term_at(terms, place - 1), term_at(terms, place + 1)
     # A checklist defines N1 as "metastasis in 1 to 3 nodes".
-    is_bound = previous and terms[place].gap < 2 and previous.kind in (Kind.NUMBER, Kind.COMPARISON)
-    if is_bound or any(term.kind in (Kind.NUMBER, Kind.OF) and term.gap < 2 for term in terms[place + 1 : place + 2]):
+    if (before.kind in (Kind.NUMBER, Kind.COMPARISON) and number.gap < 2) or after.adjoins(
+        Kind.NUMBER, Kind.OF, within=1
+    ):
         return False
     if _adjoins_node(terms, place):
         return True
-    if (following and following.kind in (Kind.OF_THEM, Kind.INVOLVED)) or (previous and previous.kind is Kind.OF_THEM):
+    if after.adjoins(Kind.OF_THEM, Kind.INVOLVED) or before.kind is Kind.OF_THEM:
         return is_about_nodes
-    is_bracketed = terms[place].end - terms[place].begin == len(terms[place].value) + 2 and terms[place].gap < 2
-    if is_bracketed and previous and previous.kind in (Kind.SIDE, Kind.STATION):
-        return any(term.value == "several" for term in terms)
-    if terms[place].gap or not previous or not any(term.kind is Kind.NODE for term in terms[:place]):
+    if before.kind in (Kind.SIDE, Kind.STATION) and number.end - number.begin == len(f"({number.value})"):
+        return number.gap < 2 and any(term.value == "several" for term in terms)
+    if number.gap or Kind.NODE not in kinds_of(terms[:place]):
         return False
-    if following and following.kind in (Kind.WITH, Kind.YES, Kind.METASTASIS):
-        return any(term.kind in (Kind.METASTASIS, Kind.TUMOUR) for term in terms[place + 1 : place + 4])
-    is_alone = place + 1 == len(terms) or (
-        following and following.kind in (Kind.COMMA, Kind.CLEAR, Kind.DENIAL, Kind.EXAMINED)
-    )
-    return bool(is_alone) and previous.kind is Kind.COLON
+    if after.adjoins(Kind.WITH, Kind.YES, Kind.METASTASIS):
+        return not kinds_of(terms[place + 1 : place + 4]).isdisjoint((Kind.METASTASIS, Kind.TUMOUR))
+    return before.kind is Kind.COLON and after.adjoins(Kind.NOTHING, Kind.COMMA, Kind.CLEAR, Kind.DENIAL, Kind.EXAMINED)
+
+
+def _split(terms: Sequence[Term]) -> list[Count]:
+    """As in "positivos 6, negativos 14"."""
+    places = {term_at(terms, at - 1).kind: at for at, term in enumerate(terms) if not term.gap and _is_count(terms, at)}
+    if not {Kind.INVOLVED, Kind.CLEAR} <= places.keys():
+        return []
+    positive, negative = places[Kind.INVOLVED], places[Kind.CLEAR]
+    involved = int(terms[positive].value)
+    return [
+        Count(involved, involved + int(terms[negative].value), min(positive, negative) - 1, max(positive, negative))
+    ]

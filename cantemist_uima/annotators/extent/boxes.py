@@ -1,0 +1,32 @@
+"""The options of a checklist whose boxes are not ticked."""
+
+import re
+
+from cantemist_uima.lang.layout import EMPTY_BOX, TICKED_BOX
+from cantemist_uima.lang.plain import PlainText
+
+_BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
+_LETTER = re.compile("[a-z]")
+_OPTION_END = re.compile(r"[\n;:]|\. |$")
+_LONGEST_LINE = 200
+
+
+def without_unticked(document: PlainText) -> str:
+    """The plain text, with spaces for each option whose box is empty. A box stands before its option or after it."""
+    text = document.text
+    boxes = list(_BOX.finditer(document.written))
+    if all(box["empty"] for box in boxes):
+        return text
+    letters, box_follows_option = list(text), False
+    for index, box in enumerate(boxes):
+        line = max(text.rfind(mark, max(box.start() - _LONGEST_LINE, 0), box.start()) for mark in "\n:") + 1
+        start = max(line, boxes[index - 1].end() if index else 0)
+        if start == line:
+            box_follows_option = bool(_LETTER.search(text, line, box.start()))
+        limit = boxes[index + 1].start() if index + 1 < len(boxes) else len(text)
+        end = _OPTION_END.search(text, box.end(), limit)
+        begin, stop = box.span()
+        if box["empty"]:
+            begin, stop = (start, stop) if box_follows_option else (begin, end.start() if end else limit)
+        letters[begin:stop] = " " * (stop - begin)
+    return "".join(letters)

@@ -1,0 +1,90 @@
+"""What a length in a clause is the length of."""
+
+from collections.abc import Sequence
+
+from cantemist_uima.annotators.extent.terms import Kind, Term, kinds_of, term_at, terms_before
+from cantemist_uima.lang.plain import PlainText
+
+_THINGS = (Kind.TUMOUR, Kind.OTHER, Kind.MEASUREMENT, Kind.MARGIN, Kind.NODE, Kind.METASTASIS)
+#: The most words of no known meaning between a thing's name and its size.
+_REACH = 14
+_LONGEST_SINGLE = len("12,5 cms.")
+
+
+def measured_thing(document: PlainText, terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
+    """The term that names it, given the clause's terms and those of the clause before."""
+    return _named_after(document, terms, place) or _named_before(terms, place) or _under_label(terms, place, previous)
+
+
+def is_distance(terms: Sequence[Term], place: int) -> bool:
+    """As in "a 3 cm del margen" and "less than 1 mm from the ink"."""
+    before, after = term_at(terms, place - 1), term_at(terms, place + 1)
+    if not terms[place].gap and (before.kind is Kind.COMPARISON or before.value == "before"):
+        return True
+    landmark = term_at(terms, place + 2) if after.kind is Kind.OF else after
+    return (
+        (after.value == "after" and not after.gap)
+        or after.adjoins(Kind.MARGIN, within=3)
+        or landmark.value == "landmark"
+    )
+
+
+def _named_after(document: PlainText, terms: Sequence[Term], place: int) -> Term | None:
+    """As in "8 mm de profundidad" and "a 2 cm firm mass"."""
+    after = term_at(terms, place + 1)
+    measurement = term_at(terms, place + 2) if after.kind is Kind.OF else after
+    if measurement.adjoins(Kind.MEASUREMENT, within=1) and measurement.value != "mitoses":
+        has_own_number = not kinds_of(terms[place + 1 : place + 4]).isdisjoint((Kind.COLON, Kind.LENGTH))
+        return None if has_own_number else measurement
+    # A scan's line may break before "mass", but "tumour" is more likely to start the next line.
+    is_cut_off = after.value != "vague" and "." in document.text[terms[place].end : after.begin]
+    return after if document.language.modifiers_first and after.adjoins(*_THINGS, within=4) and not is_cut_off else None
+
+
+def _named_before(terms: Sequence[Term], place: int) -> Term | None:
+    # A distance has one dimension, so several are a thing's even after "margin" or "close to".
+    is_solid = terms[place].end - terms[place].begin > _LONGEST_SINGLE
+    stops = () if is_solid else (Kind.CLEAR, Kind.NEAR)
+    has_label = False
+    for index in range(place - 1, -1, -1):
+        term = terms[index]
+        if terms[index + 1].gap > _REACH or term.kind in stops or (term.kind is Kind.LENGTH and not has_label):
+            break
+        if term.kind is Kind.TUMOUR:
+            return _metastasis_or_tumour(terms, index)
+        if _names_a_thing(term) and not (term.kind is Kind.MARGIN and is_solid):
+            return term
+        if _gives_depth(terms, index, place):
+            return term._replace(kind=Kind.MEASUREMENT, value="depth")
+        has_label = has_label or term.kind is Kind.SIZE
+    return None
+
+
+def _names_a_thing(term: Term) -> bool:
+    return term.kind in _THINGS or term.value == "resection" or (term.kind is Kind.SIZE and term.value == "tumour")
+
+
+def _gives_depth(terms: Sequence[Term], verb: int, length: int) -> bool:
+    """As in "invades 4 mm"."""
+    is_direct = all(term.adjoins(Kind.OF, Kind.COLON) for term in terms[verb + 1 : length]) and not terms[length].gap
+    return terms[verb].kind is Kind.INVADES and terms[verb].value == "-" and is_direct
+
+
+def _metastasis_or_tumour(terms: Sequence[Term], tumour: int) -> Term:
+    """In "metastatic carcinoma" and "metástasis de carcinoma" the size is the metastasis's."""
+    around = (*terms_before(terms, tumour, 2), term_at(terms, tumour + 1))
+    near = (term for term in around if term.kind is Kind.METASTASIS and abs(term.begin - terms[tumour].begin) < 40)
+    return next(near, terms[tumour])
+
+
+def _under_label(terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
+    """A bare "Size:" is the tumour's if the clause before is about the tumour."""
+    if (
+        not terms[0].adjoins(Kind.SIZE)
+        or any(map(_names_a_thing, terms[:place]))
+        or Kind.LENGTH in kinds_of(terms[:place])
+    ):
+        return None
+    things = list(filter(_names_a_thing, previous))
+    is_of_tumour = things and (things[-1].kind is Kind.TUMOUR or any(term.value == "named" for term in things))
+    return terms[0] if is_of_tumour else None

@@ -1,0 +1,1 @@
+"""Lymph nodes: how many were examined, and which are involved."""

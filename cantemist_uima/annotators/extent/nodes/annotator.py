@@ -1,0 +1,163 @@
+"""The annotator of lymph nodes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cantemist_uima.annotators.extent.lexicon import clauses_of
+from cantemist_uima.annotators.extent.nodes.counts import Count, counts_in, own_terms
+from cantemist_uima.annotators.extent.nodes.outline import GROSS, PROVISIONAL, SUMMARY, Outline, specimen_numbers
+from cantemist_uima.annotators.extent.nodes.states import is_involved, node_state, phrase_around
+from cantemist_uima.annotators.extent.nodes.sums import Statement, counted
+from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, kinds_of, term_at
+from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE
+from cantemist_uima.core.spans import Offsets, Span
+from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
+
+_N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*[ .:(\[]{0,3}\Z")
+#: In characters: how far after a count its result may stand, in a clause of its own.
+_RESULT_WITHIN = 120
+
+
+class NodeAnnotator(PlainTextAnnotator):
+    """Finds counts of lymph nodes (layer NODE_COUNT) and which nodes are involved (NODE_STATE).
+
+    A count's `value` is such as "2/15", with "?" for a number that is not given. A count that the document repeats or
+    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes", "micrometastases", a
+    station such as "hilar_nodes" or "level_7", or a side such as "left_side".
+    """
+
+    def find(self, document: PlainText) -> Iterator[Span]:
+        reader = _Reader(document)
+        for clause in clauses_of(document):
+            reader.read(clause)
+        for one in counted(reader.final) or counted(reader.provisional) or reader.without_result[:1]:
+            value = "/".join("?" if number is None else str(number) for number in (one.positive, one.examined))
+            yield Span(one.begin, one.end, NODE_COUNT, value=value)
+        yield from dict.fromkeys(reader.states)
+
+
+class _Reader:
+    def __init__(self, document: PlainText) -> None:
+        self._written, self._outline = document.written, Outline(document)
+        self.final: list[Statement] = []
+        #: Those of frozen sections and of the gross description.
+        self.provisional: list[Statement] = []
+        self.without_result: list[Statement] = []
+        self.states: list[Span] = []
+
+    def read(self, clause: Clause) -> None:
+        outline, terms = self._outline, clause.terms
+        outline.follow(clause)
+        counts = [] if clause.kinds.isdisjoint((Kind.NUMBER, Kind.FRACTION, Kind.COUNT)) else self._counts(clause)
+        for count, own in zip(counts, own_terms(terms, counts), strict=True):
+            self._add(terms, count, own)
+        if not counts and outline.since_nodes <= 1 and outline.zone != GROSS and not self._takes_result(terms):
+            self._read_without_count(terms)
+
+    def _counts(self, clause: Clause) -> list[Count]:
+        terms = clause.terms
+        counts = counts_in(terms, self._outline.is_about_nodes(clause)) or [
+            Count.of_fraction(terms, place) for place, term in enumerate(terms) if self._follows_category(term)
+        ]
+        if set(clause.values(Kind.METASTASIS)) == {"isolated"}:
+            counts = [
+                one._replace(positive=0, examined=one.examined or one.positive) if one.positive else one
+                for one in counts
+            ]
+        return [count for count in counts if not self._is_seen_on_scan(clause, count)]
+
+    def _follows_category(self, term: Term) -> bool:
+        """As in "pN2 (4/19)"."""
+        start = max(term.begin - 20, 0)
+        return term.kind is Kind.FRACTION and bool(_N_CATEGORY.search(self._written, start, term.begin))
+
+    def _is_seen_on_scan(self, clause: Clause, count: Count) -> bool:
+        """As in "two small reactive nodes". Only a pathologist's nodes are counted."""
+        if (
+            self._outline.setting not in ("imaging", "examination")
+            or self._outline.item
+            or Kind.EXAMINED in clause.kinds
+        ):
+            return False
+        is_loose = count.examined is None or not count.positive
+        return is_loose and any(
+            term.value in ("enlarged", "benign") for term in clause.terms[count.first : count.last + 1]
+        )
+
+    def _add(self, terms: Sequence[Term], count: Count, own: Sequence[Term], is_assumed: bool = False) -> None:
+        outline, first, last = self._outline, terms[count.first], terms[count.last]
+        is_total = outline.zone == SUMMARY or self._follows_category(first)
+        heading = outline.heading if outline.is_new_part or (outline.holds_at(first.begin) and not is_total) else ()
+        statement = Statement(
+            count.positive,
+            count.examined,
+            first.begin,
+            last.end,
+            specimen=(outline.item, *dict.fromkeys(outline.names(heading) + outline.names(own))),
+            is_new_part=outline.is_new_part,
+            is_form=count.is_form,
+            is_total=is_total,
+            is_assumed=is_assumed,
+            is_fraction=first.kind is Kind.FRACTION,
+        )
+        outline.is_new_part = outline.awaits_result = False
+        if outline.zone == PROVISIONAL or (outline.zone == GROSS and not _is_microscopic(terms, count)):
+            self.provisional.append(statement)
+            return
+        self.final.append(statement)
+        if count.positive is None and Kind.EXAMINED in kinds_of(own):
+            self.without_result.append(statement)
+        if count.positive:
+            self._mark(True, [*own, first], heading, (first.begin, last.end))
+
+    def _takes_result(self, terms: Sequence[Term]) -> bool:
+        """Gives a result with no number to the count just before it, or to the nodes that the heading names."""
+        outline = self._outline
+        last = self.final[-1] if self.final and not outline.is_new_part else None
+        is_open = last and last.positive is None and terms[0].begin - last.end < _RESULT_WITHIN
+        state = node_state(terms) if is_open or (outline.awaits_result and outline.zone != SUMMARY) else None
+        if state is None or (state[0] and _names_only_the_primary(terms, state[1])):
+            return False
+        involved, said = state
+        if last and is_open:
+            self.final[-1] = last if involved else replace(last, positive=0)
+            return not involved
+        if {term.value for term in (*outline.heading, *terms) if term.kind is Kind.NODE} == {"one"}:
+            self._add(terms, Count(int(involved), 1, said, said), terms, is_assumed=True)
+        elif outline.zone != PROVISIONAL:
+            self._mark(involved, terms, outline.heading, (terms[0].begin, terms[said].end))
+            outline.awaits_result = False
+        return True
+
+    def _read_without_count(self, terms: Sequence[Term]) -> None:
+        """Nodes that are called involved or clear with no number, by a scan or in a specimen."""
+        for place, term in enumerate(terms if self._outline.zone != PROVISIONAL else ()):
+            if term.kind is Kind.NODE:
+                first, stop = phrase_around(terms, place)
+                if (involved := is_involved(terms[first:stop], place - first)) is not None:
+                    self._mark(involved, terms[first:stop], (), (terms[first].begin, terms[stop - 1].end))
+
+    def _mark(self, involved: bool, terms: Sequence[Term], heading: Sequence[Term], offsets: Offsets) -> None:
+        if not involved:
+            self.states.append(Span(*offsets, NODE_STATE, code="nodes", value="absent"))
+            return
+        stations = self._outline.stations(terms) or self._outline.stations(heading)
+        stations = stations or [f"number_{number}" for number in specimen_numbers(heading)]
+        sides = [f"{term.value}_side" for term in (*terms, *heading) if term.kind is Kind.SIDE and stations]
+        size = "micrometastases" if any(term.value == "micro" for term in terms) else "nodes"
+        self.states += [Span(*offsets, NODE_STATE, code=code, value="present") for code in (size, *stations, *sides)]
+
+
+def _is_microscopic(terms: Sequence[Term], count: Count) -> bool:
+    """A gross description counts nodes too, but only the microscope finds metastasis in them or clears them."""
+    if count.is_form or count.positive is None:
+        return count.is_form
+    has_result = terms[count.first].kind is Kind.FRACTION and kinds_of(terms) & {Kind.TUMOUR, Kind.CLEAR, Kind.INVOLVED}
+    return bool(has_result) or any(term.kind is Kind.METASTASIS or term.value == "of" for term in terms)
+
+
+def _names_only_the_primary(terms: Sequence[Term], said: int) -> bool:
+    """A bare "carcinoma" is a node's result only in "Node: carcinoma"."""
+    is_answer = terms[0].kind is Kind.NODE and term_at(terms, said - 1).kind is Kind.COLON and not terms[said].gap
+    return terms[said].kind is Kind.TUMOUR and not is_answer
