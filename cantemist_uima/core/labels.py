@@ -25,7 +25,7 @@ BRESLOW = "BRESLOW"
 MEASUREMENT = "MEASUREMENT"
 #: `value` is involved and examined lymph nodes, such as "2/15" or "2/?".
 NODE_COUNT = "NODE_COUNT"
-#: `code` is "nodes" or a station, and `value` says whether involvement is present or absent.
+#: `code` is "nodes" with any stations, and `value` says whether involvement is present or absent.
 NODE_STATE = "NODE_STATE"
 #: `value` is negative or positive.
 MARGINS = "MARGINS"

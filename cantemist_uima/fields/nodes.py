@@ -55,7 +55,7 @@ def _count(column: str, case: Case) -> Result | None:
         return None
     summed, quoted = case.shared(_reports)
     total = _total(summed, column)
-    states = [one for one in timeline(case).findings(NODE_STATE, RESECTION) if one.code == "nodes"]
+    states = timeline(case).findings(NODE_STATE, RESECTION)
     if total is None and column == _POSITIVE:
         if states:
             return Result(0, states[:1]) if all(one.value == "absent" for one in states) else None

@@ -25,13 +25,19 @@ _LAYERS_OF_WALL = "lamina_propria submucosa muscularis inner_muscle outer_muscle
 
 
 class InvasionAnnotator(PlainTextAnnotator):
-    """Finds what a tumour invades or spares, and features such as ulceration. `code` names the finding."""
+    """Finds what a tumour invades or spares, and features such as ulceration. `code` names the findings."""
 
     def find(self, document: PlainText) -> Iterator[Span]:
         for clause, place in find_terms(document, Kind.STRUCTURE, Kind.FEATURE, Kind.HALF):
             if _is_subject(clause, place) and (found := finding_verdict(clause.terms, place)):
-                for name, holds in _findings(clause, place, found):
-                    yield Span(*stretch(clause.terms, place, found.place), INVASION, code=name, value=presence(holds))
+                names, holds = _findings(clause, place, found)
+                if names:
+                    yield Span(
+                        *stretch(clause.terms, place, found.place),
+                        INVASION,
+                        code=" ".join(names),
+                        value=presence(holds),
+                    )
         for clause, place in find_terms(document, Kind.INVADES):
             if clause.terms[place].value == "confined" and not is_doubted(clause.terms, place):
                 value = presence(not is_denied(clause.terms, place))
@@ -56,17 +62,15 @@ def _is_margin(terms: Sequence[Term], place: int) -> bool:
     return follows or term_at(terms, place + 1).adjoins(Kind.MARGIN)
 
 
-def _findings(clause: Clause, place: int, found: Verdict) -> Iterator[tuple[str, bool]]:
+def _findings(clause: Clause, place: int, found: Verdict) -> tuple[list[str], bool]:
+    """Their names, and whether they are present."""
     name, holds, verb = clause.terms[place].value, bool(found.holds), clause.terms[found.place].value
     if verb == "confined" and clause.terms[place].kind is Kind.STRUCTURE and name not in _LAYERS_OF_WALL:
-        return
+        return [], holds
+    if verb == "through" and name == "muscularis" and not holds:
+        return [name], True  # "Not through the muscle" is said of a tumour that is in it.
     if name == "extracapsular":
         name = "extranodal" if clause.kinds & {Kind.NODE, Kind.METASTASIS} else "through_capsule"
-    if verb == "through" and name in _THROUGH:
-        yield _THROUGH[name], holds
-        # "Not through the muscle" is said of a tumour that is in it.
-        holds = holds or name == "muscularis"
-    if name not in _ONLY_THROUGH:
-        yield name, holds
-    if name == "fat" and holds:
-        yield from ((seen, True) for seen in clause.values(Kind.SEEN)[:1])
+    names = [] if name in _ONLY_THROUGH else [name]
+    names += [_THROUGH[name]] if verb == "through" and name in _THROUGH else []
+    return names + (clause.values(Kind.SEEN)[:1] if name == "fat" and holds else []), holds

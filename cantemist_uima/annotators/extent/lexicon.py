@@ -61,8 +61,9 @@ class Lexicon:
         self._item = re.compile(rf"[\s*~>-]*(?:{part} ?)?\(?([a-z]|\d{{1,2}})(?:\)\.?|\.-|[.:](?!\d)| ?-(?= ))")
         unit, times = any_of(self._units), lists["times"].pattern("-")
         self._unit = re.compile(unit)
+        joins = lists[Kind.AND].pattern("-")
         further = rf"\.?\s*(?:{unit}\.?\s*)?(?:[x~*]|{times})\.?\s*{_NUMBER}"
-        length = rf"{_NUMBER}(?:{further}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
+        length = rf"(?:{_NUMBER} {joins} )?{_NUMBER}(?:{further}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
         self._token = re.compile(rf"{_WORD_OR_CODE}|(?P<length>{length})|{_FIGURES}|(?P<stop>[.\n])|{_MARK}")
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
@@ -108,19 +109,23 @@ class Lexicon:
             # Most words are no term, and are passed over quickly.
             if index < reached or (index not in phrases and word.isalpha() and not word.endswith(self._operations)):
                 continue
-            stop, meaning = phrases.get(index) or (index + 1, self._meaning(tokens[index]))
+            stop, meaning = phrases.get(index) or (index + 1, self._meaning(tokens[index], terms))
             if meaning:
                 _append(terms, Term(*meaning, tokens[index].start(), tokens[stop - 1].end(), index - reached))
                 reached = stop
         return terms
 
-    def _meaning(self, token: re.Match[str]) -> tuple[Kind, str] | None:
+    def _meaning(self, token: re.Match[str], before: list[Term]) -> tuple[Kind, str] | None:
         written, group = token[0], token.lastgroup
         if group == "word":
             return None if written in self._not_operations else (Kind.SETTING, "resection")
         if group == "length":
             scale = self._units[self._unit.findall(written)[-1]]
-            return Kind.LENGTH, f"{max(map(_number, re.findall(_NUMBER, ' ' + written))) * scale:g}"
+            numbers = re.findall(_NUMBER, " " + written)
+            # "De 8 y 5 mm" gives the sizes of two tumours, but "grado 3 y 2 cm" gives one.
+            last = term_at(before, len(before) - 1)
+            is_graded = len(numbers) > 1 and last.kind in (Kind.SCORE, Kind.NUMBERED) and last.end + 1 == token.start()
+            return Kind.LENGTH, f"{max(map(_number, numbers[is_graded:])) * scale:g}"
         if group == "station":
             return Kind.STATION, f"level_{written[:-1]}"
         if group == "fraction":

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.extent.lexicon import clauses_of
+from cantemist_uima.annotators.extent.lexicon import clauses_of, find_terms
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch
 from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
+_STAGING = ("scan", "work-up")
 _AFTER_THERAPY = re.compile(r"\byp[TN]")
 
 
@@ -21,23 +22,15 @@ class SettingAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        current = last_phase = ""
-        for clause in clauses_of(document):
-            if clause.kinds.isdisjoint((Kind.SETTING, Kind.PHASE)):
+        source = phase = ""
+        for clause, place in find_terms(document, Kind.SETTING, Kind.PHASE, Kind.DISTANT):
+            term = clause.terms[place]
+            value = "imaging" if term.value == "scan" else term.value
+            is_known = value == source or value == phase == "therapy"
+            if is_known or (term.kind is Kind.DISTANT and value != "imaging") or not _took_place(clause.terms, place):
                 continue
-            for place, term in enumerate(clause.terms):
-                if (
-                    term.kind not in (Kind.SETTING, Kind.PHASE)
-                    or term.value == current
-                    or not _took_place(clause.terms, place)
-                ):
-                    continue
-                if term.kind is Kind.SETTING:
-                    current = term.value
-                elif term.value == "therapy" == last_phase:
-                    continue
-                last_phase = term.value
-                yield Span(term.begin, term.end, SETTING, value=term.value)
+            source, phase = (source, value) if term.kind is Kind.PHASE else (value, phase)
+            yield Span(term.begin, term.end, SETTING, value=value)
         if after_therapy := _AFTER_THERAPY.search(document.written):
             yield Span(*after_therapy.span(), SETTING, value="neoadjuvant")
 
@@ -52,7 +45,10 @@ def _took_place(terms: Sequence[Term], place: int) -> bool:
 
 
 class WorkUpAnnotator(PlainTextAnnotator):
-    """Finds statements that a search for distant metastasis found none. `value` is negative."""
+    """Finds statements that a search for distant metastasis found none.
+
+    `value` is negative. `code` is "staging" where the text calls the search a staging work-up.
+    """
 
     def find(self, document: PlainText) -> Iterator[Span]:
         for clause in clauses_of(document):
@@ -62,13 +58,18 @@ class WorkUpAnnotator(PlainTextAnnotator):
             terms = clause.terms
             is_follow_up = any(term.value == "relapse" and is_denied(terms, at) for at, term in enumerate(terms))
             if not is_follow_up and (places := _negative_work_up(clause)):
-                yield Span(*stretch(terms, *places), WORK_UP, value="negative")
+                yield Span(
+                    *stretch(terms, *places),
+                    WORK_UP,
+                    code="staging" if set(clause.values(Kind.DISTANT)) & set(_STAGING) else None,
+                    value="negative",
+                )
 
 
 def _negative_work_up(clause: Clause) -> tuple[int, int] | None:
     """The places of its first and last terms."""
     terms = clause.terms
-    searches = [place for place, term in enumerate(terms) if term.value in ("imaging", "work-up")]
+    searches = [place for place, term in enumerate(terms) if term.value in ("imaging", *_STAGING)]
     for place, term in enumerate(terms):
         if term.kind is Kind.DISTANT and term.value == "-" and is_denied(terms, place):
             return max(place - 1, 0), place
@@ -98,7 +99,7 @@ def _is_of_distant_spread(clause: Clause, place: int, names_a_scan: bool) -> boo
 def _closes_work_up(terms: Sequence[Term], searches: list[int], place: int) -> bool:
     """As in "the work-up was negative" and "CT and bone scan negative". One scan alone is no work-up."""
     before = [index for index in searches if index < place]
-    if len(before) < 2 and all(terms[index].value != "work-up" for index in before):
+    if len(before) < 2 and all(terms[index].value not in _STAGING for index in before):
         return False
     between = terms[before[-1] + 1 : place + 1]
     return sum(term.gap for term in between) < 7 and all(term.kind in (Kind.COMMA, Kind.CLEAR) for term in between)

@@ -12,7 +12,7 @@ from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 #: By a term's value, and by TNM's letter.
 LAYERS = {"lvi": LVI, "pni": PNI, "L": LVI, "V": LVI, "Pn": PNI}
-_IN_A_LIST = (Kind.COMMA, Kind.AND, Kind.DENIAL, Kind.OF, Kind.TUMOUR)
+_IN_A_LIST = (Kind.COMMA, Kind.AND, Kind.DENIAL, Kind.OF, Kind.TUMOUR, Kind.SUSPICIOUS)
 
 
 class VesselAnnotator(PlainTextAnnotator):

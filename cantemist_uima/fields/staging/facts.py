@@ -1,7 +1,6 @@
 """Gathers from a tumour's findings the facts at first diagnosis that no column holds."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, TNM, WORK_UP
@@ -11,7 +10,7 @@ from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, 
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.derivation.stations import station_at
-from cantemist_uima.oncology.tnm import parse_tnm
+from cantemist_uima.oncology.tnm import Category, parse_tnm
 from cantemist_uima.oncology.tumour import Evidence
 
 CLINICAL, PATHOLOGICAL = "clinical", "pathological"
@@ -23,60 +22,26 @@ Fact = tuple[str, str, Any, Observation | Evidence]
 
 
 def staging_facts(case: Case) -> Result | None:
-    """As JSON data, since a correction is applied without the documents: by basis and name, a value and its words."""
+    """As JSON data, since a correction is applied without the documents.
+
+    Each basis maps a fact's name to its value and its evidence; the first that is gathered of a name counts.
+    `size_basis` is the basis that `size_mm` belongs to, or None if it is of what therapy left.
+    """
     if not case.accounts:
         return None
     facts: dict[str, dict[str, list[Any]]] = {CLINICAL: {}, PATHOLOGICAL: {}}
     is_after_therapy = timeline(case).is_after_therapy
-    for gather in (_stated, _procedure, _invasion, _ulceration, _measurements, _nodes, _metastases):
+    for gather in (_stated, _resection, _invasion, _ulceration, _measurements, _nodes, _metastases):
         for basis, name, value, source in gather(case):
             if basis == CLINICAL or not is_after_therapy:
                 facts[basis].setdefault(name, [value, source.document, source.begin, source.end, source.words])
-    return Result({**facts, "after_therapy": is_after_therapy})
+    bases = {_basis(case, one) for one in case.result("size_mm").observations}
+    size_basis = CLINICAL if CLINICAL in bases else None if is_after_therapy else PATHOLOGICAL
+    return Result({**facts, "after_therapy": is_after_therapy, "size_basis": size_basis})
 
 
 def _basis(case: Case, finding: Observation) -> str:
     return PATHOLOGICAL if timeline(case).source(finding) == RESECTION else CLINICAL
-
-
-def _stated(case: Case) -> Iterator[Fact]:
-    """The first of each kind, but a person's before all. A bare "M1" is only shorthand for a metastasis."""
-    course = timeline(case)
-    found = [one for one in case.observations(TNM) if not (one.negated or one.hypothetical) and one.value != "M1"]
-    for one in sorted(
-        found, key=lambda one: (not one.is_correction, one.order, one.role is not Role.ADDENDUM, "p" not in one.value)
-    ):
-        categories = [category for tnm in parse_tnm(one.value) for category in tnm.categories]
-        is_pathological = any("p" in category.prefix for category in categories) or _basis(case, one) == PATHOLOGICAL
-        for category in categories:
-            if (
-                (category.value in ("is", "a") and case["behaviour"] == "3")
-                or category.prefix[:1] in ("y", "r")
-                or (category.axis == "M" and place(one) > course.relapse and category.value != "0")
-            ):
-                continue
-            # A "pT2" that precedes neoadjuvant therapy is a biopsy's.
-            is_baseline = course.is_after_therapy and course.source(one) == BIOPSY
-            is_clinical = (
-                is_baseline
-                or category.axis == "M"
-                or ("p" not in category.prefix and (category.prefix or not is_pathological or course.is_after_therapy))
-            )
-            yield CLINICAL if is_clinical else PATHOLOGICAL, category.axis.lower(), category.value, one
-
-
-def _procedure(case: Case) -> Iterator[Fact]:
-    if sources := case.result("size_mm").observations:
-        yield _basis(case, sources[0]), "is_measured", True, sources[0]
-        is_loose = sources[0].code == "lesion" or sources[0].role is Role.GROSS or case.is_doubted("size_mm")
-        is_loose = is_loose or any(rival.value > case["size_mm"] for rival in case.result("size_mm").rivals)
-        if is_loose and not sources[0].is_correction:
-            yield _basis(case, sources[0]), "unsure_size", True, sources[0]
-    if (invasive := invasive_size(case)) and _basis(case, invasive) == PATHOLOGICAL:
-        yield PATHOLOGICAL, "invasive_size", number_in(invasive), invasive
-    for one in timeline(case).findings(SETTING):
-        if one.value == RESECTION:
-            yield PATHOLOGICAL, "resection", True, one
 
 
 def _by_basis(case: Case, label: str) -> Iterator[tuple[str, list[Observation]]]:
@@ -88,66 +53,109 @@ def _by_basis(case: Case, label: str) -> Iterator[tuple[str, list[Observation]]]
     yield CLINICAL, [one for one in seen if one.value == "absent" or course.is_before_treatment(one)]
 
 
+def _stated(case: Case) -> Iterator[Fact]:
+    """A person's first, then by document. A bare "M1" is only shorthand for a metastasis."""
+
+    def rank(one: Observation) -> tuple[int, ...]:
+        return not one.is_correction, one.order, one.role is not Role.ADDENDUM, "p" not in one.value
+
+    found = [one for one in case.observations(TNM) if not (one.negated or one.hypothetical) and one.value != "M1"]
+    for one in sorted(found, key=rank):
+        for category in (category for tnm in parse_tnm(one.value) for category in tnm.categories):
+            if _is_of_first_diagnosis(case, one, category):
+                basis = _basis_of_category(case, one, category)
+                yield basis, category.axis.lower(), category.value, one
+                if basis == PATHOLOGICAL and category.axis == "T":
+                    yield basis, "resection", True, one
+
+
+def _is_of_first_diagnosis(case: Case, finding: Observation, category: Category) -> bool:
+    if category.axis == "M" and category.value != "0" and place(finding) > timeline(case).relapse:
+        return False
+    is_of_another_lesion = category.value in ("is", "a") and case["behaviour"] == "3"
+    return not (is_of_another_lesion or category.prefix.startswith(("y", "r")))
+
+
+def _basis_of_category(case: Case, finding: Observation, category: Category) -> str:
+    course = timeline(case)
+    if category.axis == "M":
+        return CLINICAL
+    if "p" in category.prefix:
+        # A "pT2" that precedes neoadjuvant therapy is a biopsy's.
+        return CLINICAL if course.is_after_therapy and course.source(finding) == BIOPSY else PATHOLOGICAL
+    if category.prefix or course.is_after_therapy:
+        return CLINICAL
+    return PATHOLOGICAL if "p" in finding.value else _basis(case, finding)
+
+
+def _resection(case: Case) -> Iterator[Fact]:
+    yield from (
+        (PATHOLOGICAL, "resection", True, one) for one in timeline(case).findings(SETTING) if one.value == RESECTION
+    )
+    if (invasive := invasive_size(case)) and _basis(case, invasive) == PATHOLOGICAL:
+        yield PATHOLOGICAL, "invasive_size", number_in(invasive), invasive
+    size = case.result("size_mm")
+    for one in size.observations:
+        is_loose = one.code == "lesion" or one.role is Role.GROSS
+        if not one.is_correction and (
+            is_loose or size.doubts or any(rival.value > size.value for rival in size.rivals)
+        ):
+            yield _basis(case, one), "unsure_size", True, one
+
+
 def _invasion(case: Case) -> Iterator[Fact]:
     for basis, found in _by_basis(case, INVASION):
-        for name in dict.fromkeys(one.code for one in found if one.code != "ulceration"):
-            own = without_gross([one for one in found if one.code == name])
+        for name in dict.fromkeys(name for one in found for name in one.code.split() if name != "ulceration"):
+            own = without_gross([one for one in found if name in one.code.split()])
             chosen = max(own, key=lambda one: (one.is_correction, one.value == "present"))
             yield basis, name, chosen.value == "present", chosen
 
 
 def _ulceration(case: Case) -> Iterator[Fact]:
     """A melanoma's is what the microscope shows, so it is stated beside the thickness."""
+    course = timeline(case)
     for thickness in case.result("breslow_mm").observations:
-        found = [
-            one
-            for one in timeline(case).findings(INVASION)
-            if one.code == "ulceration" and one.order == thickness.order
-        ]
-        for one in sorted(
-            without_gross(found), key=lambda one: (not one.is_correction, abs(one.begin - thickness.begin))
-        ):
-            is_beside = one.is_correction or abs(one.begin - thickness.begin) < _BESIDE
-            if is_beside or timeline(case).source(one) in (BIOPSY, RESECTION):
+        found = [one for one in course.findings(INVASION) if (one.code, one.order) == ("ulceration", thickness.order)]
+        distances = {one: 0 if one.is_correction else abs(one.begin - thickness.begin) for one in without_gross(found)}
+        for one in sorted(distances, key=distances.__getitem__):
+            if distances[one] < _BESIDE or course.source(one) in (BIOPSY, RESECTION):
                 yield PATHOLOGICAL, "ulceration", one.value == "present", one
 
 
 def _measurements(case: Case) -> Iterator[Fact]:
+    """The greatest of each kind."""
     for basis, found in _by_basis(case, MEASUREMENT):
-        for one in sorted(without_gross(found), key=lambda one: (not one.is_correction, -(number_in(one) or 0))):
-            if (number := number_in(one)) is not None:
-                yield basis, one.code, number, one
-        depth, wall = (
-            next((one for one in found if one.code == code), None) for code in ("depth", "myometrium_thickness")
-        )
-        if depth and wall and 0 < (reached := number_in(depth) or 0) <= (thickness := number_in(wall) or 0):
-            yield basis, "myometrium_percent", round(100 * reached / thickness, 1), depth
+        numbers = {one: number for one in without_gross(found) if (number := number_in(one)) is not None}
+        chosen = {one.code: one for one in sorted(numbers, key=lambda one: (one.is_correction, numbers[one]))}
+        yield from ((basis, name, numbers[one], one) for name, one in chosen.items())
+        depth, wall = chosen.get("depth"), chosen.get("myometrium_thickness")
+        if depth and wall and 0 < numbers[depth] <= numbers[wall]:
+            yield basis, "myometrium_percent", round(100 * numbers[depth] / numbers[wall], 1), depth
 
 
 def _nodes(case: Case) -> Iterator[Fact]:
-    course = timeline(case)
     for basis, found in _by_basis(case, NODE_STATE):
         present = [one for one in found if one.value == "present"]
-        for _, together in groupby(present, place):
-            yield from _involved_nodes(case, basis, list(together))
-        if {one.code for one in present} & _ANY_NODES == {"micrometastases"}:
-            yield basis, "micrometastases", True, next(one for one in present if one.code == "micrometastases")
+        for one in present:
+            yield from _involved_nodes(case, basis, one)
+        if present and all("micrometastases" in one.code.split() for one in present):
+            yield basis, "micrometastases", True, present[0]
         # Nodes that cannot be felt may still be involved, so only a scan clears them clinically.
-        for one in found if basis == PATHOLOGICAL else course.denials(NODE_STATE):
+        for one in found if basis == PATHOLOGICAL else timeline(case).denials(NODE_STATE):
             if one.value == "absent":
                 yield basis, "nodes", False, one
 
 
-def _involved_nodes(case: Case, basis: str, together: list[Observation]) -> Iterator[Fact]:
-    """Of the mentions on one stretch of text. On a scan, nodes that are not regional say nothing of N."""
-    codes = {one.code for one in together} - _ANY_NODES
+def _involved_nodes(case: Case, basis: str, finding: Observation) -> Iterator[Fact]:
+    """On a scan, nodes that are not regional say nothing of N."""
+    codes = set(finding.code.split()) - _ANY_NODES
     sides = {code.removesuffix("_side") for code in codes if code.endswith("_side")}
     stations = {station_at(case["site"], code) for code in codes if not code.endswith("_side")}
     if basis == CLINICAL and stations == {None}:
         return
-    is_opposite = "both" in sides or (case["laterality"] in ("left", "right") and sides - {case["laterality"]})
-    stations |= {station_at(case["site"], "contralateral_nodes")} if is_opposite else set()
-    yield from ((basis, name, True, together[0]) for name in ("nodes", *sorted(filter(None, stations))))
+    if "both" in sides or (case["laterality"] in ("left", "right") and sides - {case["laterality"]}):
+        stations.add(station_at(case["site"], "contralateral_nodes"))
+    yield from ((basis, name, True, finding) for name in ("nodes", *sorted(filter(None, stations))))
 
 
 def _metastases(case: Case) -> Iterator[Fact]:

@@ -90,7 +90,10 @@ class Timeline:
         own = set(self._case.observations(label))
         found = (one for one in self._case.patient_observations(label) if one in own or (one.date and self._first_date))
         denied = (one for one in found if is_stated(one) and one.value in ("absent", "negative"))
-        return self.at_staging(one for one in denied if label == WORK_UP or self.source(one) == IMAGING)
+        scanned = [one for one in denied if label == WORK_UP or self.source(one) == IMAGING]
+        # A later note may quote the work-up.
+        quoted = [one for one in scanned if one in own and one.code == "staging" and place(one) < self.relapse]
+        return self.at_staging(scanned) or quoted
 
     def at_staging(self, findings: Iterable[Observation]) -> list[Observation]:
         """Those of the first months, before any reassessment. A work-up may follow the operation."""

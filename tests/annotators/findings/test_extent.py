@@ -28,6 +28,8 @@ def shown(spans, label=None):
         ("es", "Invade 14 mm de un miometrio de 20 mm.", "myometrium_percent=70"),
         ("en", "Carcinoma forming a 3.5 x. 3.2 x 2.8 cm. nodule, 1 cm from the margin.", "tumour=35"),
         ("en", "The specimen measures 12 x 8 cm. TUMOR SIZE: 2.5 X 2 CM.", "labelled=25"),
+        ("en", "Melanoma, Breslow thickness 2.1mm.", "breslow=2.1"),
+        ("es", "Dos focos de carcinoma, de 8 y 5 mm. Otro carcinoma de grado 3 y 2 cm.", "tumour=8 tumour=20"),
         ("en", "Depth of invasion: 8 mm. Myometrial thickness: 1.5 cm.", "depth=8 myometrium_thickness=15"),
     ],
 )
@@ -45,6 +47,8 @@ def test_lengths(find, language, text, expected):
         ("es", "Linfonodos: grupo 1, 0/6; grupo 3, 0/4; grupo 4, 0/2; grupo 6, 0/4.", "0/6 0/4 0/2 0/4"),
         ("es", "Ganglios pélvicos: 1/12.\nGanglios paraaórticos: 0/6.\nEn total, 1 de 18 ganglios.", "1/12 0/6"),
         ("es", "Metástasis en 5 de 22 ganglios (pélvicos 2/10, paraaórticos 3/12).", "2/10 3/12"),
+        ("es", "Centinela pélvico derecho 0/2; centinela pélvico izquierdo 0/2.", "0/2 0/2"),
+        ("es", "Ganglios linfáticos: positivos 6, negativos 14.", "6/20"),
         ("es", "Adenocarcinoma pT3 pN2 (4/19).", "4/19"),
         ("es", "Uno de dos ganglios con células tumorales aisladas.", "0/2"),
         ("es", "Adenocarcinoma en 3/6 cilindros. CK 5/6 positiva. Fuerza 4/5 a nivel distal. Biopsia el 3/12.", ""),
@@ -72,15 +76,15 @@ def test_each_node_is_counted_once(find, language, text, expected):
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [
-        ("es", "Adenopatías subcarinales patológicas.", "nodes=present mediastinal_nodes=present"),
+        ("es", "Adenopatías subcarinales patológicas.", "nodes mediastinal_nodes=present"),
         ("es", "No hay adenopatías hiliares ni mediastínicas.", "nodes=absent"),
         ("es", "No se identifican ganglios en el hilio.", ""),
-        ("es", "Estación 7: metástasis en 1 de 4 ganglios.", "nodes=present level_7=present"),
-        ("en", "Micrometastasis in one sentinel node.", "micrometastases=present sentinel_nodes=present"),
+        ("es", "Estación 7: metástasis en 1 de 4 ganglios.", "nodes level_7=present"),
+        ("en", "Micrometastasis in one sentinel node.", "micrometastases sentinel_nodes=present"),
     ],
 )
 def test_which_nodes_are_involved(find, language, text, expected):
-    assert set(shown(find(text, "nodes", language=language), "NODE_STATE").split()) == set(expected.split())
+    assert shown(find(text, "nodes", language=language), "NODE_STATE") == expected
 
 
 @pytest.mark.parametrize(
@@ -91,6 +95,7 @@ def test_which_nodes_are_involved(find, language, text, expected):
         ("es", "Márgenes: Comprometidos [X]  Libres [ ]", "positive"),
         ("es", "El carcinoma contacta con el borde profundo.", "positive"),
         ("es", "La lesión no contacta con los bordes de resección.", "negative"),
+        ("es", "Márgenes quirúrgicos a más de 10 mm.", "negative"),
         ("es", "Tumor presente en el margen entintado.", "positive"),
         ("es", "Masa de bordes irregulares que infiltra la piel, a 4 cm del margen anal.", ""),
         ("en", "All surgical margins are. negative for tumor.", "negative"),
@@ -126,7 +131,7 @@ def test_vessels_and_nerves(find, language, text, expected):
         ("es", "No infiltra la grasa perirrenal ni la vena renal.", "fat=absent renal_vein=absent"),
         ("es", "Vesículas seminales ....... Invasión de la derecha", "seminal_vesicle=present"),
         ("es", "Masa que desplaza el hígado, con posible invasión del diafragma.", ""),
-        ("en", "Invades through the muscularis propria.", "muscularis=present through_muscularis=present"),
+        ("en", "Invades through the muscularis propria.", "muscularis through_muscularis=present"),
         ("en", "Renal vein margin: negative. Extrathyroidal extension: Comments: none.", ""),
         ("en", "The tumor puckers but does not involve the pleura.", "visceral_pleura=absent"),
     ],

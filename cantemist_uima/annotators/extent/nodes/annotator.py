@@ -23,8 +23,8 @@ class NodeAnnotator(PlainTextAnnotator):
     """Finds counts of lymph nodes (layer NODE_COUNT) and which nodes are involved (NODE_STATE).
 
     A count's `value` is such as "2/15", with "?" for a number that is not given. A count that the document repeats or
-    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes", "micrometastases", a
-    station such as "hilar_nodes" or "level_7", or a side such as "left_side".
+    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes" or "micrometastases",
+    and then any stations and sides, as in "nodes hilar_nodes level_7 left_side".
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
@@ -34,7 +34,7 @@ class NodeAnnotator(PlainTextAnnotator):
         for one in counted(reader.final) or counted(reader.provisional) or reader.without_result[:1]:
             value = "/".join("?" if number is None else str(number) for number in (one.positive, one.examined))
             yield Span(one.begin, one.end, NODE_COUNT, value=value)
-        yield from dict.fromkeys(reader.states)
+        yield from {(state.begin, state.end): state for state in reader.states}.values()
 
 
 class _Reader:
@@ -146,7 +146,8 @@ class _Reader:
         stations = stations or [f"number_{number}" for number in specimen_numbers(heading)]
         sides = [f"{term.value}_side" for term in (*terms, *heading) if term.kind is Kind.SIDE and stations]
         size = "micrometastases" if any(term.value == "micro" for term in terms) else "nodes"
-        self.states += [Span(*offsets, NODE_STATE, code=code, value="present") for code in (size, *stations, *sides)]
+        codes = " ".join(dict.fromkeys((size, *stations, *sides)))
+        self.states.append(Span(*offsets, NODE_STATE, code=codes, value="present"))
 
 
 def _is_microscopic(terms: Sequence[Term], count: Count) -> bool:

@@ -46,7 +46,9 @@ class Outline:
             self.setting = [self.setting, *clause.values(Kind.SETTING)][-1]
 
     def is_about_nodes(self, clause: Clause) -> bool:
-        return self.since_nodes <= _SUBJECT_LASTS or (Kind.NUMBERED in clause.kinds and self._has_level(clause.terms))
+        if self.since_nodes <= _SUBJECT_LASTS or "sentinel_nodes" in clause.values(Kind.STATION):
+            return True
+        return Kind.NUMBERED in clause.kinds and self._has_level(clause.terms)
 
     def holds_at(self, offset: int) -> bool:
         """Whether the heading still holds for a further count."""

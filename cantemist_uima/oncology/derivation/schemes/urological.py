@@ -96,9 +96,10 @@ _BLADDER_7 = Scheme(
 _PROSTATE_BEYOND = """
     4    rectum|pelvic_wall
     3b   seminal_vesicle
-    3a   extraprostatic|fat|bladder_neck
+    3a   extraprostatic|through_capsule|fat|bladder_neck
 """
-# The eighth edition has no subcategories of pT2. A needle biopsy that finds no extension does not give a T.
+# The eighth edition has no subcategories of pT2, which is taken as stage II.
+# A needle biopsy that finds no extension does not give a T.
 _PROSTATE_8 = Scheme(
     "prostate",
     (8,),
@@ -121,7 +122,7 @@ _PROSTATE_8 = Scheme(
         IV   N1
         III  T3,4 N0
         II   T2b,2c N0
-        II   T2 N0 both_lobes
+        II   T2 N0 resection
         I    T1a,1b,1c,2a N0
     """,
 )
@@ -134,7 +135,14 @@ _PROSTATE_7 = replace(
         2    confined resection
         2    !extraprostatic resection
     """,
-    groups="IV T4" + _PROSTATE_8.groups,
+    groups="""
+        IV   M1
+        IV   N1
+        IV   T4
+        III  T3 N0
+        II   T2b,2c N0
+        I    T1a,1b,1c,2a N0
+    """,
 )
 # With involved nodes the group depends on the serum markers, which are not read.
 _TESTIS = Scheme(
@@ -165,7 +173,7 @@ _TESTIS = Scheme(
     """,
 )
 SCHEMES = (
-    _kidney(8, "fat|renal_vein|pelvicalyceal"),
-    _kidney(7, "fat|renal_vein"),
+    _kidney(8, "fat|through_capsule|renal_vein|pelvicalyceal"),
+    _kidney(7, "fat|through_capsule|renal_vein"),
     *(_BLADDER_8, _BLADDER_7, _PROSTATE_8, _PROSTATE_7, _TESTIS),
 )

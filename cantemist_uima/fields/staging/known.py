@@ -1,0 +1,58 @@
+"""What is known for staging: the facts of the documents, under the columns' present values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cantemist_uima.fields import Case
+from cantemist_uima.fields.staging.facts import CLINICAL, PATHOLOGICAL
+from cantemist_uima.oncology.derivation.engine import Assessment
+from cantemist_uima.oncology.tumour import Evidence
+
+
+class Known:
+    """The facts of one basis, clinical or pathological, each with its evidence."""
+
+    def __init__(self, case: Case, basis: str) -> None:
+        self._case = case
+        stored: Mapping[str, Any] = case["staging_facts"] or {"size_basis": PATHOLOGICAL}
+        self._values = {name: fact[0] for name, fact in stored.get(basis, {}).items()}
+        self.evidence = {name: [Evidence("", *fact[1:])] for name, fact in stored.get(basis, {}).items()}
+        # After neoadjuvant therapy, a size that a person gives is the size before it.
+        if basis == (stored["size_basis"] or (CLINICAL if "size_mm" in case.set_by_person else None)):
+            self._take_size()
+        if basis == CLINICAL:
+            self._take("age", "age")
+            if "distant_metastasis" in case.set_by_person and not case["distant_metastasis"]:
+                self._forget("distant", *(name for name in self._values if name.startswith("to_")))
+        elif not stored.get("after_therapy"):
+            self._take("breslow", "breslow_mm")
+            self._take("lvi", "lvi")
+            self._take_nodes()
+
+    @property
+    def assessment(self) -> Assessment:
+        stated = {axis: self._values[axis] for axis in "tnm" if axis in self._values}
+        return Assessment({name: value for name, value in self._values.items() if name not in stated}, stated)
+
+    def _take(self, name: str, column: str) -> None:
+        if self._case[column] is not None:
+            self._values[name], self.evidence[name] = self._case[column], self._case.evidence(column)
+
+    def _take_size(self) -> None:
+        self._take("size", "size_mm")
+        if "size_mm" in self._case.set_by_person:
+            self._forget("unsure_size")
+        elif "invasive_size" in self._values:
+            self._values["size"], self.evidence["size"] = self._values["invasive_size"], self.evidence["invasive_size"]
+
+    def _take_nodes(self) -> None:
+        if (positive := self._case["nodes_positive"]) is None:
+            return
+        if not positive:
+            self._forget("micrometastases", *(name for name in self._values if name.endswith("_nodes")))
+        self._take("positive", "nodes_positive")
+        self._values["nodes"], self.evidence["nodes"] = positive > 0, self.evidence["positive"]
+
+    def _forget(self, *names: str) -> None:
+        """Only what is present: a denial stays true."""
+        self._values = {name: value for name, value in self._values.items() if not (value and name in names)}
