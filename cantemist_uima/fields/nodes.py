@@ -73,7 +73,7 @@ def _count(column: str, case: Case) -> Result | None:
 
 
 _LAYERS = [
-    Layer(NODE_COUNT, Label("Node count", "Recuento de ganglios"), Code(_COUNT, "2/15")),
+    Layer(NODE_COUNT, Label("Node count", "Recuento de ganglios"), Code(_COUNT, "2/15"), Text()),
     Layer(NODE_STATE, Label("Nodes", "Ganglios"), PRESENCE, Text()),
 ]
 FIELDS = [

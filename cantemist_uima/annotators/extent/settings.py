@@ -51,13 +51,15 @@ class WorkUpAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
+        setting = ""
         for clause in clauses_of(document):
+            setting = [setting, *clause.values(Kind.SETTING)][-1]
             if clause.kinds.isdisjoint((Kind.DISTANT, Kind.METASTASIS, Kind.SETTING)):
                 continue
             # "No recurrence or metastasis" is a follow-up's.
             terms = clause.terms
             is_follow_up = any(term.value == "relapse" and is_denied(terms, at) for at, term in enumerate(terms))
-            if not is_follow_up and (places := _negative_work_up(clause)):
+            if not is_follow_up and (places := _negative_work_up(clause, setting == "imaging")):
                 yield Span(
                     *stretch(terms, *places),
                     WORK_UP,
@@ -66,7 +68,7 @@ class WorkUpAnnotator(PlainTextAnnotator):
                 )
 
 
-def _negative_work_up(clause: Clause) -> tuple[int, int] | None:
+def _negative_work_up(clause: Clause, follows_scan: bool) -> tuple[int, int] | None:
     """The places of its first and last terms."""
     terms = clause.terms
     searches = [place for place, term in enumerate(terms) if term.value in ("imaging", *_STAGING)]
@@ -76,7 +78,9 @@ def _negative_work_up(clause: Clause) -> tuple[int, int] | None:
         if (
             term.kind is Kind.METASTASIS
             and is_denied(terms, place)
-            and _is_of_distant_spread(clause, place, bool(searches))
+            and _is_of_distant_spread(
+                clause, place, bool(searches) or (follows_scan and "several" not in clause.values(Kind.NODE))
+            )
         ):
             return place, place
         if term.kind is Kind.CLEAR and term.value != "benign" and _closes_work_up(terms, searches, place):

@@ -22,9 +22,9 @@ _RESULT_WITHIN = 120
 class NodeAnnotator(PlainTextAnnotator):
     """Finds counts of lymph nodes (layer NODE_COUNT) and which nodes are involved (NODE_STATE).
 
-    A count's `value` is such as "2/15", with "?" for a number that is not given. A count that the document repeats or
-    sums up is marked once, so its counts add up to its total. A state's `code` is "nodes" or "micrometastases",
-    and then any stations and sides, as in "nodes hilar_nodes level_7 left_side".
+    A count's `value` is such as "2/15", with "?" for a number that is not given, and its `code` is "sentinel"
+    for sentinel nodes. A count that the document repeats or sums up is marked once, so its counts add up to its total.
+    A state's `code` is "nodes" or "micrometastases" with any stations and sides: "nodes hilar_nodes left_side".
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
@@ -33,7 +33,8 @@ class NodeAnnotator(PlainTextAnnotator):
             reader.read(clause)
         for one in counted(reader.final) or counted(reader.provisional) or reader.without_result[:1]:
             value = "/".join("?" if number is None else str(number) for number in (one.positive, one.examined))
-            yield Span(one.begin, one.end, NODE_COUNT, value=value)
+            code = "sentinel" if "sentinel_nodes" in one.specimen else None
+            yield Span(one.begin, one.end, NODE_COUNT, code=code, value=value)
         yield from {(state.begin, state.end): state for state in reader.states}.values()
 
 
