@@ -16,10 +16,10 @@ from cantemist_uima.execution.engines import Engine
 from cantemist_uima.execution.worker import Job, Result
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
+from cantemist_uima.formats.summaries import Conclusions
 from cantemist_uima.formats.tables.rows import FACT_COLUMNS, MENTION_COLUMNS, mention_rows
 from cantemist_uima.formats.writers import Rendered
 from cantemist_uima.pipeline.plan import Plan
-from cantemist_uima.records.conclusions import Conclusions
 from cantemist_uima.records.patients import Filing, filing_of
 
 #: The others are the document's own, and are filled in when it is loaded.

@@ -19,6 +19,7 @@ from cantemist_uima.core.typesystem import TOKEN, TUMOUR
 from cantemist_uima.execution.start_up import loading
 from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.fields import RecordOptions
+from cantemist_uima.formats import summaries
 from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction, with_original_name
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.writers import Rendered, Writer, writer_for
@@ -46,7 +47,7 @@ class Job:
     finds_mentions: bool = False
     may_use_gpu: bool = False
     #: In place of `write.format`'s. It reaches other processes by name, so it is a module's own function.
-    render: Callable[[Cas, Document, WriteOptions, Conclusions], Rendered] | None = None
+    render: Callable[[Cas, Document, WriteOptions, summaries.Conclusions], Rendered] | None = None
     #: The value of --time-limit.
     seconds_allowed: float | None = None
 

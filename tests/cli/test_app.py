@@ -38,13 +38,13 @@ def test_a_few_documents_are_shown_and_standard_input_is_read():
     [
         (["defualt"], "Did you mean 'default'?"),
         (["default", "none.txt"], "none.txt: no such file"),
-        (["default", "a.pdf"], "its extension names no format"),
+        (["default", "a.png"], "its extension names no format"),
         (["default", "empty"], "No document found"),
         (["default", "--to", "bart"], "Did you mean 'brat'?"),
         (["default", "--encoding", "klingon"], "no such encoding"),
-        (["default", "--typesystem", "a.pdf"], "a.pdf: the type system cannot be read"),
+        (["default", "--typesystem", "a.png"], "a.png: the type system cannot be read"),
         (["default", "--per-document"], "goes with --to jsonl or csv or parquet"),
-        (["default", "-o", "a.pdf"], "writes a folder"),
+        (["default", "-o", "a.png"], "writes a folder"),
         (["default", "-o", "x.tsv"], "add --to coding"),
         (["default", "-o", "x.xls"], "the ending .xls names no table format"),
         (["default", "-o", "x.html"], "Add --to html"),
@@ -56,7 +56,7 @@ def test_a_few_documents_are_shown_and_standard_input_is_read():
     ],
 )
 def test_nothing_starts_on_a_bad_command(arguments, message):
-    write(Path("a.pdf"), "x")
+    write(Path("a.png"), "x")
     Path("empty").mkdir()
     assert message in cli("run", *arguments, status=2).stderr
     assert not Path("out").exists()
