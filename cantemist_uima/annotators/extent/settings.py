@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.extent.lexicon import clauses_of, find_terms
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch
-from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
+from cantemist_uima.annotators.extent.verdicts import denial_of, is_denied, is_doubted
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
@@ -73,16 +73,11 @@ def _negative_work_up(clause: Clause, follows_scan: bool) -> tuple[int, int] | N
     terms = clause.terms
     searches = [place for place, term in enumerate(terms) if term.value in ("imaging", *_STAGING)]
     for place, term in enumerate(terms):
-        if term.kind is Kind.DISTANT and term.value == "-" and is_denied(terms, place):
-            return max(place - 1, 0), place
-        if (
-            term.kind is Kind.METASTASIS
-            and is_denied(terms, place)
-            and _is_of_distant_spread(
-                clause, place, bool(searches) or (follows_scan and "several" not in clause.values(Kind.NODE))
-            )
-        ):
-            return place, place
+        is_spread = term.kind is Kind.METASTASIS or (term.kind is Kind.DISTANT and term.value == "-")
+        denial = denial_of(terms, place) if is_spread else None
+        names_a_scan = bool(searches) or (follows_scan and "several" not in clause.values(Kind.NODE))
+        if denial is not None and (term.kind is Kind.DISTANT or _is_of_distant_spread(clause, place, names_a_scan)):
+            return denial, place
         if term.kind is Kind.CLEAR and term.value != "benign" and _closes_work_up(terms, searches, place):
             return searches[0], place
     return None

@@ -41,10 +41,14 @@ def finding_verdict(terms: Sequence[Term], place: int) -> Verdict | None:
     return None if found.holds is None else found
 
 
-def is_denied(terms: Sequence[Term], place: int) -> bool:
-    """Whether a denial stands shortly before this term, perhaps at the head of a list."""
+def denial_of(terms: Sequence[Term], place: int) -> int | None:
+    """The place of a denial that stands shortly before this term, perhaps at the head of a list."""
     found = _qualifier(terms, place)
-    return found is not None and found.holds is False
+    return found.place if found and found.holds is False else None
+
+
+def is_denied(terms: Sequence[Term], place: int) -> bool:
+    return denial_of(terms, place) is not None
 
 
 def is_doubted(terms: Sequence[Term], place: int) -> bool:
@@ -73,7 +77,7 @@ def _list_goes_on(terms: Sequence[Term], comma: int) -> bool:
     for term in terms[comma + 1 : comma + 9]:
         if term.kind in (Kind.AND, Kind.DENIAL):
             return True
-        if term.kind not in (*SUBJECTS, *_DISEASE, Kind.COMMA, Kind.OF, Kind.INVADES, Kind.OTHER):
+        if term.kind not in (*SUBJECTS, *_DISEASE, Kind.COMMA, Kind.OF, Kind.INVADES, Kind.OTHER, Kind.STATION):
             break
     return False
 

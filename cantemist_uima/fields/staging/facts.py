@@ -9,7 +9,7 @@ from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.oncology.derivation.stations import station_at
+from cantemist_uima.oncology.derivation.stations import are_regional, station_at
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 from cantemist_uima.oncology.tumour import Evidence
 
@@ -57,7 +57,7 @@ def _stated(case: Case) -> Iterator[Fact]:
     """A person's first, then by document. A bare "M1" is only shorthand for a metastasis."""
 
     def rank(one: Observation) -> tuple[int, ...]:
-        return not one.is_correction, one.order, one.role is not Role.ADDENDUM, "p" not in one.value
+        return not one.is_correction, one.order, one.role is not Role.ADDENDUM, one.value[0] in "TNMy"
 
     found = [one for one in case.observations(TNM) if not (one.negated or one.hypothetical) and one.value != "M1"]
     for one in sorted(found, key=rank):
@@ -70,8 +70,10 @@ def _stated(case: Case) -> Iterator[Fact]:
 
 
 def _is_of_first_diagnosis(case: Case, finding: Observation, category: Category) -> bool:
-    if category.axis == "M" and category.value != "0" and place(finding) > timeline(case).relapse:
-        return False
+    if category.axis == "M":
+        # The M beside a ypT is of the operation's time, and an M1 after a relapse is the relapse's.
+        is_late = category.value != "0" and place(finding) > timeline(case).relapse
+        return not (is_late or category.prefix.startswith("r") or (finding.value[0] == "y" and category.value != "0"))
     is_of_another_lesion = category.value in ("is", "a") and case["behaviour"] == "3"
     return not (is_of_another_lesion or category.prefix.startswith(("y", "r")))
 
@@ -135,27 +137,29 @@ def _measurements(case: Case) -> Iterator[Fact]:
 
 def _nodes(case: Case) -> Iterator[Fact]:
     for basis, found in _by_basis(case, NODE_STATE):
+        if basis == CLINICAL:
+            # Nodes that cannot be felt may still be involved, so only a scan clears them. Far ones say nothing of N.
+            found = [one for one in found if one.value == "present"] + timeline(case).denials(NODE_STATE)
+            found = [one for one in found if are_regional(case["site"], _stations(one))]
         present = [one for one in found if one.value == "present"]
-        for one in present:
-            yield from _involved_nodes(case, basis, one)
+        yield from ((basis, name, True, one) for one in present for name in _involved_nodes(case, one))
         if present and all("micrometastases" in one.code.split() for one in present):
             yield basis, "micrometastases", True, present[0]
-        # Nodes that cannot be felt may still be involved, so only a scan clears them clinically.
-        for one in found if basis == PATHOLOGICAL else timeline(case).denials(NODE_STATE):
-            if one.value == "absent":
-                yield basis, "nodes", False, one
+        yield from ((basis, "nodes", False, one) for one in found if one.value == "absent")
 
 
-def _involved_nodes(case: Case, basis: str, finding: Observation) -> Iterator[Fact]:
-    """On a scan, nodes that are not regional say nothing of N."""
-    codes = set(finding.code.split()) - _ANY_NODES
-    sides = {code.removesuffix("_side") for code in codes if code.endswith("_side")}
-    stations = {station_at(case["site"], code) for code in codes if not code.endswith("_side")}
-    if basis == CLINICAL and stations == {None}:
-        return
+def _stations(finding: Observation) -> list[str]:
+    return [code for code in finding.code.split() if code not in _ANY_NODES and not code.endswith("_side")]
+
+
+def _involved_nodes(case: Case, finding: Observation) -> Iterator[str]:
+    """The names of the facts that it gives."""
+    stations = _stations(finding)
+    sides = {code.removesuffix("_side") for code in finding.code.split() if code.endswith("_side")}
     if "both" in sides or (case["laterality"] in ("left", "right") and sides - {case["laterality"]}):
-        stations.add(station_at(case["site"], "contralateral_nodes"))
-    yield from ((basis, name, True, finding) for name in ("nodes", *sorted(filter(None, stations))))
+        stations.append("contralateral_nodes")
+    yield "nodes"
+    yield from filter(None, (station_at(case["site"], station) for station in stations))
 
 
 def _metastases(case: Case) -> Iterator[Fact]:

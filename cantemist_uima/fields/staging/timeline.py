@@ -10,8 +10,8 @@ from cantemist_uima.lang.sections import Role
 
 PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
 _THERAPIES = ("neoadjuvant", "adjuvant", "therapy")
-#: In characters: a few sentences.
-_NEARBY = 400
+#: In characters: a few sentences, and a few words.
+_NEARBY, _JUST_BEFORE = 400, 40
 #: Staging takes in what is found within about four months of the diagnosis.
 _STAGING_DAYS = 135
 Place = tuple[float, int]
@@ -53,7 +53,8 @@ class Timeline:
 
         self._resection, self._therapy = first(RESECTION), first(*_THERAPIES, after=diagnosed)
         treated = min(self._resection, self._therapy)
-        self.relapse = min(first("relapse", after=min(treated, diagnosed)), first("progression", after=treated))
+        # "Relapse of a carcinoma" may be the first that is heard of it.
+        self.relapse = first("relapse", "progression", after=min(treated, (diagnosed[0], diagnosed[1] - _JUST_BEFORE)))
         self.reassessed = min(self.relapse, first("reassessment", after=max(treated, diagnosed)))
         is_told_in_order = self._therapy[0] == self._resection[0] and not self._is_report(self._resection)
         came_first = is_told_in_order and self._therapy < self._resection < first("adjuvant")

@@ -107,7 +107,8 @@ def _category(
         and (is_contradicted or edition == DEFAULT_EDITION)
     ):
         return worked_out  # The report follows the other edition.
-    if is_contradicted:
+    # A clinician who states N knows more of the nodes than a scan's words tell.
+    if is_contradicted and (pathological or axis != "n"):
         # A number is surer than the pathologist's arithmetic, but a description is not surer than their judgement.
         taken, left = (
             (worked_out, as_stated)

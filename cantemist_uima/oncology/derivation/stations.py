@@ -1,5 +1,8 @@
 """Which stations of lymph nodes are regional for a site, and what the schemes call them."""
 
+from collections.abc import Collection
+
+_NO_PLACES = ("matted_nodes", "palpable_nodes")
 _CHEST = "hilar mediastinal supraclavicular contralateral"
 _PELVIS = "pelvic common_iliac"
 _REGIONAL = {
@@ -22,6 +25,12 @@ _LEVELS = {
     "C73": (("lateral_neck", 1, 5), ("central_neck", 6, 7)),
 }
 _PARATRACHEAL = {"C34": "mediastinal_nodes", "C38": "mediastinal_nodes", "C73": "central_neck_nodes"}
+
+
+def are_regional(site: str, stations: Collection[str]) -> bool:
+    """True unless every station that says where the nodes lie is far from this site."""
+    places = [station for station in stations if station not in _NO_PLACES]
+    return not places or any(station_at(site, station) for station in places)
 
 
 def station_at(site: str, station: str) -> str | None:

@@ -77,7 +77,9 @@ def test_each_node_is_counted_once(find, language, text, expected):
     ("language", "text", "expected"),
     [
         ("es", "Adenopatías subcarinales patológicas.", "nodes mediastinal_nodes=present"),
-        ("es", "No hay adenopatías hiliares ni mediastínicas.", "nodes=absent"),
+        ("es", "No hay adenopatías hiliares ni mediastínicas.", "nodes hilar_nodes mediastinal_nodes=absent"),
+        ("es", "No se palpaban adenopatías axilares, cervicales ni otras.", "nodes axillary_nodes=absent"),
+        ("es", "Metástasis en 1 de 5 ganglios ilíacos y ganglios aórticos libres.", "nodes pelvic_nodes=present"),
         ("es", "No se identifican ganglios en el hilio.", ""),
         ("es", "Estación 7: metástasis en 1 de 4 ganglios.", "nodes level_7=present"),
         ("en", "Micrometastasis in one sentinel node.", "micrometastases sentinel_nodes=present"),

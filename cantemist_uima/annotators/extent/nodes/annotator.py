@@ -9,7 +9,7 @@ from cantemist_uima.annotators.extent.nodes.counts import Count, counts_in, own_
 from cantemist_uima.annotators.extent.nodes.outline import GROSS, PROVISIONAL, SUMMARY, Outline, specimen_numbers
 from cantemist_uima.annotators.extent.nodes.states import is_involved, node_state, phrase_around
 from cantemist_uima.annotators.extent.nodes.sums import Statement, counted
-from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, kinds_of, term_at
+from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, kinds_of, presence, term_at
 from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
@@ -140,15 +140,12 @@ class _Reader:
                     self._mark(involved, terms[first:stop], (), (terms[first].begin, terms[stop - 1].end))
 
     def _mark(self, involved: bool, terms: Sequence[Term], heading: Sequence[Term], offsets: Offsets) -> None:
-        if not involved:
-            self.states.append(Span(*offsets, NODE_STATE, code="nodes", value="absent"))
-            return
         stations = self._outline.stations(terms) or self._outline.stations(heading)
         stations = stations or [f"number_{number}" for number in specimen_numbers(heading)]
         sides = [f"{term.value}_side" for term in (*terms, *heading) if term.kind is Kind.SIDE and stations]
-        size = "micrometastases" if any(term.value == "micro" for term in terms) else "nodes"
+        size = "micrometastases" if involved and any(term.value == "micro" for term in terms) else "nodes"
         codes = " ".join(dict.fromkeys((size, *stations, *sides)))
-        self.states.append(Span(*offsets, NODE_STATE, code=codes, value="present"))
+        self.states.append(Span(*offsets, NODE_STATE, code=codes, value=presence(involved)))
 
 
 def _is_microscopic(terms: Sequence[Term], count: Count) -> bool:

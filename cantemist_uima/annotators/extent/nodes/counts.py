@@ -46,7 +46,10 @@ def own_terms(terms: Sequence[Term], counts: Sequence[Count]) -> Iterator[list[T
     """The words about each count. Between two counts a semicolon, a comma or an "and" parts them."""
     partings = [_parting(terms, one.last + 1, other.first) for one, other in pairwise(counts)]
     for count, start, stop in zip(counts, [0, *partings], [*partings, len(terms)], strict=False):
-        yield [*terms[start : count.first], *terms[count.first + 1 : stop]]
+        # In "1 of 5 iliac nodes, and the aortic nodes free" the second nodes are others.
+        nodes = [place for place in range(count.first, stop) if terms[place].kind is Kind.NODE]
+        end = _parting(terms, nodes[0], nodes[1]) if len(nodes) > 1 else stop
+        yield [*terms[start : count.first], *terms[count.first + 1 : end]]
 
 
 def _parting(terms: Sequence[Term], start: int, stop: int) -> int:

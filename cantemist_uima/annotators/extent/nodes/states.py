@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cantemist_uima.annotators.extent.terms import Kind, Term
-from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
+from cantemist_uima.annotators.extent.terms import Kind, Term, term_at
+from cantemist_uima.annotators.extent.verdicts import denial_of, is_denied, is_doubted
 
 #: What a denial or a "present" may be about, other than the nodes.
 _OTHER_SUBJECTS = (Kind.FEATURE, Kind.STRUCTURE, Kind.MARGIN)
@@ -73,14 +73,10 @@ def _is_answered_no(terms: Sequence[Term], place: int) -> bool:
 
 
 def phrase_around(terms: Sequence[Term], node: int) -> tuple[int, int]:
-    """The words about one mention of nodes: up to another thing or a break on either side."""
-    first = node
-    starts = (*_PHRASE_ENDS, Kind.COLON, Kind.WITH, Kind.SETTING, Kind.LENGTH)
-    while first and terms[first].gap < 5 and terms[first - 1].kind not in starts:
-        if terms[first - 1].kind in (Kind.COMMA, Kind.AND, Kind.TUMOUR) and not is_denied(terms, node):
-            is_metastasis = first > 1 and terms[first - 2].kind is Kind.METASTASIS
-            if not (terms[first - 1].kind is Kind.TUMOUR and is_metastasis):
-                break
+    """The words about one mention of nodes: from its denial, or else up to another thing or a break on either side."""
+    denial = denial_of(terms, node)
+    first = node if denial is None else denial
+    while denial is None and first and terms[first].gap < 5 and not _opens_phrase(terms, first):
         first -= 1
     stop = node + 1
     while stop < len(terms) and terms[stop].gap < 6 and terms[stop].kind not in _PHRASE_ENDS:
@@ -91,6 +87,14 @@ def phrase_around(terms: Sequence[Term], node: int) -> tuple[int, int]:
     while terms[stop - 1].kind in (Kind.COMMA, Kind.AND, Kind.WITH, Kind.OF, Kind.DISTANCE):
         stop -= 1
     return first, stop
+
+
+def _opens_phrase(terms: Sequence[Term], place: int) -> bool:
+    """A tumour's name belongs to the phrase only in "metastatic carcinoma in nodes"."""
+    before = terms[place - 1].kind
+    if before is Kind.TUMOUR:
+        return term_at(terms, place - 2).kind is not Kind.METASTASIS
+    return before in (*_PHRASE_ENDS, Kind.COLON, Kind.WITH, Kind.SETTING, Kind.LENGTH, Kind.COMMA, Kind.AND)
 
 
 def is_involved(phrase: Sequence[Term], node: int) -> bool | None:
