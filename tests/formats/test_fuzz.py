@@ -11,6 +11,7 @@ import openpyxl
 from hypothesis import example, given
 from hypothesis import strategies as st
 from lxml import etree
+from report_files import column, message, pdf
 from support import REPORT, annotated, span_of, write
 
 from cantemist_uima import CantemistError, Pipeline, mentions
@@ -127,6 +128,9 @@ def read_and_write(document):
 def read_file(name, content, options=COLUMNS):
     documents = list(Inputs([write(Path(name), content)], options))
     assert documents and all(d.name and "carcinoma ductal" not in (d.error or "") for d in documents)
+    for document in documents:
+        with only_our_errors():
+            read_annotated(document, options)
 
 
 def zipped(members):
@@ -207,6 +211,23 @@ def test_csv(header, rows, join_rows):
     read_file(
         "a.csv", header + b"\n" + rows, ReadOptions(join_rows=True, patient_column="nhc") if join_rows else COLUMNS
     )
+
+
+@given(damaged(message(r"Lesi\XF3\n\.br\x", born="19570706", sex="F") + "NTE|1||y\rOBX|2|SN|a||<^5\rBTS|1"))
+def test_hl7(content):
+    read_file("a.hl7", content)
+
+
+@given(
+    damaged(pdf(column(["NHC: 7", "Uno de", "dos"]) + column(["Sí", "No"], 300), column(["Página 2"], top=40)).decode())
+)
+def test_pdf(content):
+    read_file("a.pdf", content)
+
+
+@given(damaged("NHC: 00 417 | Fecha: 5/3/24\nSexo\tFN\nM\t6 de julio de 1957"))
+def test_header(content):
+    read_file("a.txt", content)
 
 
 ROW = json.dumps({"id": 1, "text": TEXT, "nhc": "07", "fecha": "2024-03-05"})

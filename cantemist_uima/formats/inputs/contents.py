@@ -9,7 +9,7 @@ from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.folders import Folder
 from cantemist_uima.formats.inputs.messages.batches import MESSAGE_EXTENSIONS, holds_messages, message_documents
-from cantemist_uima.formats.inputs.tables.csv_rows import is_table
+from cantemist_uima.formats.inputs.tables.csv_header import is_table
 from cantemist_uima.formats.inputs.tables.reading import TABLE_EXTENSIONS, table_documents
 from cantemist_uima.formats.options import ReadOptions
 

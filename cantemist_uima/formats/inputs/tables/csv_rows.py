@@ -1,16 +1,14 @@
 """The rows of a CSV or TSV file. A damaged row fails alone, and reading goes on at the next."""
 
-import csv
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
-from cantemist_uima.core.delimited import SEPARATORS, cells
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.limits import DOCUMENT_CHARACTERS
 from cantemist_uima.formats.inputs.decoding import BAD_BYTE, encoding_fault, numbered_lines
 from cantemist_uima.formats.inputs.files import InputFile
-from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, SAMPLE_ROWS, Columns, look_like_headings
+from cantemist_uima.formats.inputs.tables.columns import HEADER_LINES, SAMPLE_ROWS, Columns
+from cantemist_uima.formats.inputs.tables.csv_header import find_header, sample_rows
 from cantemist_uima.formats.inputs.tables.csv_records import ROW_CHARACTERS, Line, Record, Records
 from cantemist_uima.formats.inputs.tables.row_shapes import RowShapes
 from cantemist_uima.formats.inputs.tables.rows import Layout, Row
@@ -18,8 +16,6 @@ from cantemist_uima.formats.options import ReadOptions
 
 #: These rows are read before the first is handed on, so that a refused table gives none.
 _TRIAL_ROWS = 100
-#: For a table of one column, whose texts hold separators without quotes.
-_NO_SEPARATOR = "\x1f"
 _FEWEST_BROKEN_NOTES = 3
 _UNCLOSED = "a quote in it is not closed. Write a quote inside a text as two, and put the whole text in quotes."
 _STRAY = "it has text after a closing quote. Write a quote inside a text as two, and put the whole text in quotes."
@@ -31,10 +27,10 @@ def csv_rows(file: InputFile, columns: Columns, options: ReadOptions) -> Iterato
     if not any(line.strip() for _, line in top):
         raise CantemistError("it is empty.")
     _refuse_webanno(top[0][1])
-    number, separator, headings = _header(top, columns)
+    number, separator, headings = find_header(top, columns)
     if not columns.are_all_in(headings) and BAD_BYTE in "".join(headings):
         raise CantemistError(encoding_fault(options.encoding))
-    layout = columns.layout(headings, _sample(top[number:], separator), may_be_data=True)
+    layout = columns.layout(headings, sample_rows(top[number:], separator), may_be_data=True)
     reader = _Reader(chain(top[number:], lines), separator, headings, layout, options.encoding)
     rows = iter(reader)
     trial = list(islice(rows, _TRIAL_ROWS))
@@ -44,38 +40,6 @@ def csv_rows(file: InputFile, columns: Columns, options: ReadOptions) -> Iterato
             "line breaks without quotes. Export it with quotes, or as a workbook."
         )
     yield from chain(trial, rows)
-
-
-def is_table(file: InputFile, options: ReadOptions) -> bool:
-    """Whether a .txt file is a table, as Excel saves one, and not a report that has a few labels and tabs."""
-    top, columns = list(islice(numbered_lines(file, options.encoding), 2 * HEADER_LINES)), Columns(options)
-    number, separator, headings = _header(top, columns) if top else (0, "", [])
-    if len(headings) < 2 or not columns.known(headings) or not look_like_headings(headings):
-        return False
-    rows = [row for row in _sample(top[number:], separator) if any(row)]
-    if any(columns.known(row[:1]) for row in rows if row != headings and row[0] != headings[0]):
-        return False
-    if columns.are_all_in(headings) and columns.known(headings) > 1:
-        return True
-    # The last row of the sample may have been cut.
-    return separator == "\t" and len(rows) > 1 and all(len(row) == len(headings) for row in rows[:-1] + rows[1:2])
-
-
-def _header(top: list[Line], columns: Columns) -> tuple[int, str, list[str]]:
-    """Its line, the separator and the headings."""
-    candidates = [
-        (number, mark, cells(line, mark))
-        for number, line in top[:HEADER_LINES]
-        for mark in (_NO_SEPARATOR, *(mark for mark in SEPARATORS if mark in line))
-    ]
-    return max(candidates, key=lambda candidate: columns.header_rank(candidate[2]))
-
-
-def _sample(lines: list[Line], separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows.extend(csv.reader((line for _, line in lines), delimiter=separator))
-    return rows
 
 
 def _refuse_webanno(first_line: str) -> None:

@@ -19,15 +19,14 @@ _OTHERS = (
 _NAME = "|".join([*_BLOCKS, *_UNSEEN, *_INLINE, *_OTHERS.split(), r"[a-z]\w*:\w+"])
 _ATTRIBUTE = r"""[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++)|checked|disabled|readonly|selected|nowrap|noshade"""
 _TAG_END = rf"(?:\s*+(?<=[\s\"'])(?:{_ATTRIBUTE}))*+\s*+/?>"
+# These three are compiled on first use, since a run on plain text needs none.
 #: A "<" that starts no tag, as in "margen <a 1 mm" or "<sin datos>". A parser would drop the words after it.
-_LESS_THAN = re.compile(rf"(?i)<(?!/?(?:{_NAME}){_TAG_END}|!--|!doctype|!\[|\?xml)")
+_LESS_THAN = rf"(?i)<(?!/?(?:{_NAME}){_TAG_END}|!--|!doctype|!\[|\?xml)"
 _DOCUMENT_START = re.compile(
     r"(?i)[\s\ufeff]*<(?:\?xml[^<>]*>\s*<)?(?:!doctype html|(?:html|head|body|meta|p|div|table|h\d|ul|pre|font)[\s>])"
 )
-_LAYOUT_TAG = re.compile(rf"(?i)</?(?:{'|'.join(_BLOCKS)}){_TAG_END}")
-_CLOSING_TAG_OR_ENTITY = re.compile(
-    rf"(?i)</(?:{'|'.join(_INLINE)}|a|td)>|&(?:[a-z]{{2,8}}|#\d{{2,6}}|#x[\da-f]{{2,5}});"
-)
+_LAYOUT_TAG = rf"(?i)</?(?:{'|'.join(_BLOCKS)}){_TAG_END}"
+_CLOSING_TAG_OR_ENTITY = rf"(?i)</(?:{'|'.join(_INLINE)}|a|td)>|&(?:[a-z]{{2,8}}|#\d{{2,6}}|#x[\da-f]{{2,5}});"
 _STRUCK = ("del", "s", "strike")
 
 
@@ -36,14 +35,14 @@ def starts_as_html(text: str) -> bool:
 
 
 def has_html(text: str) -> bool:
-    return starts_as_html(text) or bool(_LAYOUT_TAG.search(text) or _CLOSING_TAG_OR_ENTITY.search(text))
+    return starts_as_html(text) or bool(re.search(_LAYOUT_TAG, text) or re.search(_CLOSING_TAG_OR_ENTITY, text))
 
 
 def html_text(source: str) -> str:
     # In a note that only has a few tags, the line breaks were typed, and mean something.
-    is_page = starts_as_html(source) and _LAYOUT_TAG.search(source)
+    is_page = starts_as_html(source) and re.search(_LAYOUT_TAG, source)
     reader = _HtmlText(keep_spaces=not is_page)
-    source = _LESS_THAN.sub("&lt;", source if is_page else re.sub(r"(?i)(<br ?/?>)[ \t]*\r?\n", r"\1", source))
+    source = re.sub(_LESS_THAN, "&lt;", source if is_page else re.sub(r"(?i)(<br ?/?>)[ \t]*\r?\n", r"\1", source))
     parser = etree.HTMLParser(target=reader, encoding="utf-8", no_network=True, huge_tree=True)
     if source.strip("\ufeff \t\r\n"):
         etree.fromstring(source.removeprefix("\ufeff").replace("\x00", " ").encode(), parser)
