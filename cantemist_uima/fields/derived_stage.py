@@ -13,6 +13,9 @@ from cantemist_uima.oncology.derivation.engine import EDITIONS, Derived, derive
 from cantemist_uima.oncology.tumour import Evidence
 
 _CONTRADICTED = Label("the facts contradict the stated {}", "los datos contradicen la categoría {} que consta")
+_MAY_BE_LATER = Label(
+    "the metastasis may be later than the diagnosis", "la metástasis puede ser posterior al diagnóstico"
+)
 _NAMES = ("t", "n", "m", "stage")
 
 
@@ -31,11 +34,16 @@ def _derivation(case: Case) -> dict[str, Result]:
         # A stage rests on the derived categories, not on the stated ones.
         cited |= of_categories if name == "stage" else {}
         of_categories[name] = [item for fact in derived.facts for item in cited.get(fact, ())]
-        results[name] = Result(derived.value, of_categories[name], list(_doubts(name, derived)), rule=derived.rule)
+        results[name] = Result(
+            derived.value, of_categories[name], list(_doubts(name, derived, clinical)), rule=derived.rule
+        )
     return results
 
 
-def _doubts(name: str, derived: Derived) -> Iterator[Doubt]:
+def _doubts(name: str, derived: Derived, clinical: Known) -> Iterator[Doubt]:
+    is_from_spread = any(fact == "distant" or fact.startswith("to_") for fact in derived.facts) and derived.value != "0"
+    if is_from_spread and "unsure_spread" in clinical.evidence and "m" not in clinical.evidence:
+        yield Doubt("spread_may_be_later", _MAY_BE_LATER, ("derived_m", "derived_stage"))
     if derived.contradicts:
         columns = (f"derived_{name}", name, "derived_stage")
         yield Doubt("contradicted_category", _CONTRADICTED.format(name.upper()), columns, derived.contradicts)

@@ -105,3 +105,9 @@ def test_a_result_names_its_rule_and_facts():
     assert found["t"].rule == "UICC 8, lung: T2a if visceral_pleura|main_bronchus size<=40"
     assert found["t"].facts == ("visceral_pleura", "size")
     assert (found["stage"].rule, found["stage"].facts) == ("UICC 8, lung: stage IB if T2a N0", ("t", "n"))
+
+
+@pytest.mark.parametrize(("stated", "expected"), [("IB", "IB"), ("IIA", "IIA"), ("IIIA", "-")])
+def test_a_stated_stage_only_picks_among_those_that_the_categories_allow(stated, expected):
+    found = derive(*LUNG.split(), Assessment(stated={"stage": stated}), assessment("T2 N0"))
+    assert shown(found) == f"2 0 - {expected}"

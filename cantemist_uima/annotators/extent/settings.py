@@ -59,7 +59,8 @@ class WorkUpAnnotator(PlainTextAnnotator):
             # "No recurrence or metastasis" is a follow-up's.
             terms = clause.terms
             is_follow_up = any(term.value == "relapse" and is_denied(terms, at) for at, term in enumerate(terms))
-            if not is_follow_up and (places := _negative_work_up(clause, setting == "imaging")):
+            is_examination = setting == "examination" and Kind.NODE in clause.kinds
+            if not (is_follow_up or is_examination) and (places := _negative_work_up(clause, setting == "imaging")):
                 yield Span(
                     *stretch(terms, *places),
                     WORK_UP,

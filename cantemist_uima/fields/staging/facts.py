@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, TNM, WORK_UP
+from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, STAGE, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
@@ -14,6 +14,8 @@ from cantemist_uima.oncology.tnm import Category, parse_tnm
 from cantemist_uima.oncology.tumour import Evidence
 
 CLINICAL, PATHOLOGICAL = "clinical", "pathological"
+#: A testis that has spread is stage III, and a young patient's thyroid stage II.
+_SPREAD_BELOW_IV = ("C62", "C73")
 _ANY_NODES = {"nodes", "micrometastases"}
 #: In characters.
 _BESIDE = 200
@@ -166,15 +168,28 @@ def _metastases(case: Case) -> Iterator[Fact]:
     course = timeline(case)
     orders = {one.document: order for order, one in enumerate(case.documents)}
 
+    # Spread that a note tells of after giving a lower stage came later.
+    stages = [one for one in case.observations(STAGE) if one.affirmed][:1]
+    localised = {
+        one.order: one.end
+        for one in stages
+        if not one.value.upper().startswith("IV") and not case["site"].startswith(_SPREAD_BELOW_IV)
+    }
+
     def is_at_diagnosis(source: Observation | Evidence) -> bool:
         where = orders[source.document], source.begin
+        if source.begin > localised.get(where[0], source.begin):
+            return False
         return course.is_at_staging(source.document, where) and course.is_before_therapy(where)
 
     stated = case.stated("metastasis_sites") if "metastasis_sites" in case.schema else []
     sites = [(site, one.sources[0]) for one in stated for site in one.value if is_at_diagnosis(one.sources[0])]
     cited = [one for one in case.evidence("distant_metastasis") if one.document and is_at_diagnosis(one)]
     if case["distant_metastasis"] and (cited or sites):
-        yield CLINICAL, "distant", True, cited[0] if cited else sites[0][1]
+        first = cited[0] if cited else sites[0][1]
+        yield CLINICAL, "distant", True, first
+        if course.follows_operation((orders[first.document], first.begin)):
+            yield CLINICAL, "unsure_spread", True, first
         yield from ((CLINICAL, f"to_{site}", True, source) for site, source in sites)
     for one in course.denials(WORK_UP):
         yield CLINICAL, "distant", False, one

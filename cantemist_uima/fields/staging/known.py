@@ -22,6 +22,7 @@ class Known:
             self._take_size()
         if basis == CLINICAL:
             self._take("age", "age")
+            self._take("stage", "stage")
             if "distant_metastasis" in case.set_by_person and not case["distant_metastasis"]:
                 self._forget("distant", *(name for name in self._values if name.startswith("to_")))
         elif not stored.get("after_therapy"):
@@ -31,7 +32,7 @@ class Known:
 
     @property
     def assessment(self) -> Assessment:
-        stated = {axis: self._values[axis] for axis in "tnm" if axis in self._values}
+        stated = {axis: self._values[axis] for axis in ("t", "n", "m", "stage") if axis in self._values}
         return Assessment({name: value for name, value in self._values.items() if name not in stated}, stated)
 
     def _take(self, name: str, column: str) -> None:

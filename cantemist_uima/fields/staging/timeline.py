@@ -94,7 +94,8 @@ class Timeline:
         scanned = [one for one in denied if label == WORK_UP or self.source(one) == IMAGING]
         # A later note may quote the work-up.
         quoted = [one for one in scanned if one in own and one.code == "staging" and place(one) < self.relapse]
-        return self.at_staging(scanned) or quoted
+        early = [one for one in scanned if one.order != self._therapy[0] or self.is_before_therapy(place(one))]
+        return self.at_staging(early) or quoted
 
     def at_staging(self, findings: Iterable[Observation]) -> list[Observation]:
         """Those of the first months, before any reassessment. A work-up may follow the operation."""
@@ -110,6 +111,11 @@ class Timeline:
         return self.is_before_therapy(place(finding)) and (
             place(finding) < self._operation[0] or self._is_report(place(finding))
         )
+
+    def follows_operation(self, where: Place) -> bool:
+        """Whether a note tells of it well after the resection, so that it may be of years later."""
+        told = self._operation[0]
+        return where[0] == told[0] and where[1] > told[1] + _NEARBY and not self._is_report(told)
 
     def is_before_therapy(self, where: Place) -> bool:
         """A note that names the therapy and then the findings in one breath is not telling them in order."""

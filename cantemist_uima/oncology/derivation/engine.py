@@ -18,7 +18,7 @@ class Assessment:
     """What the clinic found before any treatment, or what the pathologist found in the resection."""
 
     facts: Facts = field(default_factory=dict)
-    #: Categories as they were written, by "t", "n" and "m".
+    #: As they were written, by "t", "n", "m" and "stage".
     stated: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -66,7 +66,7 @@ def derive(
             found[axis] = worked_out._replace(contradicts=())
         elif value:
             found[axis] = Derived(value, f"{axis.upper()} as corrected", (), not worked_out or worked_out.pathological)
-    if stage := _stage(scheme, edition, found, {**clinical.facts, **pathological.facts}):
+    if stage := _stage(scheme, edition, found, {**clinical.facts, **pathological.facts}, clinical.stated.get("stage")):
         found["stage"] = stage
     # "N+" and "T3-4" can settle a stage, but are no categories.
     return {name: one for name, one in found.items() if one.value.isalnum() and one.value != "x"}
@@ -160,7 +160,9 @@ def _in_situ(scheme: Scheme, histology: str, edition: int) -> Derived | None:
     return Derived(category, f"UICC {edition}, {scheme.name}: T{category} if behaviour=2", ("behaviour",), True)
 
 
-def _stage(scheme: Scheme, edition: int, found: Mapping[str, Derived], facts: Facts) -> Derived | None:
+def _stage(
+    scheme: Scheme, edition: int, found: Mapping[str, Derived], facts: Facts, stated: str | None
+) -> Derived | None:
     """An unstated M counts as M0. T and N are needed, if only as X, unless the tumour has spread or is in situ."""
     categories = {"t": "x", "n": "x"} | {axis: one.value for axis, one in found.items()}
     if categories.get("m", "x") == "x":
@@ -172,9 +174,14 @@ def _stage(scheme: Scheme, edition: int, found: Mapping[str, Derived], facts: Fa
     # A melanoma's T is always the pathologist's; only its nodes make the stage pathological.
     pathological = all(found[axis].pathological for axis in "tn" if axis in found)
     facts = {**facts, "pathological": pathological}
-    if not (grouped := stage_group(scheme, categories, facts)):
+    if not (grouped := stage_group(scheme, categories, facts, stated)):
         return None
     stage, rows = grouped
-    used = (*found, *dict.fromkeys(name for row in rows for name in row.used(facts) if name != "pathological"))
+    is_picked = grouped != stage_group(scheme, categories, facts)
+    used = (
+        *found,
+        *["stage"] * is_picked,
+        *dict.fromkeys(name for row in rows for name in row.used(facts) if name != "pathological"),
+    )
     rule = f"UICC {edition}, {scheme.name}: stage {stage} if " + " or ".join(row.written for row in rows)
     return Derived(stage, rule, used, pathological)

@@ -11,8 +11,13 @@ _NUMERAL = re.compile(r"[IV]+|")
 _NOT_INVASIVE = ("is", "a")
 
 
-def stage_group(scheme: Scheme, categories: Mapping[str, str], facts: Facts) -> tuple[str, list[Row]] | None:
-    """The stage and the rows that give it. A vague category gives what all its subcategories share: III, say."""
+def stage_group(
+    scheme: Scheme, categories: Mapping[str, str], facts: Facts, stated: str | None = None
+) -> tuple[str, list[Row]] | None:
+    """The stage and the rows that give it. A vague category gives what all its subcategories share: III, say.
+
+    Where the categories leave several stages open, a stated one may pick among them.
+    """
     if categories["t"] in _NOT_INVASIVE and categories["n"] == "x":
         categories = {**categories, "n": "0"}
     table = rows(scheme.groups)
@@ -24,6 +29,8 @@ def stage_group(scheme: Scheme, categories: Mapping[str, str], facts: Facts) -> 
         found = [row for one in choices for row in _possible_rows(table, dict(zip("tnm", one, strict=True)), facts)]
     used = [row for row in found if row]
     stages = [row.result for row in used]
+    if stated in stages:
+        return stated, [row for row in table if row in used and row.result == stated]
     if len(used) < len(found) or len({_NUMERAL.findall(stage)[0] for stage in stages}) != 1:
         return None
     stage = stages[0]

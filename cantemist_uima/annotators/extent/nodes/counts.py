@@ -107,7 +107,7 @@ def _worded_pair(terms: Sequence[Term], of: int) -> Count | None:
     first = of - 1
     if terms[first].kind is Kind.CLEAR:
         return Count(0, int(whole.value), first, of + 1) if terms[first].value == "-" else None
-    while first > max(of - 4, 0) and terms[first].kind in (Kind.NODE, *_ADJECTIVES):
+    while first > max(of - 5, 0) and terms[first].kind in (Kind.NODE, Kind.WITH, *_ADJECTIVES):
         first -= 1
     # In "un total de 15" the first word is an article.
     is_pair = _is_count(terms, first) and terms[first + 1].kind is not Kind.EXAMINED and whole.value != "0"

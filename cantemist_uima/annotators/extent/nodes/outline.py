@@ -10,6 +10,8 @@ from cantemist_uima.lang.plain import PlainText
 FINAL, PROVISIONAL, GROSS, SUMMARY = "final", "provisional", "gross", "summary"
 _LEVEL = re.compile(r"[\s#:.]{0,3}(\d{1,2}|[ivx]{1,4})(?![c-km-qs-z\d])")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv".split()
+#: These may be denied, as in "non-sentinel".
+_KINDS_OF_NODE = ("sentinel_nodes", "palpable_nodes", "matted_nodes")
 _RESULTS = (Kind.COUNT, Kind.EXAMINED, Kind.FRACTION, Kind.METASTASIS, Kind.INVOLVED)
 #: In clauses: for how long nodes stay the subject, and a frozen section's results go on.
 _SUBJECT_LASTS, _PROVISIONAL_LASTS = 2, 16
@@ -57,7 +59,8 @@ class Outline:
     def stations(self, terms: Sequence[Term]) -> list[str]:
         found = []
         for place, term in enumerate(terms):
-            if term.kind is Kind.STATION and (term.gap or term_at(terms, place - 1).kind is not Kind.DENIAL):
+            is_denied = term.value in _KINDS_OF_NODE and not term.gap and term_at(terms, place - 1).kind is Kind.DENIAL
+            if term.kind is Kind.STATION and not is_denied:
                 found.append(term.value)
             elif term.value == "level" and (level := _LEVEL.match(self._text, term.end)):
                 found.append(f"level_{_ROMAN.index(level[1]) + 1 if level[1] in _ROMAN else level[1]}")
