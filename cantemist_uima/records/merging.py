@@ -12,7 +12,7 @@ from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.reasons import in_order
 from cantemist_uima.oncology.groups import is_ill_defined, is_reportable, site_group
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
-from cantemist_uima.oncology.tumour import Account, Reason, Tumour
+from cantemist_uima.oncology.tumour import Account, Evidence, Reason, Tumour
 from cantemist_uima.records.grouping import Group, grouped, in_date_order
 from cantemist_uima.records.linking.frequencies import site_prior
 from cantemist_uima.records.patients import Filing, patients_of
@@ -130,12 +130,14 @@ def _completed(record: Record, case: Case, document_doubts: Iterable[Doubt]) -> 
     suspicion = [one for one in document_doubts if one.reason == Reason.ONLY_SUSPECTED]
     of_derived = [one for field in case.schema if field.is_derived for one in results[field.column].doubts]
     by_person = {column for column, result in results.items() if any(one.by_person for one in result.observations)}
+    evidence = [item for column in values for item in results[column].evidence(column)]
+    doubts = [_with_derived(one, evidence, case.schema) for one in (*document_doubts, *of_derived)]
     return replace(
         record,
         reportable=bool(values) and not suspicion and is_reportable(tumour.site, tumour.histology, tumour.behaviour),
         values=values,
-        evidence=[item for column in values for item in results[column].evidence(column)],
-        doubts=suspicion or in_order([*document_doubts, *of_derived, *_checked(case)]),
+        evidence=evidence,
+        doubts=suspicion or in_order([*doubts, *_checked(case)]),
         document_doubts=document_doubts,
         rivals={
             column: [Rival(rival.value, rival.evidence(column)) for rival in result.rivals]
@@ -144,6 +146,13 @@ def _completed(record: Record, case: Case, document_doubts: Iterable[Doubt]) -> 
         },
         set_by_person=[field.column for field in case.schema if field.column in by_person | case.set_by_person],
     )
+
+
+def _with_derived(about: Doubt, evidence: Sequence[Evidence], schema: Schema) -> Doubt:
+    """A value that is derived from the words of a doubted one is in doubt too."""
+    doubted = {item[1:4] for item in evidence if item.document and item.column in about.columns}
+    derived = [item.column for item in evidence if item[1:4] in doubted and schema[item.column].is_derived]
+    return about._replace(columns=tuple(dict.fromkeys((*about.columns, *filter(schema.shows, derived)))))
 
 
 def _checked(case: Case) -> Iterator[Doubt]:

@@ -99,6 +99,12 @@ def test_a_conflict_names_its_column_and_the_rival_values(summarise):
     assert "her2" in english["review_fields"] and "er" not in english["review_fields"]
 
 
+def test_a_value_that_is_derived_from_a_doubted_one_is_in_doubt(summarise):
+    (row,) = tumour_rows(summarise([COLON, "Sigmoidectomía: pT3 pN0.", "Revisión de la sigmoidectomía: pT2 pN0."]))
+    assert row["review"] == "the documents conflict: T 3 / 2"
+    assert row["review_fields"] == ["t", "derived_t", "derived_stage"]
+
+
 @pytest.mark.parametrize(
     ("later", "expected"),
     [("Control.", None), ("Comité: cT2 cN0 M0.", False), ("Comité: estadio IV.", True), ("Comité: cT2 cN1 M1.", True)],
