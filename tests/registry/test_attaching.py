@@ -102,7 +102,7 @@ def test_a_conflict_names_its_column_and_the_rival_values(summarise):
 def test_a_value_that_is_derived_from_a_doubted_one_is_in_doubt(summarise):
     (row,) = tumour_rows(summarise([COLON, "Sigmoidectomía: pT3 pN0.", "Revisión de la sigmoidectomía: pT2 pN0."]))
     assert row["review"] == "the documents conflict: T 3 / 2"
-    assert row["review_fields"] == ["t", "derived_t", "derived_stage"]
+    assert row["review_fields"] == ["t", "derived_t", "derived_n", "derived_stage"]
 
 
 @pytest.mark.parametrize(
