@@ -65,14 +65,12 @@ class Queries:
 
     def neighbours(self, case: int, wanted: Filter, sort: str, descending: bool) -> tuple[int | None, int | None]:
         where, key = self._where(wanted), self._key(sort, descending)
-        lower, higher = (
-            self._database.value(
-                f"""SELECT id FROM (SELECT id, {key.text} AS key FROM cases WHERE {where.text})
-                WHERE (key, id) {side} (SELECT {key.text}, id FROM cases WHERE id = ?)
-                ORDER BY key {way}, id {way} LIMIT 1""",
-                *(*key.parameters, *where.parameters, *key.parameters, case),
-            )
-            for side, way in (("<", "DESC"), (">", "ASC"))
+        ((lower, higher),) = self._database.rows(
+            f"""WITH listed AS MATERIALIZED (SELECT {key.text} AS key, id FROM cases WHERE {where.text}),
+            own AS MATERIALIZED (SELECT {key.text}, id FROM cases WHERE id = ?)
+            SELECT (SELECT id FROM listed WHERE (key, id) < (SELECT * FROM own) ORDER BY key DESC, id DESC LIMIT 1),
+            (SELECT id FROM listed WHERE (key, id) > (SELECT * FROM own) ORDER BY key, id LIMIT 1)""",
+            *(*key.parameters, *where.parameters, *key.parameters, case),
         )
         return (higher, lower) if descending else (lower, higher)
 
