@@ -23,6 +23,8 @@ from registries import (
 from cantemist_uima.cases import Change, Conflict, Kind, NotFound, Refusal, Status, WrongValue
 from cantemist_uima.cases.phrases import phrases
 from cantemist_uima.cases.wording import describe
+from cantemist_uima.fields import Field, Label, Text
+from cantemist_uima.fields.base.declarations import declaration
 
 
 def note(name, text, patient="7", month=1):
@@ -287,3 +289,19 @@ def test_ids_that_look_alike_are_flagged_until_they_are_joined(registry, ana):
     assert all("similar_patient_id" in case.record.review for case in registry.worklist().items)
     ana.join(registry.find_patient("AB12"), registry.find_patient("AB-12"))
     assert "similar_patient_id" not in case_of(registry, "AB12").record.review
+
+
+def test_the_derived_stage_icd_10_and_the_checks_follow_a_correction(registry, ana):
+    add(registry, note("a", BREAST_SURGERY))
+    ana.set_values(1, {"site": "C50.4", "m": "1", "nodes_positive": 3, "nodes_examined": 2})
+    record = registry.case(1).record
+    assert (record.values["derived_stage"], record.values["icd10"]) == ("IV", "C50.4")
+    assert "nodes_positive" in record.review_fields
+
+
+def test_a_correction_to_a_patients_own_field_holds_for_all_their_cases(registry, ana):
+    town = Field("town", Text(), Label("Town"), of_patient=True)
+    registry.tables.declare([{"fields": [declaration(town)], "kept": {}}])
+    add(registry, note("a", BREAST), note("b", COLON), note("c", COLON, "8"))
+    ana.set_values(2, {"town": "Lugo"})
+    assert [row["town"] for row in rows_of(registry)] == ["Lugo", "Lugo", None]

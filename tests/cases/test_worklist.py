@@ -97,7 +97,8 @@ def test_the_summary_counts_reportable_cases_and_what_people_changed(registry, a
     summary = registry.summary()
     assert (summary.cases, summary.patients, summary.documents) == (4, 4, 8)
     assert summary.breakdowns["site"] == {"C18": 1, "C25": 1, "C34": 2}
-    assert summary.breakdowns["stage"] == {"I": 1, "III": 1, "IV": 1, None: 1}
+    assert summary.breakdowns["stage"] == {"I": 1, "III": 1, "IV": 2}
+    assert summary.breakdowns["age_group"] == {None: 4}
     assert (summary.shares["unchecked"], summary.shares["unknown_primary"]) == (Share(3, 4), Share(0, 4))
     assert summary.corrections["site"][0].part == 1
     changed = {column: sum(share.part for share in shares) for column, shares in summary.corrections.items()}
