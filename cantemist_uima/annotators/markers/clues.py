@@ -22,6 +22,9 @@ from cantemist_uima.annotators.markers.tokens import (
 
 #: How many tokens a list of stains can have.
 _LIST = 60
+_IN_COMPOUND = (NAME, STAIN, VARIANT, *SEPARATORS)
+#: The two kinds of token before a marker, nearest first, in "no evidence of" and "negative for".
+_DENIALS = ((WORD, "negation"), ("towards", "negative"))
 #: These are about the protein or the copies of EGFR, and say nothing of a mutation.
 _OF_PROTEIN = {"expression", "overexpression", "amplification", "positivity", "negativity"}
 
@@ -34,6 +37,8 @@ def clues_of(passage: Passage, name: int) -> tuple[list[Clue], int]:
         return [], stop
     if respective := _respective(passage, name):
         return respective, stop
+    if denied := _denied_noun_after(passage, name, own):
+        return denied, stop
     before = _before_list(passage, name)
     kinds = {clue.kind for clue in before + own}
     if code == "egfr" and kinds & _OF_PROTEIN and not kinds & {"mutated", "mutation", "wild", VARIANT}:
@@ -59,6 +64,22 @@ def clues_of(passage: Passage, name: int) -> tuple[list[Clue], int]:
     if is_requested:
         return shared, stop
     return before + ([] if is_plus else own), stop
+
+
+def _denied_noun_after(passage: Passage, name: int, own: list[Clue]) -> list[Clue]:
+    """Where a marker stands before its noun, a negation stands before both: "no KRAS or NRAS mutation"."""
+    noun, first = name + 1, name
+    while passage.kind(noun) in _IN_COMPOUND and noun < name + _LIST:
+        noun += 1
+    while passage.kind(first - 1) in _IN_COMPOUND and first > name - _LIST:
+        first -= 1
+    is_denied = passage.kind(first - 1) == "negation" or (passage.kind(first - 1), passage.kind(first - 2)) in _DENIALS
+    if not is_denied or passage.kind(noun) not in NOUNS or passage.kind(noun - 1) in SEPARATORS:
+        return []
+    if passage.has_marker_next(noun, "") or any(clue.kind in AMOUNTS for clue in own):
+        return []
+    token, cue = passage.tokens[noun], passage.tokens[first - 1 - (passage.kind(first - 1) != "negation")]
+    return [Clue(token.kind, token.text, cue.begin, token.end, is_negated=True)]
 
 
 def _after_list(passage: Passage, stop: int) -> tuple[list[Clue], bool]:
@@ -100,6 +121,8 @@ def _before_list(passage: Passage, name: int) -> list[Clue]:
             words, in_list, is_line_above = 0, True, True
         elif is_line_above and (kind in WORDS or kind in AMOUNTS):
             return passage.only(at, at) if passage.is_heading(at) and kind in WORDS - NOUNS else []
+        elif kind == "reveal" and _follows_its_subject(passage, at):
+            continue
         elif kind in (*ENDS, "tumour", "negation", "unknown", "reveal") or words > (2 if in_list else 4):
             break
         elif kind in ("request", "with"):
@@ -114,6 +137,12 @@ def _before_list(passage: Passage, name: int) -> list[Clue]:
         elif kind == WORD:
             words += 1
     return []
+
+
+def _follows_its_subject(passage: Passage, verb: int) -> bool:
+    """As in "no mutations were identified in BRAF"."""
+    noun = verb - 1 - (passage.kind(verb - 1) == "reveal")
+    return passage.kind(noun) in NOUNS and passage.kind(noun - 1) in ("negation", SENTENCE_END)
 
 
 def _share_before(passage: Passage, word: int) -> list[Clue]:
