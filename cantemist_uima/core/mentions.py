@@ -159,6 +159,8 @@ def _held_stamp(mention: Annotation) -> str:
 
 def update_mention(mention: Annotation, **features: Any) -> None:
     """Set features of a pipeline's mention. On a person's, only fill in those that are unset."""
+    if all(getattr(mention, name) == value for name, value in features.items()):
+        return
     is_unchanged = is_own(mention)
     was_held = not is_unchanged and is_held(mention)
     for name, value in features.items():

@@ -66,7 +66,8 @@ class Language:
 
 @cache
 def _languages() -> dict[str, Language]:
-    folders = (path for path in sorted(Path(__file__).parent.glob("??")) if path.is_dir())
+    folders = [path for path in Path(__file__).parent.glob("??") if path.is_dir()]
+    folders.sort(key=lambda folder: (folder.name != DEFAULT_LANGUAGE, folder.name))
     return {folder.name: Language(folder) for folder in folders}
 
 
@@ -78,7 +79,7 @@ def add_language(folder: Path) -> Language:
 
 def all_languages() -> list[Language]:
     """The default language comes first."""
-    return sorted(_languages().values(), key=lambda language: language.code != DEFAULT_LANGUAGE)
+    return list(_languages().values())
 
 
 def get_language(code: str = DEFAULT_LANGUAGE) -> Language:

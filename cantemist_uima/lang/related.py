@@ -11,6 +11,8 @@ from cantemist_uima.lang.phrases import PhraseTable
 def glossed_sentences(cas: Cas) -> list[Sentence]:
     """The sentences, with the words of `related.txt` replaced in those of a neighbouring language."""
     language, code = language_of(cas), language_code(cas)
+    if not language.get(_glossaries):
+        return sentences(cas)
     glossed = []
     for sentence in sentences(cas):
         written_in = sentence_language(sentence.folded_words, code)

@@ -82,7 +82,7 @@ class ContextAnnotator(Annotator[ContextParams]):
                 for index in (*scope.cue[:1], *scope.words):
                     near[index].append(scope)
             for mention, words in layers[layer]:
-                nearby = list(dict.fromkeys(scope for index in words for scope in near[index]))
+                nearby = list(dict.fromkeys(scope for index in words for scope in near[index])) if cued else []
                 status, evidence = status_of(mention, words, nearby, reading, passages)
                 update_mention(mention, **status._asdict())
                 yield from evidence

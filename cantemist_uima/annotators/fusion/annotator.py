@@ -14,6 +14,7 @@ from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.mentions import add_mentions
 from cantemist_uima.core.spans import Span, SpanIndex, overlapping_indices
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
+from cantemist_uima.lang.language import has_models
 from cantemist_uima.tagging.gate import GatedParams
 from cantemist_uima.tagging.token_scores import outside_probabilities
 
@@ -94,11 +95,15 @@ class Fusion(Annotator[FusionParams]):
             )
 
     def process(self, batch: Sequence[Cas]) -> None:
+        if self.params.strategy == "product":
+            batch = list(filter(has_models, batch))
         fused = self._by_product(batch) if self.params.strategy == "product" else map(self._from_candidates, batch)
         for cas, spans in zip(batch, fused, strict=True):
             add_mentions(cas, spans)
 
     def _by_product(self, batch: Sequence[Cas]) -> list[list[Span]]:
+        if not batch:
+            return []
         params = self.params
         weights = params.weights or [1 / len(params.sources)] * len(params.sources)
         min_presence = None if self.raised_threshold else params.min_presence

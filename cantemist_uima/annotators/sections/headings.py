@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,13 +18,14 @@ _LONGEST_HEADING, _MOST_WORDS = 80, 6
 _BULLET = re.compile(r"\W{0,8}+(?:(?:\d{1,2}(?:\.\d)?|[IVX]{1,4}|[A-H](?=\)|\.-))[.)-]+\W{0,4}+)?")
 _HEADING_END = re.compile(r"[:.\t|=]| [-–—]| {3}|$")
 _LETTERS = re.compile(rf"(?:[^\W\d_]|[{COMBINING}])+")
+_ASCII_LETTERS = re.compile("[a-z]+")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _AFTER_CLAUSE = re.compile(r"(?:[.;|\t]|\s\s|\s[-–/])[\s*]*$")
 _BETWEEN_COLONS = re.compile(r"(?:^|(?<=: ))[\s<(]*([A-Z][^:.,]{3,45}?)[ >)]*(?::|\.?$)")
 _MAIN_ROLES = {Role.DIAGNOSIS, Role.PROVISIONAL, Role.QUESTION, Role.GROSS, Role.MICROSCOPIC, Role.ADDENDUM}
 #: A heading with this many letters may have one that is wrong, or two.
-_ONCE_MISREAD, _TWICE_MISREAD = 9, 14
+_ONCE_MISREAD, _TWICE_MISREAD, _LONGEST_MISREAD = 9, 14, 28
 
 
 class Heading(NamedTuple):
@@ -52,6 +53,10 @@ class Headings:
                 self._beginnings[key] = (name,)
         self._whole = {key: tuple(names) for key, names in whole.items() if key}
         self._mended = lru_cache(maxsize=10_000)(self._mend)
+
+    @cached_property
+    def _main_keys(self) -> list[str]:
+        return [key for key, names in self._whole.items() if len(key) < _LONGEST_MISREAD and _is_main(names)]
 
     def find(self, text: str, is_scan: bool = False) -> list[Heading]:
         found, previous = [], ""
@@ -91,7 +96,7 @@ class Headings:
             stands_out = is_label or written.isupper() or (written.istitle() and " " in written)
             names = self._mended("".join(_words(written))) if stands_out else None
             # After a colon, "TISSUE" and "Biopsy:" are answers and labels.
-            if names and (not piece.start() or not _MAIN_ROLES.isdisjoint(map(section_role, names))):
+            if names and (not piece.start() or _is_main(names)):
                 yield piece.start(1), piece.end(1), names
 
     def _mend(self, key: str) -> tuple[str, ...] | None:
@@ -100,7 +105,7 @@ class Headings:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extractOne
 
-        found = extractOne(key, self._whole.keys(), scorer=OSA.distance, score_cutoff=1 + (len(key) >= _TWICE_MISREAD))
+        found = extractOne(key, self._main_keys, scorer=OSA.distance, score_cutoff=1 + (len(key) >= _TWICE_MISREAD))
         return self._whole[found[0]] if found else None
 
     def _names(self, written: str) -> tuple[str, ...] | None:
@@ -125,7 +130,13 @@ class Headings:
                     return
 
 
+def _is_main(names: Sequence[str]) -> bool:
+    return not _MAIN_ROLES.isdisjoint(map(section_role, names))
+
+
 def _words(written: str) -> list[str]:
+    if written.isascii():
+        return _ASCII_LETTERS.findall(written.lower())
     return [folded(word) for word in _LETTERS.findall(written)]
 
 

@@ -19,6 +19,8 @@ _MODIFIERS = _TELLING | {"site", "qualifier", "filler", "introducer", "negative"
 _JOINS, _PARTS = frozenset("-‐‑/'’\"“”+"), frozenset(",()[]:;–—")
 #: In words: how far a name reaches after its noun, and how much of that may be about something else, such as a size.
 _REACH, _LONGEST_ASIDE = 30, 10
+#: A bare "tumor" may be the diagnosis in a sentence this short. "Ca" may be one anywhere.
+_SHORT_SENTENCE, _CLIPPED = 4, 2
 
 
 class _Piece(NamedTuple):
@@ -31,10 +33,13 @@ class _Piece(NamedTuple):
 class ModifierScanner(NameScanner):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
+        self._is_telling = lru_cache(maxsize=100_000)(self._tells_of_a_tumour)
         self._readings = lru_cache(maxsize=20_000)(self._matcher.readings)
 
     def names(self, words: Sequence[str]) -> Iterator[Match]:
-        if not any(map(self._may_start, words)):
+        if not any(map(self._may_start, words)) or (
+            len(words) > _SHORT_SENTENCE and not any(map(self._is_telling, words))
+        ):
             return
         sentence, resume = _Sentence(words, self._parts.read(words), self), 0
         for index, part in enumerate(sentence.parts):
@@ -50,6 +55,18 @@ class ModifierScanner(NameScanner):
                 stop = max(match.stop - added, first + 1)
                 return Match(min(match.first, first), stop, stop, match.reading)
         return None
+
+    def _tells_of_a_tumour(self, word: str) -> bool:
+        """Most sentences with "tumor" or "lesion" have no such word, and need not be read."""
+        if not self._may_start(word):
+            return self._parts.key(word) in self._telling
+        reading = self._vocabulary.read([word])
+        is_vague = (
+            reading.code == "8000/1"
+            if reading
+            else any(self._parts.roles.get(key) == "broad" for key in self._parts.alone(word))
+        )
+        return not is_vague or len(word) <= _CLIPPED
 
     def is_noun(self, part: Part) -> bool:
         return part.key in self._vocabulary.first_parts and part.role not in BEHAVIOUR_ROLES
