@@ -53,7 +53,7 @@ class Group:
     @cached_property
     def fields(self) -> defaultdict[str, list[str]]:
         """The phrases of each field, as written. A field may take several lines."""
-        fields = defaultdict(list)
+        fields = defaultdict[str, list[str]](list)
         for index, line in enumerate(self.lines):
             name, _, phrases = line.partition(": ")
             fields[name] += [form for phrase in phrases.split(", ") for form in self._forms(phrase, index)]
