@@ -108,7 +108,7 @@ class ScanReader:
         return is_unfinished or first in self._layout.continued_line or self._is_one_name(last, first)
 
     def _is_one_name(self, last: str, first: str) -> bool:
-        """As in "SQUAMOUS CELL. CARCINOMA"."""
+        """Whether the words either side of a stop are one name, as in "SQUAMOUS CELL. CARCINOMA"."""
         vocabulary = self._language.get(TumourVocabulary)
         parts = vocabulary.parts.read([last, first])
         if len(parts) == 1:

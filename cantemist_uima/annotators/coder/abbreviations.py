@@ -58,7 +58,7 @@ class Abbreviations:
         return tuple(spelt)
 
     def _is_open(self, words: Words) -> bool:
-        """It starts with an abbreviation whose meaning depends on its document, or on the next word."""
+        """Whether the first word is an abbreviation whose meaning depends on the document or the next word."""
         first = words[0] if words else ""
         return len(self._table.senses(first)) > 1 or (len(words) > 1 and first in self._table.before_a_part)
 
@@ -72,7 +72,7 @@ class Abbreviations:
         return signed if len(codes) > 1 else None
 
     def _understood_noun(self, index: int) -> str | None:
-        """For a checklist's answer that has none, as in "Tipo histológico: ductal"."""
+        """The noun that a checklist's answer leaves out, as in "Tipo histológico: ductal"."""
         words, begin, vocabulary = self.wordings[index], self._offsets[index][0], self._vocabulary
         if not self._text[max(begin - 9, 0) : begin].rstrip().endswith((":", "..")):
             return None
@@ -111,5 +111,5 @@ class Abbreviations:
         return None
 
     def _is_new(self, word: str) -> bool:
-        """It could be an abbreviation that neither the coder nor the vocabulary knows, and is no grade or stage."""
+        """Whether the word may be an abbreviation that neither the coder nor the vocabulary knows."""
         return bool(_SHORT.fullmatch(word)) and not self._is_known(word) and not self._vocabulary.parts.alone(word)

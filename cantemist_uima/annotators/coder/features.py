@@ -21,7 +21,7 @@ def mention_words(text: str) -> Words:
 
 
 def model_words() -> CoderWords:
-    """Those of the language in which coders are trained."""
+    """The words of the language in which coders are trained."""
     return get_language().get(CoderWords)
 
 

@@ -116,12 +116,12 @@ class CodeRanker:
 
 
 def _names_the_tumour(reading: Reading) -> bool:
-    """A noun as broad as "tumor" does so only when nothing else is said."""
+    """A noun as broad as "tumor" gives the code only if the mention has no other word."""
     return reading.code[:4] != "8000" or not reading.rest
 
 
 def _contradicts(reading: Reading, words: Words, codes: Iterable[str]) -> bool:
-    """A name fits these words exactly, and has none of these codes."""
+    """Whether a name fits these words exactly, and has none of these codes."""
     is_whole_name = reading.code[:4] != "8000" and not (reading.rest or states_spread(words))
     return is_whole_name and {reading.code, reading.current}.isdisjoint(code[:6] for code in codes)
 

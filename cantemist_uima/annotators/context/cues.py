@@ -83,7 +83,7 @@ class Cues:
         self._table = PhraseTable({phrase: meaning(listed) for phrase, listed in headers.items()})
 
     def hits(self, words: Phrase) -> dict[int, Hit]:
-        """By their first word."""
+        """The cues among the words, by the index of their first word."""
         return {first: Hit(first, stop, *meaning) for first, stop, meaning in self._table.longest(words)}
 
     def precedes(self, group: str, words: Phrase, person: int) -> int:

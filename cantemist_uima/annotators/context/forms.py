@@ -75,7 +75,7 @@ class Forms:
         return None
 
     def _in_field(self, text: str, mention: Offsets, line: Offsets) -> Answer | None:
-        """After a colon or a leader, or on the next line."""
+        """The answer after a colon or a leader, or on the next line."""
         separator = _SEPARATOR.search(text, mention[1], line[1])
         label_end, start = separator.span() if separator else (line[1], line[1])
         stop = line[1]
@@ -95,7 +95,7 @@ class Forms:
         return answer._replace(is_direct=True) if separator and "?" in separator[0] else answer
 
     def _beside(self, text: str, mention: Offsets, line: Offsets) -> Answer | None:
-        """In brackets or with nothing between: "metástasis (-)", "linfoma (sospecha)", "metástasis 0/12"."""
+        """An answer in brackets or with no separator: "metástasis (-)", "linfoma (sospecha)", "metástasis 0/12"."""
         found = [*filter(None, (pattern.search(text, mention[1], line[1]) for pattern in (_BRACKET, _UNSEPARATED)))]
         if not found:
             return None

@@ -44,7 +44,7 @@ class NameFinder:
         self._open = {*self._table.ambiguous, *self._table.before_a_part}
 
     def names(self, text: str, sentence: Sentence) -> Iterator[Name]:
-        """Those that are sure to be tumours, in no order."""
+        """The names in a sentence that are sure to be tumours, in no order."""
         for match in self._scanner.names(sentence.folded_words):
             name = self._name(text, sentence, match, sentence.folded_words[match.first] in self._plain)
             # "200 mts" are metres.
@@ -60,7 +60,7 @@ class NameFinder:
             yield from self._checklist_answers(text, sentence)
 
     def _is_in_a_title(self, sentence: Sentence, match: Match) -> bool:
-        """As in "Comité de Sarcomas": a capital on both sides of "de", and no type to the tumour."""
+        """Whether a bare noun is part of a capitalised title, such as "Comité de Sarcomas"."""
         words, first = sentence.words, match.first
         is_capitalised = first > 1 and words[first].istitle() and words[first - 2].istitle()
         follows_article = self._vocabulary.parts.keys.get(sentence.folded_words[first - 1]) == ""

@@ -52,7 +52,7 @@ class ShortForms:
                         yield offsets
 
     def is_something_else(self, mention: Span) -> bool:
-        """It is a heading such as "MC:", or an ambiguous abbreviation that nothing in the document supports."""
+        """Whether the mention is a heading such as "MC:", or an ambiguous abbreviation with no support."""
         written, table = self._text[mention.begin : mention.end], self._vocabulary.abbreviations
         if written in self._defined or mention.begin in self._name_begins:
             return False
@@ -65,6 +65,6 @@ class ShortForms:
         return bool(heading and heading.end() > mention.end) and not self._vocabulary.read(split_words(written))
 
     def _abbreviates(self, short: str, long: Sequence[str]) -> bool:
-        """It starts like the name, which a site's or a test's abbreviation in the same place would not."""
+        """Whether `short` abbreviates the name before it, and not a site or a test."""
         is_like = bool(long and _SHORT_FORM.fullmatch(short)) and long[0][0] == short[0].lower()
         return is_like and self._vocabulary.abbreviations.spells(short.lower(), long, len(short) / 2)

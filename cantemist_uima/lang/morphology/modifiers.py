@@ -123,7 +123,7 @@ class _Sentence:
         return _JOINS.union("s").issuperset(self._gap(index))
 
     def is_head(self, index: int) -> bool:
-        """In "lentigo maligna melanoma" and "metastasis of renal carcinoma", only the last noun is."""
+        """Whether a name is built around this noun. In "lentigo maligna melanoma", only the last is the head."""
         part = self.parts[index]
         if not (self._is_noun(part) or part.role == "metastatic"):
             return False
@@ -185,7 +185,7 @@ class _Sentence:
         return not any(map(self._is_noun, following))
 
     def _known(self, piece: _Piece, head: int, passed: int) -> Iterator[_Piece]:
-        """As far as its words are known. In "carcinoma, papillary hyperplasia", the type is not the head's."""
+        """The known start of a piece, unless it modifies another word, as in "carcinoma, papillary hyperplasia"."""
         parts = piece.parts
         stop = next((at for at, part in enumerate(parts) if part.role in ("unknown", "spread")), len(parts))
         is_attached = bool(parts) and parts[0] is self.parts[head + 1] and _PARTS.isdisjoint(self._gap(head + 1))

@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 
     @property
     def is_specific(self) -> bool:
-        """Its name says more than a noun such as "tumor" or "carcinoma"."""
+        """Whether the name says more than a noun such as "tumor" or "carcinoma"."""
         return any(part.role in TYPE_ROLES for part in self.used)
 
     @property
@@ -53,7 +53,7 @@ class Reading(NamedTuple):
 
     @property
     def confidence(self) -> float:
-        """In its code, where no coder gives a second opinion."""
+        """The confidence in the code, for a language that has no trained coder."""
         if any(part.role in ("type", "family") for part in self.rest):
             return _INNER_NAME
         return _WHOLE_NAME if self.is_specific else _WHOLE_NOUN

@@ -120,7 +120,7 @@ class NameScanner:
         return (*following, ")") if stop < len(words) and words[stop] == ")" else tuple(following)
 
     def _is_half(self, words: Sequence[str], place: int) -> bool:
-        """It is one half of a known word, as in "túbulo-velloso" and "baso celular"."""
+        """Whether the word is one half of a known word, as in "túbulo-velloso" and "baso celular"."""
         before = [word for word in words[max(place - 2, 0) : place] if word not in _HYPHENS][-1:]
         after = [word for word in words[place + 1 : place + 3] if word not in _HYPHENS][:1]
         pairs = [(other, words[place]) for other in before] + [(words[place], other) for other in after]
@@ -142,7 +142,7 @@ class NameScanner:
         return None
 
     def _is_one_name(self, words: Sequence[str], parts: Sequence[Part], reading: Reading) -> bool:
-        """The words are the name, and not a sentence that happens to have the name's parts."""
+        """Whether the words are one name, and not a sentence that happens to have the name's parts."""
         noun = parts[0]
         if noun not in reading.used or not self._matcher.may_open(reading.term, noun):
             return False

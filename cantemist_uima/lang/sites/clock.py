@@ -19,7 +19,7 @@ _NEAR = 300
 
 
 def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Of a position, and of the words that make it a lesion's."""
+    """The pattern of a clock position, and that of the words for a lesion."""
     entry = language.lists("site_grammar")["clock"]
     positions = entry.pattern("positions").replace("@", r"(?:1[0-2]|0?[1-9])")
     hours = rf"(?::[03]0)?+(?:\s?{entry.pattern('hours')}\b)?+"

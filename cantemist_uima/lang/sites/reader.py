@@ -116,14 +116,14 @@ def _is_label(sentence: Scanned, label: Hit, side: Hit) -> bool:
 
 
 def _is_initial(document: PlainText, sentence: Scanned, site: Site, letter: Hit) -> bool:
-    """As in "mama D", but not "ovario I C", which is a stage."""
+    """Whether a lone letter is a side, as in "mama D" but not in "ovario I C", which is a stage."""
     following = sentence.word(letter.stop)
     is_organ = site.reading is not None and site.reading.value == ORGAN
     return is_organ and document.text[site.end : letter.begin] == " " and following not in ("a", "b", "c", "/")
 
 
 def _is_complement(document: PlainText, phrases: Phrases, side: Hit, site: Hit) -> bool:
-    """As in "carcinoma bilateral de ovario", but not "a la derecha de la tráquea"."""
+    """Whether a side is that of the site after it: "bilateral de ovario", but not "a la derecha de la tráquea"."""
     has_filler = bool(document.text[side.end : site.begin].strip())
     is_direction = phrases.sentence.word(side.first - 1) in phrases.lexicon.breaks
     return side.stop == site.first and has_filler and not is_direction
