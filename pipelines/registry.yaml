@@ -18,4 +18,11 @@ steps:
   - invasion
   - settings
   - work_up
+  - sex
+  - age
+  - dates
+  - methods
+  - treatments
+  - recurrence
+  - ecog
   - tumours

@@ -37,3 +37,23 @@ INVASION = "INVASION"
 SETTING = "SETTING"
 #: A search for distant metastasis. `value` is negative.
 WORK_UP = "WORK_UP"
+#: `value` is female or male.
+SEX = "SEX"
+#: `value` is the patient's age in years.
+AGE = "AGE"
+#: `value` is YYYY-MM-DD, YYYY-MM or YYYY, and `code` is what it dates, such as birth or specimen.
+DATE = "DATE"
+#: `value` is a ground for a diagnosis, such as histology or cytology.
+METHOD = "METHOD"
+#: `value` is the kind of treatment, or several, and `code` is given or planned.
+TREATMENT = "TREATMENT"
+#: `value` is present or absent.
+RECURRENCE = "RECURRENCE"
+#: `value` is a place of distant spread, such as bone.
+METASTASIS = "METASTASIS"
+#: `value` is the performance status, 0 to 4.
+ECOG = "ECOG"
+#: No layer: the linker gives the fields a tumour's names under this label.
+DIAGNOSIS = "DIAGNOSIS"
+#: Their annotators leave out what is denied or doubted, so the context step only says whose they are, and if past.
+AFFIRMED_LAYERS = frozenset({SEX, AGE, DATE, METHOD, TREATMENT, RECURRENCE, METASTASIS, ECOG})

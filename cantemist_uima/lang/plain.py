@@ -102,12 +102,16 @@ class PlainTextAnnotator(Annotator[Params]):
     def find(self, document: PlainText) -> Iterable[Span]:
         """Findings, in the offsets of `document.text`."""
 
+    def find_in(self, cas: Cas, document: PlainText) -> Iterable[Span]:
+        """For an annotator that needs more of the document than its text."""
+        return self.find(document)
+
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
             content = restored_text(cas), offsets_of(cas, SENTENCE), language_of(cas)
             document = decoded_once(cas, PlainText, content, partial(PlainText, *content))
             spans = [
                 Span(*document.to_original(span.begin, span.end), span.label, code=span.code, value=span.value)
-                for span in self.find(document)
+                for span in self.find_in(cas, document)
             ]
             replace_candidates(cas, self.name, spans)

@@ -49,8 +49,13 @@ class Check(NamedTuple):
     fails: Callable[..., bool]
 
 
+def sex_of_site(site: str) -> str | None:
+    """For an organ that only one sex has."""
+    return "female" if site.startswith(_FEMALE_SITES) else "male" if site.startswith(_MALE_SITES) else None
+
+
 def _sex_and_site(sex: str, site: str) -> bool:
-    return site.startswith(_FEMALE_SITES if sex == "male" else _MALE_SITES)
+    return sex_of_site(site) not in (sex, None)
 
 
 def _sex_and_histology(sex: str, histology: str) -> bool:
@@ -64,8 +69,12 @@ def _age_and_tumour(age: int, site: str, histology: str) -> bool:
     )
 
 
+def needs_microscopy(histology: str) -> bool:
+    return histology != "8720" and not in_ranges(histology, _CLINICAL_TYPES)
+
+
 def _basis_and_histology(basis: str, histology: str) -> bool:
-    return basis not in _MICROSCOPIC and histology != "8720" and not in_ranges(histology, _CLINICAL_TYPES)
+    return basis not in _MICROSCOPIC and needs_microscopy(histology)
 
 
 def _grade_and_behaviour(grade: str, behaviour: str) -> bool:

@@ -47,6 +47,16 @@ _LOCAL_STAGE_FOUR = {
 _SELDOM_PRIMARY = tuple(organ for organ in DISTANT_ORGANS if organ != _LUNG)
 #: Beside the histologies that imply them: serous carcinomas of the peritoneum, and carcinomas of the bile ducts.
 _OWN_KINDS = {("C48", "844"), ("C48", "846"), ("C22", "816")}
+_PLACES = {
+    "bone": ("C40", "C41"),
+    "brain": ("C70", "C71"),
+    "liver": ("C22",),
+    "lung": ("C34",),
+    "pleura": ("C38.4",),
+    "peritoneum": ("C48",),
+    "adrenal": ("C74",),
+    "skin": ("C44",),
+}
 
 
 def _of_site(table: dict[str, str], primary: str) -> str | None:
@@ -94,3 +104,10 @@ def is_likely_metastasis(site: str, histology: str) -> bool:
     travels = (is_carcinoma(histology) and not is_untyped(histology)) or tissue_of(histology) == "skin"
     is_own_kind = (implied_site(histology) or "")[:3] == site[:3] or (site[:3], histology[:3]) in _OWN_KINDS
     return site.startswith(_SELDOM_PRIMARY) and (travels or histology == "8010") and not is_own_kind
+
+
+def place_of_spread(site: str) -> str:
+    """One of the places that a registry lists for distant metastases."""
+    if as_nodes(site):
+        return "distant_nodes"
+    return next((place for place, sites in _PLACES.items() if site.startswith(sites)), "other")

@@ -26,5 +26,12 @@ BUILT_IN = {
     "invasion": "cantemist_uima.annotators.extent.invasion:InvasionAnnotator",
     "settings": "cantemist_uima.annotators.extent.settings:SettingAnnotator",
     "work_up": "cantemist_uima.annotators.extent.settings:WorkUpAnnotator",
+    "sex": "cantemist_uima.annotators.course.patient:SexAnnotator",
+    "age": "cantemist_uima.annotators.course.patient:AgeAnnotator",
+    "dates": "cantemist_uima.annotators.course.dates:DateAnnotator",
+    "methods": "cantemist_uima.annotators.course.methods:MethodAnnotator",
+    "treatments": "cantemist_uima.annotators.course.treatments:TreatmentAnnotator",
+    "recurrence": "cantemist_uima.annotators.course.recurrence:RecurrenceAnnotator",
+    "ecog": "cantemist_uima.annotators.course.ecog:EcogAnnotator",
     "tumours": "cantemist_uima.annotators.tumours.annotator:TumourLinker",
 }

@@ -13,11 +13,14 @@ from cantemist_uima.annotators.context.scopes import Scope, scopes
 from cantemist_uima.annotators.context.status import Evidence, Status, status_of
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, add, remove_all
-from cantemist_uima.core.labels import MORPHOLOGY
+from cantemist_uima.core.labels import AFFIRMED_LAYERS, MORPHOLOGY
 from cantemist_uima.core.mentions import is_morphology, layer_of, mentions, update_mention
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
 from cantemist_uima.lang.language import get_language, language_of
+
+#: The `AFFIRMED_LAYERS` are read as one.
+_AFFIRMED = "affirmed"
 
 
 class ContextParams(Params):
@@ -69,7 +72,8 @@ class ContextAnnotator(Annotator[ContextParams]):
         layers: dict[str, list[tuple[Annotation, range]]] = defaultdict(list)
         for mention in found:
             words = overlapping_indices(reading.tokens, mention.begin, mention.end)
-            layers[MORPHOLOGY if is_morphology(mention) else layer_of(mention)].append((mention, words))
+            layer = _AFFIRMED if mention.label in AFFIRMED_LAYERS else layer_of(mention)
+            layers[MORPHOLOGY if is_morphology(mention) else layer].append((mention, words))
         tumours = [words for _, words in layers.get(MORPHOLOGY, ())]
         for position, layer in enumerate(sorted(layers, key=lambda label: label != MORPHOLOGY) or [MORPHOLOGY]):
             reading.set_names([*tumours, *(words for _, words in layers[layer])])
@@ -84,5 +88,7 @@ class ContextAnnotator(Annotator[ContextParams]):
             for mention, words in layers[layer]:
                 nearby = list(dict.fromkeys(scope for index in words for scope in near[index])) if cued else []
                 status, evidence = status_of(mention, words, nearby, reading, passages)
+                if layer == _AFFIRMED:
+                    status, evidence = status._replace(negated=False, uncertain=False), []
                 update_mention(mention, **status._asdict())
                 yield from evidence

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from cantemist_uima.annotators.extent.boxes import without_unticked
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, is_spelt_out, term_at
+from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import PhraseTable, any_of
 from cantemist_uima.lang.plain import PlainText

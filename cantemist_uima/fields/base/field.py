@@ -30,6 +30,8 @@ class Layer:
     code: Kind | None = None
     #: Its name in INCEpTION, if that is not the label in mixed case.
     name: str = ""
+    #: Its mentions belong to no one tumour, as a date does not. Fields read them by `Case.patient_observations`.
+    of_patient: bool = False
 
 
 @dataclass(frozen=True, eq=False)

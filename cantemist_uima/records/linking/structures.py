@@ -16,6 +16,7 @@ from cantemist_uima.fields import Case, Observation, Schema, Summary, schema_in
 from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import Account, Tumour
 from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.statements import statements
 from cantemist_uima.records.tumour_type import (
     EVIDENCE,
     FEATURES,
@@ -89,6 +90,9 @@ def _link(cas: Cas) -> Linked:
         for cluster, own in linker.owners.owned.items()
         for one in own
     ]
+    observations += [
+        one._replace(tumour=numbers[cluster]) for cluster in numbers for one in statements(linker, cluster)
+    ]
     observations.sort(key=lambda one: (one.begin, -one.end, one.label))
     about = {
         "cleared": [] if tumours else linker.cleared_sites(),
@@ -108,7 +112,7 @@ def _add_other_values(cas: Cas, linked: Linked) -> None:
     document = Summary("", date, list(linked.tumours.values()), found, **linked.about)
     for number, tumour in linked.tumours.items():
         own = [one for one in found if one.tumour == number]
-        labels = {one.label for one in own}
+        labels = {one.label for one in found if one.tumour in (number, None)}
         case = Case(schema, accounts=[Account(0, "", date, tumour)], observations=own, documents=[document])
         for field in schema.columns:
             is_read = field.column not in FEATURES and not field.of_patient and not labels.isdisjoint(field.labels)

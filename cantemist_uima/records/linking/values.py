@@ -75,6 +75,8 @@ class Owners:
 
     def _assigned(self, label: str, finding: Finding) -> tuple[Cluster | None, Observation]:
         observation = observation_of(self._report, self.parts, label, finding)
+        if self._report.schema.layers[label].of_patient:
+            return None, observation._replace(tumour=None)
         name = self._in_sentence(finding)
         if name and name not in self._cluster_of and label == GRADE:
             return None, observation._replace(tumour=None)

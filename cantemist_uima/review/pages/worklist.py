@@ -51,8 +51,7 @@ def worklist(visit: Visit) -> Response:
         return visit.go(listing.address())
     found = visit.registry.worklist(listing.filter, listing.sort, listing.descending, offset(visit), PAGE_SIZE)
     filtered = [one.column for one in listing.filter.conditions if one.column in labels.schema]
-    dated_by = "incidence_date" if "incidence_date" in labels.schema else "date"
-    usual = ["case", "status", "patient", dated_by, "site", "histology", "any_stage"]
+    usual = ["case", "status", "patient", "incidence_date", "site", "histology", "any_stage"]
     names = list(dict.fromkeys([*usual, *(name for name in filtered if _has_cells(name, labels)), "reason"]))
     facets = Facets(visit, listing.filter)
     return visit.page(

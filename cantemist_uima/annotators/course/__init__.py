@@ -1,0 +1,1 @@
+"""Who the patient is, when and how a tumour was diagnosed, how it was treated and what followed."""

@@ -1,0 +1,37 @@
+"""The annotator of performance status."""
+
+import re
+from collections.abc import Iterator
+
+from cantemist_uima.core.labels import ECOG
+from cantemist_uima.core.spans import Span
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
+
+_GRADES = {"o": "0", "i": "1", "ii": "2", "iii": "3", "iv": "4"}
+
+
+class _Rules:
+    def __init__(self, language: Language) -> None:
+        words = language.lists("course")["performance"]
+        self.grades = _GRADES | {word: grade for grade in "01234" for word in words.words(grade)}
+        grade = rf"(?:[0-4]|{'|'.join(sorted(self.grades, key=len, reverse=True))})"
+        filler = rf"(?:[\s:=(),./|_-]|{words.pattern('name', 'filler')}(?![a-z]))"
+        stated = rf"({grade})(?:(?: ?[-/] ?| {words.pattern('range')} )({grade}))?"
+        end = rf"(?![a-z\d%]|[.,/]\d| ?{words.pattern('unit')}\b)"
+        self.names = words.words("name")
+        self.score = re.compile(rf"(?<![a-z]){words.pattern('name')}{filler}{{0,40}}?{stated}{end}")
+        self.update = re.compile(rf"[^.\n\d]{{0,40}}?\b{words.pattern('now')}{filler}{{0,12}}?{stated}{end}")
+
+
+class EcogAnnotator(PlainTextAnnotator):
+    """Finds ECOG and WHO performance status. `value` is 0 to 4, the higher end of a range. Karnofsky gives none."""
+
+    def find(self, document: PlainText) -> Iterator[Span]:
+        rules, text = document.language.get(_Rules), document.text
+        for score in rules.score.finditer(text):
+            # "ECOG 1 at diagnosis, now 3".
+            last = rules.update.match(text, score.end()) or score
+            is_out_of_four = last[2] == "4" and "/" in text[last.end(1) : last.start(2)] and last[1] != "3"
+            grades = [rules.grades.get(one, one) for one in last.groups()[: 2 - is_out_of_four] if one]
+            yield Span(score.start(), last.end(), ECOG, value=max(grades))

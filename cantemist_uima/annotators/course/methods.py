@@ -1,0 +1,46 @@
+"""The annotator of the ways in which a diagnosis is made."""
+
+from collections.abc import Iterator, Sequence
+
+from cantemist_uima.annotators.course.status import DONE, STATUS_CUES, statuses
+from cantemist_uima.annotators.course.terms import Lexicon, Term
+from cantemist_uima.annotators.course.zones import Zones
+from cantemist_uima.core.labels import METHOD
+from cantemist_uima.core.spans import Span
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
+
+_METHOD, _NO_RESULT = "method", "no result"
+
+
+def _lexicon(language: Language) -> Lexicon:
+    return Lexicon(language, [_METHOD], (*STATUS_CUES, _NO_RESULT, "no method"))
+
+
+class MethodAnnotator(PlainTextAnnotator):
+    """Finds the biopsies, cytologies and other grounds for a diagnosis. Planned and denied ones are left out.
+
+    `value` is histology, cytology, marrow, pathology (of a specimen that is not named), marker, clinical or
+    death_certificate. `code` is "inconclusive" if the result is negative or only suspicious.
+    """
+
+    def find(self, document: PlainText) -> Iterator[Span]:
+        zones = Zones(document)
+        for sentence, terms in document.language.get(_lexicon).read(document):
+            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence)), set[str]()
+            for place, term in enumerate(terms):
+                is_repeated = term.value in marked or (term.value == "pathology" and marked)
+                if term in found and found[term] in (DONE, None) and not is_repeated:
+                    code = "inconclusive" if _is_inconclusive(terms, place) else None
+                    marked |= set() if code else {term.value}
+                    yield Span(*sentence.offsets(term), METHOD, code=code, value=term.value)
+
+
+def _is_inconclusive(terms: Sequence[Term], place: int) -> bool:
+    """The first result after it decides, unless another specimen is named first."""
+    for term in terms[place + 1 :]:
+        if term.group == _NO_RESULT:
+            return term.value != "malignant"
+        if term.group == _METHOD and term.value not in ("pathology", terms[place].value):
+            break
+    return False

@@ -1,0 +1,92 @@
+"""Whether a treatment or a test took place, is planned, or was only spoken of."""
+
+from collections.abc import Collection, Sequence
+
+from cantemist_uima.annotators.course.terms import MARK, Sentence, Term, gap, term_at
+
+DONE, PLANNED, DROPPED = "done", "planned", "dropped"
+#: A cue of the first group holds for what follows it. One of the second may also judge what stands before it.
+STATUS_CUES = _FORWARD, _EITHER_WAY = "status", "verdict"
+#: The other values of those groups.
+_DENIAL, _WITHOUT, _IMPLIED, _BEFORE, _TURN, _DECIDED = "denial", "without", "implied", "before", "turn", "decided"
+_STATUSES = {DONE: DONE, PLANNED: PLANNED, DROPPED: DROPPED, _DECIDED: DONE}
+#: In words: from a denial to what it denies, from a plan to its verb, and from an event to a verdict on it.
+_DENIAL_REACH, _VERB_REACH, _VERDICT_REACH = 2, 2, 4
+#: A cue that is further away than this is about something else.
+_CUE_REACH = 14
+
+
+def statuses(
+    sentence: Sentence, terms: Sequence[Term], events: Collection[str], usual: str | None = None
+) -> dict[Term, str | None]:
+    """The status of each term of the groups `events`. It is `usual` where no cue tells."""
+    found: dict[Term, str | None] = {}
+    #: The status in force, the term that last carried it on, and the events that a verdict may still overrule.
+    status, last, is_firm, open_events = usual, term_at(terms, -1), False, list[Term]()
+    for place, term in enumerate(terms):
+        before, after = term_at(terms, place - 1), term_at(terms, place + 1)
+        if gap(last, term) > _CUE_REACH and status != usual:
+            status, is_firm = usual, False
+        if term.group in events:
+            is_denied = _denies(before, term) or _is_answered_no(sentence, terms, place)
+            status = DROPPED if _denies(before, term) else status
+            is_ahead = before.value == _BEFORE and gap(before, term) <= _DENIAL_REACH
+            found[term] = DROPPED if is_denied else PLANNED if is_ahead and status != DROPPED else status
+            open_events += [term] * (not is_firm)
+            last = term
+        elif term.group == MARK:
+            ends_denial = status == DROPPED and last.group in events and term.value in ",)"
+            if term.value == ";" or (ends_denial and not (after.group in events and gap(term, after) == 0)):
+                status, is_firm = usual, False
+        elif term.value == _TURN:
+            status, is_firm = usual, False
+        elif term.value == _IMPLIED:
+            if _denies(before, term):
+                status = DROPPED
+            elif status is None or (status == DROPPED and last.group in events):
+                status = DONE
+            last = term
+        elif term.group in STATUS_CUES and term.value in _STATUSES:
+            own = DROPPED if _denies(before, term) else _STATUSES[term.value]
+            # In "will be given" and "proposed that she receives" the verb follows the plan.
+            if own == DONE and last.group in STATUS_CUES and last.value != _IMPLIED and gap(last, term) <= _VERB_REACH:
+                own = own if "," in sentence.words[last.stop : term.first] else status or own
+            if term.group == _EITHER_WAY and not _governs_event(terms, place, events):
+                found |= dict.fromkeys(_judged(open_events, found, term, own), own)
+            status, last, is_firm, open_events = own, term, own == DONE and term.value == DONE, open_events[-4:]
+            open_events = [] if term.group == _EITHER_WAY or own == DONE else open_events
+    return found
+
+
+def _denies(cue: Term, term: Term) -> bool:
+    """ "No" denies the next word but two, and "without" one that is a little further."""
+    reach = {_DENIAL: _DENIAL_REACH, _WITHOUT: _DENIAL_REACH + 1}.get(cue.value, -1)
+    return cue.group in STATUS_CUES and gap(cue, term) <= reach
+
+
+def _is_answered_no(sentence: Sentence, terms: Sequence[Term], place: int) -> bool:
+    """A form asks "Radiotherapy: no"."""
+    colon, answer = term_at(terms, place + 1), term_at(terms, place + 2)
+    if colon.value not in (":", "?") or gap(terms[place], colon) > 2 or gap(colon, answer) or answer.value != _DENIAL:
+        return False
+    return not sentence.word(answer.stop).isalpha() or sentence.breaks_line(answer, answer._replace(first=answer.stop))
+
+
+def _governs_event(terms: Sequence[Term], place: int, events: Collection[str]) -> bool:
+    following = next((term for term in terms[place + 1 : place + 4] if term.value not in (_IMPLIED, ":")), None)
+    return bool(following and following.group in events and gap(terms[place], following) <= _VERDICT_REACH)
+
+
+def _judged(open_events: list[Term], found: dict[Term, str | None], verdict: Term, status: str) -> list[Term]:
+    """The last events, if the verdict is near them. Any later verdict holds for what was planned."""
+    if not open_events or (status == DONE and found[open_events[-1]] == DROPPED):
+        return []
+    is_planned = found[open_events[-1]] == PLANNED
+    if gap(open_events[-1], verdict) > (_CUE_REACH if is_planned else _VERDICT_REACH):
+        return []
+    judged = [open_events[-1]]
+    for event in reversed(open_events[:-1]):
+        if found[event] != found[judged[-1]] or (not is_planned and gap(event, judged[-1]) > 1):
+            break
+        judged.append(event)
+    return judged

@@ -1,0 +1,1 @@
+"""What the fields of the diagnosis and the course share."""

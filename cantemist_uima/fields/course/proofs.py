@@ -1,0 +1,136 @@
+"""Finds each time that a microscope showed the tumour, and on what specimen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cantemist_uima.core.labels import METHOD, SETTING, TREATMENT
+from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
+from cantemist_uima.fields.course.story import holds, story
+from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
+from cantemist_uima.oncology.histology import is_untyped
+from cantemist_uima.oncology.spread import is_distant_site
+from cantemist_uima.oncology.tumour import UNKNOWN_SITE
+
+CYTOLOGY, OF_METASTASIS, OF_PRIMARY = "cytology", "histology_metastasis", "histology_primary"
+METHOD_LAYER = Layer(
+    METHOD,
+    Label("Method of diagnosis", "Método diagnóstico"),
+    Choice(
+        {
+            "histology": Label("biopsy", "biopsia"),
+            CYTOLOGY: Label("cytology", "citología"),
+            "marrow": Label("bone marrow", "médula ósea"),
+            "pathology": Label("pathology", "anatomía patológica"),
+            "marker": Label("tumour marker", "marcador tumoral"),
+            "clinical": Label("clinical", "clínico"),
+            "death_certificate": Label("death certificate", "certificado de defunción"),
+        }
+    ),
+    Choice({"inconclusive": Label("negative or only suspicious", "negativo o solo sospechoso")}),
+    of_patient=True,
+)
+_SPECIMENS = ("histology", CYTOLOGY, "marrow", "surgery", "castration")
+_ASKING = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
+#: In characters: from a specimen in a note to its result, and from "the pathology showed" back to the specimen.
+_RESULT_REACH, _SPECIMEN_REACH = 300, 700
+
+
+class Proof(NamedTuple):
+    basis: str
+    name: Observation
+    #: The biopsy, cytology or operation, if the document names it.
+    specimen: Observation | None
+    #: The document is the pathologist's own report of it.
+    is_report: bool
+
+
+def proofs(case: Case) -> list[Proof]:
+    """Oldest document first, and then in text order."""
+    return case.shared(_proofs)
+
+
+def _proofs(case: Case) -> list[Proof]:
+    steps: dict[int, list[Observation]] = defaultdict(list)
+    for one in (*case.patient_observations(METHOD), *case.patient_observations(TREATMENT)):
+        if holds(one) and one.value in (*_SPECIMENS, "pathology") and one.code != "planned":
+            steps[one.order].append(one)
+    for one in case.patient_observations(SETTING):
+        if one.value == "imaging":
+            steps[one.order].append(one)
+    return [
+        proof
+        for order in dict.fromkeys(name.order for name in story(case).names)
+        for proof in _in_document(case, order, sorted(steps[order], key=lambda one: one.begin))
+    ]
+
+
+def _in_document(case: Case, order: int, steps: list[Observation]) -> Iterator[Proof]:
+    account = next((one for one in case.accounts if one.order == order), None)
+    is_report = _is_report(case, order)
+    for name in (one for one in story(case).names if one.order == order and account):
+        is_own_result = is_report and not name.historical and name.role not in _ASKING
+        specimen = _specimen_of_report(name, steps) if is_own_result else _specimen_in_note(name, steps)
+        is_vague = name.value == "growth" or (name.uncertain and is_untyped(name.code))
+        if (specimen or is_own_result) and not (is_vague and not is_own_result):
+            is_named = specimen and specimen.value in _SPECIMENS
+            if not (specimen and specimen.code == "inconclusive" and (name.uncertain or not is_own_result)):
+                yield Proof(_basis(case, name, specimen if is_named else None), name, specimen, is_own_result)
+
+
+def _is_report(case: Case, order: int) -> bool:
+    """Only a laboratory says when it received a specimen."""
+    return case.documents[order].is_pathology or bool(story(case).dates(order, "receipt"))
+
+
+def _specimen_of_report(name: Observation, steps: list[Observation]) -> Observation | None:
+    """That of the name's own part of the report, or else the first that the report names."""
+    own = [one for one in steps if one.value in _SPECIMENS and not one.historical]
+    own = [one for one in own if one.role not in (*_ASKING, Role.COMMENT) or one.value == CYTOLOGY] or own
+    before = [one for one in own if one.begin < name.sentence[1]]
+    same_part = [one for one in before if one.sentence == name.sentence or (name.specimen == one.specimen != None)]  # noqa: E711
+    return next(iter(same_part[-1:] or before[-1:] or own), None)
+
+
+def _specimen_in_note(name: Observation, steps: list[Observation]) -> Observation | None:
+    before = [one for one in steps if one.begin < name.begin]
+    # In "CT-guided biopsy" and "biopsy under ultrasound" the scan only guides the needle.
+    beside = [one for one in before if one.sentence == name.sentence and one.label != SETTING]
+    if not beside:
+        after = (one for one in steps if name.begin < one.begin < name.sentence[1] and one.label != SETTING)
+        is_by_scan = before and before[-1].label == SETTING and before[-1].sentence == name.sentence
+        if (following := next(after, None)) and not is_untyped(name.code):
+            return following
+        last = next((one for one in reversed(before) if one.label != SETTING or _stands_alone(one, before)), None)
+        if is_by_scan or not last or last.label == SETTING or name.begin - last.sentence[1] > _RESULT_REACH:
+            return None
+        is_heading = name.role is Role.DIAGNOSIS and last.role is not Role.DIAGNOSIS
+        if is_untyped(name.code) or (is_heading and last.label == TREATMENT):
+            return None
+        beside = [last]
+    if beside[-1].value != "pathology":
+        return beside[-1] if beside[-1].label == METHOD or not is_untyped(name.code) else None
+    named = (one for one in reversed(before) if one.value in _SPECIMENS and name.begin - one.end < _SPECIMEN_REACH)
+    return next(named, beside[-1])
+
+
+def _stands_alone(scan: Observation, steps: list[Observation]) -> bool:
+    return not any(one.sentence == scan.sentence and one.label != SETTING for one in steps)
+
+
+def _basis(case: Case, name: Observation, specimen: Observation | None) -> str:
+    if specimen and specimen.value == CYTOLOGY:
+        return CYTOLOGY
+    if is_haematological(case["histology"]):
+        return OF_PRIMARY
+    primary = case["site"]
+    if primary == UNKNOWN_SITE:
+        return OF_METASTASIS
+    sampled = (specimen and specimen.site) or (name.organ if name.by_pathology else None)
+    if sampled and (site_group(sampled) == site_group(primary) or are_neighbours(sampled, primary)):
+        return OF_METASTASIS if name.value == "metastasis" and specimen and specimen.label == METHOD else OF_PRIMARY
+    is_elsewhere = sampled and (
+        sampled.startswith("C77") or (not is_ill_defined(sampled) and is_distant_site(primary, sampled))
+    )
+    return OF_METASTASIS if is_elsewhere or name.value == "metastasis" else OF_PRIMARY

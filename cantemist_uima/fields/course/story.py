@@ -1,0 +1,113 @@
+"""Joins a tumour's findings to the dates that stand beside them."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from datetime import date
+
+from cantemist_uima.core.labels import DATE, DIAGNOSIS
+from cantemist_uima.fields import Case, Choice, Date, Label, Layer, Observation
+from cantemist_uima.lang.sections import Role
+
+_EVENTS = {
+    "birth": Label("birth", "nacimiento"),
+    "specimen": Label("specimen", "toma de la muestra"),
+    "operation": Label("operation", "intervención"),
+    "receipt": Label("receipt", "recepción"),
+    "report": Label("report", "informe"),
+    "diagnosis": Label("diagnosis", "diagnóstico"),
+    "death": Label("death", "defunción"),
+    "earlier": Label("an earlier specimen", "una muestra anterior"),
+    "other": Label("another event", "otro hecho"),
+}
+_UNSURE = Label("day and month may be swapped", "día y mes pueden estar cambiados")
+_UNSURE_EVENTS = {
+    f"{event} unsure": Label(f"{label.en} (month first?)", f"{label.es} (¿mes primero?)")
+    for event, label in _EVENTS.items()
+}
+DATE_LAYER = Layer(
+    DATE, Label("Date", "Fecha"), Date(), Choice(_EVENTS | _UNSURE_EVENTS | {"unsure": _UNSURE}), of_patient=True
+)
+#: These date nothing in a tumour's story.
+_ASIDE = ("birth", "death", "other")
+Place = tuple[int, int]
+
+
+def place(finding: Observation) -> Place:
+    return finding.order, finding.begin
+
+
+def holds(finding: Observation) -> bool:
+    """The annotators leave out what the text denies, so only a person sets `negated` or `uncertain`."""
+    return bool(finding.value) and finding.affirmed
+
+
+def event_of(dated: Observation) -> str:
+    return dated.code.partition(" ")[0]
+
+
+def days_between(earlier: str, later: str) -> int:
+    """A month or a year counts as its middle."""
+    first, last = (date.fromisoformat(one + {4: "-07-01", 7: "-15"}.get(len(one), "")) for one in (earlier, later))
+    return (last - first).days
+
+
+def agree(one: str, other: str) -> bool:
+    """One date is the other, or a part of it."""
+    return one.startswith(other) or other.startswith(one)
+
+
+class Story:
+    """Attributes:
+    names: The tumour's names, oldest first, and one for each sentence.
+    """
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self.names = [one for one in case.observations(DIAGNOSIS) if not one.hypothetical]
+        self._dates: dict[int, list[Observation]] = defaultdict(list)
+        for one in case.patient_observations(DATE):
+            if holds(one) and (value := _as_date(one)):
+                self._dates[one.order].append(one if value == one.value else one._replace(value=value))
+
+    def dates(self, order: int, *events: str) -> list[Observation]:
+        """Those of one document, of these events or of any."""
+        return [one for one in self._dates[order] if not events or event_of(one) in events]
+
+    def date_beside(self, finding: Observation) -> Observation | None:
+        """The date in its sentence: one right after it, or else the last before it, or else the first after."""
+        begin, end = finding.sentence
+        dates = self._dates[finding.order]
+        own = dates[bisect_left(dates, begin, key=_begin) : bisect_left(dates, end, key=_begin)]
+        own = [one for one in own if event_of(one) not in _ASIDE]
+        before, after = [one for one in own if one.begin < finding.begin], [o for o in own if o.begin >= finding.begin]
+        if after and (not before or after[0].begin - finding.end < 25):
+            return after[0]
+        return before[-1] if before else None
+
+    def date_before(self, finding: Observation) -> Observation | None:
+        """The last date that the story gave, other than in the patient's past history."""
+        dates = self._dates[finding.order]
+        told = reversed(dates[: bisect_left(dates, finding.begin, key=_begin)])
+        return next((one for one in told if event_of(one) not in _ASIDE and not _is_of_the_past(one)), None)
+
+    def when(self, finding: Observation) -> str | None:
+        """Roughly: by its sentence, by the story so far, or else by its document."""
+        told = self.date_beside(finding) or (None if finding.date else self.date_before(finding))
+        return told.value if told else finding.date
+
+
+def _begin(finding: Observation) -> int:
+    return finding.begin
+
+
+def _as_date(dated: Observation) -> str | None:
+    """A person may have typed it in any form."""
+    return Date().read(dated.value) if dated.by_person else dated.value
+
+
+def _is_of_the_past(dated: Observation) -> bool:
+    return dated.historical or dated.role in (Role.HISTORY, Role.FAMILY)
+
+
+def story(case: Case) -> Story:
+    return case.shared(Story)

@@ -1,0 +1,113 @@
+"""Which of the treatments that a patient's documents name were given for one tumour."""
+
+from collections.abc import Iterator
+
+from cantemist_uima.core.labels import METHOD, TREATMENT
+from cantemist_uima.fields import Case, Observation
+from cantemist_uima.fields.course.story import days_between, holds, place, story
+from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
+from cantemist_uima.oncology.spread import is_distant_site
+
+SURGERY, RADIOTHERAPY, HORMONE = "surgery", "radiotherapy", "hormone"
+_UNNAMED, _CASTRATION = "unnamed", "castration"
+#: Removing the gonads treats a cancer of the breast or the prostate through its hormones.
+_HORMONE_DEPENDENT = ("C50", "C61")
+#: An excision here only samples a lymphoma.
+_SAMPLED_IN_LYMPHOMA = ("C77", "C76", "C49", "C44", "C09", "C42.1")
+#: In characters: how far before the tumour's first name its operation may be told.
+_NEARBY = 600
+
+
+def given(case: Case) -> list[Observation]:
+    """One for each kind of each mention, oldest first."""
+    return case.shared(_treatments)[0]
+
+
+def only_planned(case: Case) -> list[Observation]:
+    return case.shared(_treatments)[1]
+
+
+def operations_on_primary(case: Case) -> list[Observation]:
+    operations = (one for one in given(case) if one.value == SURGERY)
+    return [one for one in operations if _is_at_primary(case, one) or not (one.site or case["distant_metastasis"])]
+
+
+def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
+    done: list[Observation] = []
+    planned: list[Observation] = []
+    waiting: list[Observation] = []
+    results = [one for one in case.patient_observations(METHOD) if one.value == "pathology"]
+    for one in _by_kind(case):
+        if one.code == "planned":
+            is_same_plan = waiting and waiting[-1].order == one.order and one.begin - waiting[-1].end < _NEARBY // 2
+            waiting = [*waiting, one] if is_same_plan else [one]
+            has_result = any(0 < result.begin - one.end < _NEARBY for result in results if result.order == one.order)
+            (done if one.value == SURGERY and has_result else planned).append(one)
+        elif one.value == _UNNAMED:
+            done += [plan for plan in waiting if _is_shown_by(plan, one)]
+            waiting = []
+        else:
+            done.append(one)
+    kinds = {one.value for one in done}
+    return sorted(done, key=place), [one for one in planned if one.value not in kinds]
+
+
+def _is_shown_by(plan: Observation, sign: Observation) -> bool:
+    """Cycles or a response show that the last plan was carried out. Those of a later document show only drugs."""
+    if plan.order == sign.order:
+        return plan.value != SURGERY and plan.sentence != sign.sentence and not plan.date
+    return plan.value not in (SURGERY, RADIOTHERAPY, HORMONE)
+
+
+def _by_kind(case: Case) -> Iterator[Observation]:
+    site = case["site"] or ""
+    for one in case.observations(TREATMENT):
+        for kind in map(str.strip, one.value.split(",")) if holds(one) else ():
+            if kind == _CASTRATION:
+                kind = HORMONE if site.startswith(_HORMONE_DEPENDENT) else SURGERY
+            is_operation = one.value in (SURGERY, _CASTRATION)
+            if one.by_person or (not _is_before_illness(case, one) and (not is_operation or _treats(case, one))):
+                yield one._replace(value=kind)
+
+
+def _is_before_illness(case: Case, treatment: Observation) -> bool:
+    """It stands in the past history, with no name of this tumour before it, or is dated well before the first."""
+    names = [one for one in story(case).names if one.order == treatment.order]
+    if any(one.sentence == treatment.sentence for one in names):
+        return False
+    is_past = treatment.role in (Role.HISTORY, Role.FAMILY) or treatment.historical
+    if names and treatment.begin < names[0].begin:
+        if _is_at_primary(case, treatment) and not is_past:
+            return False
+        return is_past or (treatment.value in (SURGERY, _CASTRATION) and names[0].begin - treatment.end > _NEARBY)
+    first = case.accounts[0] if case.accounts else None
+    if (
+        not names
+        and first
+        and first.date
+        and not first.tumour.historical
+        and (told := story(case).date_beside(treatment))
+    ):
+        return days_between(told.value, first.date) > 2 * 365 and not _is_at_primary(case, treatment)
+    return False
+
+
+def _is_at_primary(case: Case, operation: Observation) -> bool:
+    site, primary = operation.site, case["site"]
+    return bool(site and primary and (site_group(site) == site_group(primary) or are_neighbours(site, primary)))
+
+
+def _treats(case: Case, operation: Observation) -> bool:
+    """An operation on another organ is for this tumour if it has spread, or if the two are named together."""
+    site, primary = operation.site, case["site"] or ""
+    if case["histology"] and is_haematological(case["histology"]):
+        return bool(site and not site.startswith(_SAMPLED_IN_LYMPHOMA) and _is_at_primary(case, operation))
+    if not site or _is_at_primary(case, operation) or is_ill_defined(site) or site.startswith(("C77", "C44", "C49")):
+        return True
+    is_with_name = any(one.sentence == operation.sentence for one in story(case).names if one.order == operation.order)
+    is_spread = bool(case["distant_metastasis"]) or not is_distant_site(primary, site)
+    is_named_before = any(place(one) < place(operation) for one in story(case).names[:1])
+    return (
+        is_with_name or operation.value == _CASTRATION or (is_spread and is_named_before and not operation.historical)
+    )

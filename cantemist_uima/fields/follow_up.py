@@ -1,0 +1,95 @@
+"""What followed the diagnosis: recurrence, the sites of distant spread, and performance status."""
+
+from cantemist_uima.core.labels import ECOG, METASTASIS, RECURRENCE
+from cantemist_uima.fields import Case, Choice, Field, Flag, Label, Layer, ListOf, Number, Observation, Result
+from cantemist_uima.fields.course.story import days_between, holds, place, story
+from cantemist_uima.fields.course.therapy import given, operations_on_primary
+from cantemist_uima.fields.staging.timeline import PRESENCE
+
+_PLACES = {
+    "bone": Label("bone", "hueso"),
+    "brain": Label("brain", "cerebro"),
+    "liver": Label("liver", "hígado"),
+    "lung": Label("lung", "pulmón"),
+    "pleura": Label("pleura"),
+    "peritoneum": Label("peritoneum", "peritoneo"),
+    "adrenal": Label("adrenal", "suprarrenal"),
+    "skin": Label("skin", "piel"),
+    "distant_nodes": Label("distant nodes", "ganglios a distancia"),
+    "other": Label("other", "otra"),
+}
+#: In days: spread that is found sooner after the operation was there all along.
+_DISEASE_FREE = 180
+
+
+def _recurrence(case: Case) -> Result | None:
+    stated = [one for one in case.observations(RECURRENCE) if one.value and not one.uncertain]
+    stated = [one for one in stated if one.is_correction][-1:] or stated
+    denied = [one for one in stated if one.value == "absent" or one.negated]
+    if affirmed := [one for one in stated if one not in denied]:
+        return Result(True, [min(affirmed, key=lambda one: one.is_ambiguous)])
+    if not any(one.is_correction for one in denied) and (spread := _later_spread(case, denied)):
+        return Result(True, [spread], rivals=[Result(False, denied[-1:])] if denied else [])
+    return Result(False, [min(reversed(denied), key=lambda one: one.is_ambiguous)]) if denied else None
+
+
+def _later_spread(case: Case, denials: list[Observation]) -> Observation | None:
+    """The first distant metastasis, if it was found long after the primary was removed or the disease had cleared."""
+    first = next(filter(holds, case.observations(METASTASIS)), None)
+    if not first or case["m"] == "1" or not given(case):
+        return None
+    if any(place(one) < place(first) for one in denials):
+        return first
+    operation = next((one for one in operations_on_primary(case) if place(one) < place(first)), None)
+    removed, found = operation and (story(case).when(operation) or case["incidence_date"]), story(case).when(first)
+    return first if removed and found and days_between(removed, found) > _DISEASE_FREE else None
+
+
+def _metastasis_sites(case: Case) -> Result | None:
+    stated = case.stated("metastasis_sites") if case["distant_metastasis"] else []
+    first = {site: one.sources[0] for one in reversed(stated) for site in one.value}
+    sites = [site for site in _PLACES if site in first]
+    return Result(sites, [first[site] for site in sites]) if sites else None
+
+
+def _ecog(case: Case) -> Result | None:
+    """It is the patient's, whichever tumour the note is about."""
+    scores = [one._replace(is_ambiguous=False) for one in case.patient_observations(ECOG) if holds(one)]
+    scores = [one for one in scores if one.value in tuple("01234")]
+    return Result(int(scores[-1].value), scores[-1:]) if scores else None
+
+
+FIELDS = [
+    Field(
+        "recurrence",
+        Flag(),
+        Label("Recurrence", "Recidiva"),
+        Label(
+            "True if the tumour came back after treatment; false if a follow-up denies that or finds no disease.",
+            "Sí si el tumor reapareció tras el tratamiento; no si una revisión lo niega o no halla enfermedad.",
+        ),
+        layers=[Layer(RECURRENCE, Label("Recurrence", "Recidiva"), PRESENCE)],
+        merge=_recurrence,
+        score="recurrence_and_ecog",
+    ),
+    Field(
+        "metastasis_sites",
+        ListOf(Choice(_PLACES)),
+        Label("Sites of metastasis", "Localizaciones metastásicas"),
+        Label("Where distant spread is affirmed at any time.", "Dónde se afirman metástasis en algún momento."),
+        layers=[METASTASIS],
+        merge=_metastasis_sites,
+    ),
+    Field(
+        "ecog",
+        Number(0, 4, whole=True),
+        Label("ECOG"),
+        Label(
+            "The patient's last stated performance status, the higher end of a range.",
+            "Último estado funcional que consta; de un intervalo, el valor más alto.",
+        ),
+        layers=[ECOG],
+        merge=_ecog,
+        score="recurrence_and_ecog",
+    ),
+]

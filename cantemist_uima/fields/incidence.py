@@ -1,0 +1,182 @@
+"""The incidence date: that of the first malignant histology or cytology, or else of the diagnosis."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cantemist_uima.core.labels import RECURRENCE, SETTING
+from cantemist_uima.fields import Case, Date, Doubt, Field, Label, Observation, Result
+from cantemist_uima.fields.base.rules import with_rivals
+from cantemist_uima.fields.course.proofs import Proof, proofs
+from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
+from cantemist_uima.fields.course.therapy import given
+
+_INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
+_SWAPPED = Label("day and month may be swapped", "día y mes pueden estar cambiados")
+#: In days: a report follows its specimen within the first; a work-up, from symptom to biopsy, lasts the second.
+_REPORTING, _WORK_UP = 100, 150
+#: In characters: a date that is further back than this may be of something else.
+_NEARBY = 1500
+_NEVER = 10**9, 0
+
+
+class _Candidate(NamedTuple):
+    value: str
+    sources: list[Observation]
+    #: The text gives it for the specimen or the diagnosis itself.
+    is_stated: bool = True
+    rule: str = ""
+
+    def result(self) -> Result:
+        return Result(self.value, self.sources, rule=self.rule)
+
+
+def _of_report(case: Case, proof: Proof) -> _Candidate | None:
+    """The date of the specimen or operation, else of receipt, else of the report."""
+    dates, issued = story(case).dates(proof.name.order), proof.name.date
+    whole = [one for one in dates if len(one.value) == len("YYYY-MM-DD")]
+    latest = issued or max((one.value for one in whole if event_of(one) not in ("other", "birth")), default="")
+    recent = [one for one in whole if latest and -_REPORTING < days_between(one.value, latest) < _REPORTING]
+    own = [one for one in recent if not one.historical] or recent
+    beside = proof.specimen and story(case).date_beside(proof.specimen)
+    taken = [one for one in own if event_of(one) in ("specimen", "operation")]
+    plain = [one for one in own if event_of(one) in ("", "unsure", "diagnosis") and one.value <= latest]
+    choices = (
+        [beside] if beside in taken else taken,
+        [one for one in plain if one == beside],
+        [one for one in own if event_of(one) == "receipt"],
+        sorted(plain, key=lambda one: one.value),
+        [one for one in own if event_of(one) == "report"],
+    )
+    if chosen := next((choice[0] for choice in choices if choice), None):
+        return _Candidate(chosen.value, [chosen])
+    return _Candidate(issued, [proof.name], rule="the report's date") if issued else None
+
+
+def _of_note(case: Case, proof: Proof) -> _Candidate | None:
+    """The date beside the specimen or its result, or else the last one that the story gave."""
+    told, anchor = story(case), proof.specimen or proof.name
+    if beside := told.date_beside(anchor) or told.date_beside(proof.name):
+        return _Candidate(beside.value, [beside])
+    earlier = None if proof.name.historical else told.date_before(anchor)
+    if earlier and proof.name.date and 0 <= days_between(earlier.value, proof.name.date) < _REPORTING:
+        return _Candidate(earlier.value, [earlier], event_of(earlier) in ("specimen", "operation"))
+    return _Candidate(earlier.value[:7], [earlier], is_stated=False) if earlier else None
+
+
+def _turning_points(case: Case) -> dict[int, Place]:
+    """In each document, where it turns from the diagnosis to therapy or a relapse."""
+    first_named = {name.order: name.end for name in reversed(story(case).names)}
+    later = [one for one in given(case) if one.value != "surgery"]
+    later += [one for one in case.observations(RECURRENCE) if one.value == "present"]
+    later += [one for one in case.observations(SETTING) if one.value == "progression"]
+    ordered = sorted((one for one in later if one.begin > first_named.get(one.order, 0)), key=place, reverse=True)
+    return {one.order: place(one) for one in ordered}
+
+
+def _by_microscopy(case: Case) -> Iterator[_Candidate]:
+    turns, seen = case.shared(_turning_points), set()
+    for proof in proofs(case):
+        key = proof.name.order, proof.is_report
+        is_late = place(proof.specimen or proof.name) > turns.get(proof.name.order, _NEVER) and not proof.is_report
+        if proof.is_report and key in seen:
+            continue
+        seen.add(key)
+        found = _of_report(case, proof) if proof.is_report else _of_note(case, proof)
+        if found and not _is_of_relapse(case, proof.name, proof.is_report):
+            yield found._replace(is_stated=found.is_stated and not is_late)
+
+
+def _is_of_relapse(case: Case, name: Observation, is_report: bool = False) -> bool:
+    relapses = (one for one in case.observations(RECURRENCE) if one.value == "present" and one.order == name.order)
+    return any(is_report or one.begin < name.end for one in relapses)
+
+
+def _as_told(case: Case) -> Iterator[_Candidate]:
+    """The dates beside the tumour's names, as in "a breast cancer of 2009", and of operations on it."""
+    turns = case.shared(_turning_points)
+    for name in story(case).names:
+        dated = story(case).date_beside(name)
+        is_early = place(name) < turns.get(name.order, _NEVER) and not _is_of_relapse(case, name)
+        if dated and not name.uncertain and (is_early or event_of(dated) == "diagnosis" or name.historical):
+            yield _Candidate(dated.value, [dated, name], name.value == "primary" or event_of(dated) == "diagnosis")
+    for treatment in given(case):
+        if dated := story(case).date_beside(treatment):
+            is_operation = treatment.value == "surgery"
+            yield _Candidate(dated.value if is_operation else dated.value[:4], [dated, treatment], is_stated=False)
+
+
+def _without_microscopy(case: Case) -> _Candidate | None:
+    """That of the first scan, or for a death certificate alone, of the death."""
+    first = case.all_accounts[0]
+    dates = story(case).dates(first.order)
+    if case["basis"] == "death_certificate" and (deaths := [one for one in dates if event_of(one) == "death"]):
+        return _Candidate(deaths[0].value, deaths[:1])
+    name = next((one for one in story(case).names if one.order == first.order), None)
+    if not name or first.tumour.historical:
+        return None
+    scans = [one for one in case.patient_observations(SETTING) if one.value == "imaging" and one.order == first.order]
+    dated = next(filter(None, map(story(case).date_beside, scans)), None) or story(case).date_before(name)
+    if dated:
+        return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
+    is_treated = any(one.order == first.order for one in given(case))
+    if not first.date or is_treated:
+        return None
+    return _Candidate(
+        first.date, [name], case["basis"] in ("investigation", "death_certificate"), "the document's date"
+    )
+
+
+def _earliest(candidates: list[_Candidate]) -> _Candidate | None:
+    """Of those that agree with the earliest, the most exact that is stated."""
+    first = min(candidates, key=lambda one: one.value, default=None)
+    alike = [one for one in candidates if first and agree(one.value, first.value)]
+    stated = [one for one in alike if one.is_stated] or alike
+    return min(stated, key=lambda one: (len(one.value) < 10, one.value + "~"), default=None)
+
+
+def _is_well_before(told: _Candidate, sampled: _Candidate) -> bool:
+    """So long before the first known specimen that there must have been another."""
+    is_same_work_up = days_between(told.value, sampled.value) < _WORK_UP and len(told.value) > 4
+    return told.value < sampled.value and not agree(told.value, sampled.value) and not is_same_work_up
+
+
+def _incidence(case: Case) -> Result | None:
+    if not case.accounts:
+        return None
+    sampled, told = list(_by_microscopy(case)), list(_as_told(case))
+    chosen = _earliest([one for one in sampled if one.is_stated])
+    inferred = _earliest([one for one in sampled if not one.is_stated])
+    for other in (_earliest([one for one in told if one.is_stated]), inferred, _earliest(told)):
+        if other and (not chosen or _is_well_before(other, chosen)):
+            chosen = other
+    if not sampled and (seen := _without_microscopy(case)) and not (chosen and chosen.value[:7] <= seen.value[:7]):
+        chosen = seen
+    if not chosen:
+        return None
+    others = sorted((one for one in (*sampled, *told) if not agree(one.value, chosen.value)), key=lambda o: o.value)
+    result = with_rivals(chosen.result(), [one.result() for one in others[:3]])
+    return result._replace(doubts=list(_doubts(chosen, result)))
+
+
+def _doubts(chosen: _Candidate, result: Result) -> Iterator[Doubt]:
+    value, source = chosen.value, chosen.sources[0]
+    if source.code.endswith("unsure") and not source.by_person and len(value) == len("YYYY-MM-DD"):
+        yield Doubt("day_or_month", _SWAPPED, ("incidence_date",), (value, f"{value[:4]}-{value[8:]}-{value[5:7]}"))
+    elif not chosen.is_stated and source.date:
+        values = (value, *(one.value for one in result.rivals[:1]))
+        yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values)
+
+
+FIELDS = [
+    Field(
+        "incidence_date",
+        Date(),
+        Label("Incidence date", "Fecha de incidencia"),
+        Label(
+            "That of the first malignant histology or cytology, or else of the diagnosis; as exact as the text is.",
+            "La de la primera histología o citología maligna o, si no, la del diagnóstico; tan exacta como el texto.",
+        ),
+        layers=[DATE_LAYER],
+        merge=_incidence,
+    )
+]

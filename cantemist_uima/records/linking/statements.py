@@ -1,0 +1,42 @@
+"""What the linker has concluded, as observations for the fields: each tumour's names and its places of spread."""
+
+from collections.abc import Iterator
+
+from cantemist_uima.core.labels import DIAGNOSIS, METASTASIS
+from cantemist_uima.fields import Observation
+from cantemist_uima.oncology.spread import place_of_spread
+from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.names import Kind, Name
+from cantemist_uima.records.linking.observations import observation_of
+
+
+def statements(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
+    yield from _diagnoses(linker, cluster)
+    yield from _metastases(linker, cluster)
+
+
+def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
+    """The most telling name of each sentence."""
+    best: dict[tuple[int, int], Name] = {}
+    for name in sorted(cluster.names, key=lambda one: (one.is_typed, one.kind is not Kind.GROWTH, -one.finding.begin)):
+        if not name.finding.negated:
+            best[name.finding.sentence] = name
+    for name in best.values():
+        is_spread = name.is_secondary or name.kind is Kind.SPREAD or name.code.behaviour == "6"
+        value = "metastasis" if is_spread else "growth" if name.kind is Kind.GROWTH else "primary"
+        found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding)
+        # A person's word on the histology is none on the date or the basis.
+        yield found._replace(
+            code=name.histology, value=value, by_pathology=name.by_pathology, by_person=False, is_correction=False
+        )
+
+
+def _metastases(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
+    """The first statement of each place."""
+    seen = set()
+    for place in (one.place for one in linker.spread.get(cluster, ()) if one.place):
+        if (value := place_of_spread(place.code)) not in seen:
+            seen.add(value)
+            found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding)
+            yield found._replace(code="", value=value, by_person=False, is_correction=False)
