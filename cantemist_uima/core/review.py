@@ -13,6 +13,10 @@ _REVIEWED = "reviewed"
 _FLAGS = ("negated", "uncertain", "historical")
 
 
+def was_reviewed(cas: Cas) -> bool:
+    return any(record.annotator == _REVIEWED for record in cas.select(STEP))
+
+
 def set_reviewed(cas: Cas, reviewed: bool) -> None:
     remove_all(cas, [record for record in cas.select(STEP) if record.annotator == _REVIEWED])
     if reviewed:

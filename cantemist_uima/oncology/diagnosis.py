@@ -54,13 +54,16 @@ def primary_behaviour(behaviour: str) -> str:
     return "3" if behaviour in "69" else behaviour
 
 
-def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
+def choose_diagnosis(statements: Sequence[Diagnosis], preferred: str | None = None) -> Choice:
     """Malignant over benign, invasive over in situ, a subtype over its family, and then the best supported.
 
     A person's code or an addendum that names a type sets the others aside. A resection overrules an earlier biopsy
-    of another type. Ties go to the earlier statement.
+    of another type. Ties go to the earlier statement. `preferred` is a ranker's choice among the
+    `eligible_histologies`, which takes the place of these rules.
     """
     listed = _by_behaviour(_by_authority(list(enumerate(statements))))
+    if preferred and all(item.histology != preferred for _, item in listed):
+        listed = _by_behaviour(list(enumerate(statements)))
     support: dict[str, float] = defaultdict(float)
     sureness: dict[str, float] = defaultdict(float)
     for _, item in listed:
@@ -74,7 +77,7 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
         )
         return support[histology] + sum(wider)
 
-    best = max(_allowed_by_resection(listed), key=total)
+    best = preferred or max(_allowed_by_resection(listed), key=total)
     position, chosen = max(
         (pair for pair in listed if pair[1].histology == best),
         key=lambda pair: (primary_behaviour(pair[1].behaviour), pair[1].behaviour < "6", pair[1].authority),
@@ -82,6 +85,11 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
     rivals = [value for name, value in support.items() if not are_compatible(name, best)]
     is_contested = max(rivals, default=0) > tuning.RIVAL_SHARE * support[best]
     return Choice(position, primary_behaviour(chosen.behaviour), is_contested)
+
+
+def eligible_histologies(statements: Sequence[Diagnosis]) -> list[str]:
+    """Those of the gravest behaviour, in order of first mention."""
+    return list(dict.fromkeys(item.histology for _, item in _by_behaviour(list(enumerate(statements)))))
 
 
 _Listed = list[tuple[int, Diagnosis]]

@@ -28,6 +28,13 @@ _REGIONAL_ORGANS = {
     "C67": "C61 C63.7",
     "C62": "C63",
 }
+#: The usual organs of metastases that a tumour may also grow into from next door.
+_ADJACENT_ORGANS = {
+    "C00 C01 C02 C03 C04 C05 C06 C07 C08 C09 C10 C11 C12 C13 C14 C30 C31 C32 C44 C73": "C41.0 C41.1 C41.9",
+    "C34 C37 C38 C50": "C34 C38.4 C41.2 C41.3 C41.9",
+    "C16 C23 C24": "C22",
+    "C48 C49 C64 C65 C74": "C22 C40 C41 C48 C74",
+}
 #: A metastasis within these is distant, though it has the primary's code: the other lung, another bone.
 _SPREAD_WITHIN = ("C34", "C40", "C41", "C44", "C49")
 #: A metastasis in the hilum, the mediastinum, the retroperitoneum or a region is in their nodes, or further.
@@ -77,6 +84,12 @@ def is_far_organ(primary: str, site: str) -> bool:
     """Whether it is one of the usual organs of metastases, in which any growth of this tumour is distant."""
     is_own = site_group(site) == site_group(primary) or _is_regional_organ(primary, site)
     return site.startswith(DISTANT_ORGANS) and not is_own and not primary.startswith(_NERVOUS_SYSTEM)
+
+
+def can_grow_into(primary: str, site: str) -> bool:
+    """Whether a tumour that is found at both sites may be one growth."""
+    is_adjacent = site.startswith(tuple((_of_site(_ADJACENT_ORGANS, primary) or "").split()))
+    return is_adjacent or _is_regional_organ(primary, site) or are_neighbours(primary, site)
 
 
 def as_nodes(site: str) -> str | None:

@@ -52,6 +52,10 @@ FURTHER_TUMOUR_CODE = 0.45
 SUBTYPE_CODE = 0.35
 #: A record with less is flagged.
 SURE_CODE = 0.7
+#: A code that is this many times as likely as any other is only doubted in favour of that one.
+CLEAR_LEAD = 4.0
+#: Like SURE_CODE, for the probability that a learnt ranker gives.
+SURE_RANKED_CODE = 0.8
 
 # Probability of a site.
 
@@ -77,7 +81,7 @@ RIVAL_SHARE = 0.25
 
 # How much a document is about a tumour. A plain mention counts 1, and the factors multiply.
 
-#: A mention in the history or the request counts this much, whatever else holds.
+#: A mention in the history, the request or a comment counts this much, whatever else holds.
 BACKGROUND_PROMINENCE = 0.3
 FINAL_PROMINENCE = 3.0
 TYPED_PROMINENCE = 2.0
@@ -100,6 +104,8 @@ INVASION_VOTE = 0.1
 SUBSITE_VOTES = 0.35
 #: Tumours of a lobe, and their nodes, reach the hilum of the lung more often than they arise there.
 HILUM_FACTOR = 1 / 3
+#: For the answer to a form's "Tumour site".
+FORM_FACTOR = 2.0
 #: For a mention that is tied to another cancer.
 OTHER_CANCER_FACTOR = 0.5
 #: For an untied mention in the history or the follow-up, and again in an organ that has two tumours.

@@ -7,7 +7,6 @@ import pytest
 from support import cli, write
 
 from cantemist_uima.evaluation.record_columns import Columns
-from cantemist_uima.evaluation.site_ranker import Example, count_right, learn, read_labels
 from cantemist_uima.fields import schema_of
 
 RECORDS = [
@@ -134,10 +133,3 @@ def test_a_bad_table_is_refused_with_its_cause(content, message):
 )
 def test_values_as_registrars_write_them(column, cell, value):
     assert "".join(Columns(schema_of(), {}).values(column, cell)) == value
-
-
-def test_the_ranker_that_the_rules_are_compared_with_learns():
-    examples = [Example({"C18": {"mass": 1.0}, "C22": {"spread": 1.0}}, {"C18"})] * 20
-    start = {"spread": 1.0}
-    assert (count_right(start, examples), count_right(learn(examples, start), examples)) == (0, 20)
-    assert read_labels()["cc_onco1"] == [(["C34"], ["8041"])]

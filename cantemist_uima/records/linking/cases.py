@@ -1,6 +1,9 @@
 """Which names make a case: not denied ones, suspicions that came to nothing, or guesses that the report overrules."""
 
+from functools import cached_property
+
 from cantemist_uima.core.labels import STAGE, TNM
+from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.records.linking.clustering import cluster_names
@@ -85,9 +88,20 @@ class CaseFinder:
         """Whether this name alone makes a case."""
         if name.finding.by_person or name.is_staged:
             return True
-        if name.is_aside and self._report.is_of_pathology and self._report.has_conclusion:
+        if name.is_aside and self._is_answered and not self._is_listed(name):
             return False
         return bool(name.cues & {Cue.NOUN, Cue.SPREAD, Cue.SECONDARY}) or _is_tumour_by_its_context(name)
+
+    @cached_property
+    def _is_answered(self) -> bool:
+        """It is a pathology report, with a conclusion or a result of its own."""
+        has_result = any(name.excludes_cancer and not name.is_aside for name in self._names)
+        return self._report.is_of_pathology and (self._report.has_conclusion or has_result)
+
+    def _is_listed(self, name: Name) -> bool:
+        """A specimen's own diagnosis may follow a comment on an earlier specimen, with no new heading."""
+        is_headed = any(place.name is name and place.link in (Link.HEADING, Link.EN_BLOC) for place in self._places)
+        return is_headed and name.finding.role is Role.COMMENT
 
     def _is_refuted(self, case: Cluster, cancers: list[Name]) -> bool:
         """Only the request names it, and a biopsy of its own site concludes that there is no cancer."""

@@ -5,19 +5,24 @@ from collections import defaultdict
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import histology_group, is_carcinoma
 from cantemist_uima.oncology.identity import same_tumour
-from cantemist_uima.oncology.spread import is_likely_metastasis
+from cantemist_uima.oncology.prior import fixed_site
+from cantemist_uima.oncology.spread import can_grow_into, is_likely_metastasis
+from cantemist_uima.oncology.topography import parts_of
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.corrections import apply_corrected_sites
 from cantemist_uima.records.linking.further import without_unsupported
-from cantemist_uima.records.linking.names import Name
+from cantemist_uima.records.linking.histologies import rank_histologies
+from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.origins import likeliest_site, stated_place
-from cantemist_uima.records.linking.places import Place
+from cantemist_uima.records.linking.places import NAMING, Place
 from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 
 #: Organs in which a tumour on each side keeps its own values, until the patient's primaries are counted.
 _TWO_SIDED = ("C34", "C50", "C62", "C64")
 #: These arise in so many organs that one with no site may be a further tumour.
 _COMMON = ("8000", "8010", "8070", "8140")
+#: Two specimens from here are two tumours. Elsewhere, one tumour has mostly grown into the second specimen.
+_LARGE_BOWEL = {"C18", "C19", "C20"}
 _SARCOMAS, _SKIN = 6, "C44"
 
 
@@ -35,13 +40,40 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
         else:
             clusters.append(part)
     clusters = without_unsupported(sorted(clusters, key=lambda cluster: -cluster.prominence), ranker)
+    if ranker.is_learnt and clusters[0].best.kind is Kind.CANCER:
+        rank_histologies(ranker.report, clusters[0])
+        _rank_main_site(clusters, places, ranker)
     apply_corrected_sites(clusters, places)
     return clusters
 
 
+def _rank_main_site(clusters: list[Cluster], places: list[Place], ranker: SiteRanker) -> None:
+    """Learnt weights judge a long report better than the heading of any one specimen does.
+
+    They know only common tumours, so they choose among the organs that the diagnosis is named after, if there are any.
+    """
+    main, histology = clusters[0], clusters[0].best.histology
+    if fixed_site(histology):
+        return
+    own = [name for name in main.names if name.is_result]
+    stated = [stated_place(name, [one for one in places if one.name is name and one.link in NAMING]) for name in own]
+    sites = [place.site_for(histology) for place in stated if place]
+    named = {organ[:3] for site in sites for organ in (site, *parts_of(site))}
+    taken = {other.site for other in clusters[1:] if other.is_stated} - {main.site}
+    allowed = (site for site in ranker.probabilities(histology) if site not in taken and (site in named or not named))
+    main.site = next(allowed, main.site)
+
+
 def _vagueness(part: Cluster) -> tuple[float, ...]:
     is_metastasis = is_likely_metastasis(part.site, part.histology)
-    return not part.names[0].is_typed, is_metastasis, not part.is_stated, not part.side, -part.prominence
+    return (
+        not part.names[0].is_typed,
+        is_metastasis,
+        not part.is_stated,
+        not part.side,
+        part.is_headed,
+        -part.prominence,
+    )
 
 
 def _parts(names: list[Name], places: list[Place], ranker: SiteRanker) -> list[Cluster]:
@@ -55,7 +87,8 @@ def _parts(names: list[Name], places: list[Place], ranker: SiteRanker) -> list[C
     parts = []
     for (site, side, histology, _), own in groups.items():
         own_places = (place for name in own if not name.is_secondary for place in tied[name])
-        parts.append(Cluster(site or likeliest_site(histology, own_places, ranker), own, side, is_stated=bool(site)))
+        is_headed = bool(site) and not any(place.link in NAMING for name in own for place in tied[name])
+        parts.append(Cluster(site or likeliest_site(histology, own_places, ranker), own, side, bool(site), is_headed))
     return parts
 
 
@@ -82,7 +115,13 @@ def _belongs(part: Cluster, cluster: Cluster) -> bool:
         return not are_opposite and (agrees or not _are_told_apart(part, cluster))
     if _may_be_its_spread(part, cluster) or (agrees and is_likely_metastasis(part.site, part.histology)):
         return True
-    return agrees and likeness.neighbours and not _are_listed_apart(part, cluster)
+    if likeness.neighbours or _may_have_grown_into(part, cluster) or _may_have_grown_into(cluster, part):
+        return agrees and not _are_listed_apart(part, cluster)
+    return False
+
+
+def _may_have_grown_into(specimen: Cluster, primary: Cluster) -> bool:
+    return specimen.is_headed and can_grow_into(primary.site, specimen.site)
 
 
 def _may_be_its_spread(part: Cluster, cluster: Cluster) -> bool:
@@ -104,7 +143,7 @@ def _are_in_two_specimens(part: Cluster, cluster: Cluster) -> bool:
 def _are_listed_apart(part: Cluster, cluster: Cluster) -> bool:
     """As in "adenocarcinoma of the sigmoid and adenocarcinoma of the rectum"."""
     if _are_in_two_specimens(part, cluster):
-        return True
+        return not (part.is_headed or cluster.is_headed) or {part.site, cluster.site} <= _LARGE_BOWEL
     return cluster.is_stated and part.is_stated and part.names[0].is_typed and part.is_only_beside(cluster)
 
 

@@ -19,9 +19,13 @@ class Cluster:
     side: str | None = None
     #: Its names state the site.
     is_stated: bool = False
+    #: Only the headings of specimens state it.
+    is_headed: bool = False
     #: The names of a tumour that may be another one, but had too little support to stand alone.
     absorbed: list[Name] = field(default_factory=list)
     suspected: bool = False
+    #: The probability of each histology, likeliest first, where a learnt ranker has chosen.
+    ranked: dict[str, float] = field(default_factory=dict)
     _choice: tuple[int, Choice] | None = None
 
     @property
@@ -29,8 +33,12 @@ class Cluster:
         """It is made again only when names have been added."""
         if self._choice is None or self._choice[0] != len(self.names):
             self.names.sort(key=lambda name: name.finding.begin)
-            self._choice = len(self.names), choose_diagnosis([name.diagnosis for name in self.names])
+            statements = [name.diagnosis for name in self.names]
+            self._choice = len(self.names), choose_diagnosis(statements, next(iter(self.ranked), None))
         return self._choice[1]
+
+    def prefer(self, ranked: dict[str, float]) -> None:
+        self.ranked, self._choice = ranked, None
 
     @property
     def best(self) -> Name:
@@ -64,7 +72,7 @@ class Cluster:
 
 
 def _prominence(name: Name) -> float:
-    if name.finding.role in (Role.HISTORY, Role.QUESTION):
+    if name.finding.role in (Role.HISTORY, Role.QUESTION, Role.COMMENT):
         return tuning.BACKGROUND_PROMINENCE
     weight = tuning.FINAL_PROMINENCE if name.authority >= Authority.FINAL else 1
     weight *= tuning.TYPED_PROMINENCE if name.is_typed else 1

@@ -1,9 +1,11 @@
 """The morphology code of a tumour, from the name that was chosen for it."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cantemist_uima.core.labels import SITE
+from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology import tuning
@@ -13,7 +15,7 @@ from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
 from cantemist_uima.records.linking.location import Location
 from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.report import Finding, Report
 
 #: A prostate's score or grade group is not a grade, though a coder may have read it as one.
 _OTHER_SCORE = re.compile("gleason|isup", re.IGNORECASE)
@@ -77,13 +79,20 @@ def _hinted_site(report: Report, name: Name) -> str:
 
 
 def _subtype(report: Report, name: Name, behaviour: str) -> str | None:
-    """A form may give the subtype on a line of its own: "Diagnosis: melanoma. Subtype: nodular"."""
+    """The subtype may stand apart from the name: "Diagnosis: melanoma. Subtype: nodular"."""
     text, finding = report.text, name.finding
-    if ":" not in text[finding.end : finding.end + tuning.SUBTYPE_REACH]:
-        return None
-    for word in report.read(finding.end, finding.end + tuning.SUBTYPE_REACH):
-        if Cue.SUBTYPE in word.groups and (answer := _ANSWER.match(text, word.end)):
-            reading = report.vocabulary.read(words_of(folded(f"{report.words_of(finding)} {answer[0]}")))
-            if reading and refines(reading.current[:4], name.histology) and reading.current[-1] == behaviour:
-                return reading.current
+    for begin, end in _subtype_words(report, finding):
+        reading = report.vocabulary.read(words_of(folded(f"{report.words_of(finding)} {text[begin:end]}")))
+        if reading and refines(reading.current[:4], name.histology) and reading.current[-1] == behaviour:
+            return reading.current
     return None
+
+
+def _subtype_words(report: Report, name: Finding) -> Iterator[Offsets]:
+    has_stopped = False
+    for word in report.read(name.end, name.end + tuning.SUBTYPE_REACH):
+        has_stopped |= bool(word.groups & {Cue.STOP, Cue.NOUN, Cue.MINOR})
+        if Cue.SUBTYPE in word.groups and (answer := _ANSWER.match(report.text, word.end)):
+            yield answer.span()
+        elif Cue.SUBTYPE_AFTER in word.groups and not has_stopped:
+            yield name.end, word.begin

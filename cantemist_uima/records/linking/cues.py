@@ -14,13 +14,15 @@ _NO_GROUPS = frozenset[str]()
 
 
 class Cue(StrEnum):
-    """The groups of a language's `linking.txt`. The Spanish one explains them."""
+    """The groups of a language's `linking.txt`. The files explain them."""
 
     ORIGIN = "origin"
+    ORIGIN_AFTER = "origin after"
     FIELD = "field"
     SPREAD = "spread"
     RELAPSE = "relapse"
     INVASION = "invasion"
+    INVASION_AFTER = "invasion after"
     NEARBY = "nearby"
     MASS = "mass"
     MASSES = "masses"
@@ -46,6 +48,11 @@ class Cue(StrEnum):
     PATHOLOGY = "pathology"
     RECEIPT = "receipt"
     NEVER_MALIGNANT = "never malignant"
+    MINOR = "minor"
+    SUBTYPE_AFTER = "subtype after"
+    RIGHT = "right"
+    LEFT = "left"
+    UNASSESSED = "unassessed"
     BIOPSY = "biopsy"
     UNNAMED_SPREAD = "unnamed spread"
     FLUID = "fluid"

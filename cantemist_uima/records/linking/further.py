@@ -6,7 +6,7 @@ from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_carcinoma
 from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.names import Kind
+from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 
 _PAST_ROLES = (Role.HISTORY, Role.PRESENTATION)
@@ -18,6 +18,8 @@ def without_unsupported(clusters: list[Cluster], ranker: SiteRanker) -> list[Clu
     kept = clusters[:1]
     for cluster in clusters[1:]:
         main = clusters[0]
+        if ranker.report.is_of_pathology and _is_general_remark(cluster) and not _describes(cluster, main):
+            continue
         if _is_further_tumour(cluster, main, ranker):
             kept.append(cluster)
         elif main.site == UNKNOWN or _describes(cluster, main):
@@ -25,6 +27,17 @@ def without_unsupported(clusters: list[Cluster], ranker: SiteRanker) -> list[Clu
         else:
             main.absorbed += cluster.names
     return kept
+
+
+def _is_general_remark(cluster: Cluster) -> bool:
+    """A pathologist's comment names other tumours to compare, and the notes on a test speak of "cancer" at large."""
+
+    def is_remark(name: Name) -> bool:
+        role = name.finding.role
+        is_general = role is Role.COMMENT or (not name.is_typed and role in (Role.ADDENDUM, Role.MICROSCOPIC))
+        return is_general and not name.finding.historical and not name.finding.by_person
+
+    return not cluster.is_headed and all(map(is_remark, cluster.names))
 
 
 def _describes(cluster: Cluster, main: Cluster) -> bool:

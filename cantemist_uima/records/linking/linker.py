@@ -7,8 +7,10 @@ from cassis import Cas
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.diagnosis import Authority
+from cantemist_uima.oncology.histology import histology_at
 from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.oncology.spread import is_likely_metastasis
+from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Reason, Tumour
 from cantemist_uima.records.linking.cases import CaseFinder
 from cantemist_uima.records.linking.clusters import Cluster
@@ -23,13 +25,20 @@ from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.spread import Metastasis, SpreadFinder
 from cantemist_uima.records.linking.values import Owners, Value
+from cantemist_uima.records.linking.weights import Rankers
+
+#: A runner-up with less probability is not worth showing.
+_RIVAL = 0.05
 
 
 class Linker:
     """One document's names of tumours, what its sites have to do with them, and the tumours that they make."""
 
-    def __init__(self, cas: Cas) -> None:
+    def __init__(self, cas: Cas, rankers: Rankers | None = None) -> None:
+        """`rankers` replace the language's own weights, while new ones are being learnt."""
         self.report = Report(cas)
+        if rankers:
+            self.report.rankers = rankers
         self.names = read_names(self.report)
         self.places = read_places(self.report, self.names) if self.names else []
         self.ranker = SiteRanker(self.report, self.names, self.places)
@@ -101,7 +110,17 @@ class Linker:
             site_confidence=round(confidence, 4),
             review=self._doubts(cluster, confidence, bool(stated), is_disputed),
             set_by_person=set_by_person,
+            rivals=self._rivals(cluster, location.site),
         )
+
+    def _rivals(self, cluster: Cluster, site: str) -> dict[str, list[str]]:
+        """The runners-up that a reviewer is offered."""
+        histology = cluster.best.histology
+        organs = {} if fixed_site(histology) else self.ranker.probabilities(histology)
+        types = cluster.ranked or {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
+        sites = [unspecified_subsite(organ) for organ, share in organs.items() if share > _RIVAL and organ != site[:3]]
+        histologies = [histology_at(site, one) for one, share in types.items() if share > _RIVAL and one != histology]
+        return {column: codes[:3] for column, codes in (("site", sites), ("histology", histologies)) if codes}
 
     def _site_confidence(self, cluster: Cluster, source: Finding | None) -> float:
         """The ranker's probability, among the sites that the report's other tumours leave."""
@@ -116,7 +135,9 @@ class Linker:
             for place in self.places
             if place.link in NAMING and place.name in cluster.names
         }
-        is_named = named == {cluster.site} and not is_likely_metastasis(cluster.site, histology)
+        is_named = (
+            not self.ranker.is_learnt and named == {cluster.site} and not is_likely_metastasis(cluster.site, histology)
+        )
         return max(share, tuning.SURE_SITE) if is_named and share >= tuning.NAMED_SITE else share
 
     def _doubts(self, cluster: Cluster, site_confidence: float, has_values: bool, is_disputed: bool) -> list[Reason]:
@@ -130,6 +151,8 @@ class Linker:
         return [reason for reason, holds in doubts.items() if holds]
 
     def _has_doubtful_code(self, cluster: Cluster) -> bool:
+        if cluster.ranked:
+            return cluster.ranked[cluster.best.histology] < tuning.SURE_RANKED_CODE
         same = [name for name in cluster.names if name.histology == cluster.best.histology]
         if max(name.diagnosis.confidence for name in same) < tuning.SURE_CODE:
             return True

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 
 from cantemist_uima.core.labels import LATERALITY, SITE
-from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.cues import NAMES, Cue, Word, sites_in
 from cantemist_uima.records.linking.fluids import is_fluid, is_malignant
+from cantemist_uima.records.linking.headings import mark_en_bloc, tie_to_diagnosis
+from cantemist_uima.records.linking.modifiers import link_to_noun
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import LOCATING, NAMING, Link, Place
 from cantemist_uima.records.linking.report import Finding, Report
@@ -31,11 +32,7 @@ _LINKING_CUES = frozenset(_CUE_LINKS)
 _NAMING_LINKS = {PROCEDURE: Link.RESECTION, EXAMINATION: Link.EXAMINATION}
 #: The links whose cue speaks of the tumour before it.
 _TYING = (Link.ORIGIN, Link.LOCATED, Link.SPREAD, Link.INVASION, Link.RELAPSE)
-#: The links that say where a specimen or a growth is, and so pass to a diagnosis that follows.
-_INTRODUCING = (Link.PLAIN, Link.MASS, Link.MASSES, Link.SAMPLE, Link.RESECTION, Link.LOCATED)
 _JOINING_CUES = frozenset((Cue.FILLER, Cue.CONJUNCTION, Cue.LOCATIVE))
-#: In characters: from a site to the word after it, and from a specimen's line to the next.
-_NEXT = 40
 _Linked = tuple[Link, Name | None]
 _UNLINKED: _Linked = Link.PLAIN, None
 
@@ -47,11 +44,12 @@ def read_places(report: Report, names: list[Name]) -> list[Place]:
     for site in report.layers[SITE]:
         if _SITE_CODE.fullmatch(site.code.upper()):
             first, stop = bisect_left(begins, site.begin - tuning.CUE_REACH), bisect_right(begins, site.begin)
-            place = _place(report, site, names[first:stop], places[-1] if places else None)
+            place = _place(report, site, names[first:stop], names[stop : stop + 1], places[-1] if places else None)
             _read_words_after(report, place, names[stop : stop + 2])
             _read_spread(report, place, names[stop : stop + 2])
             _clear_listed_before(report, place, places)
             places.append(place)
+    mark_en_bloc(places)
     _add_sides(report, places)
     places += [Place(name.finding, site, Link.NAMED, name) for name in names for site in sites_in(name.cues, NAMES)]
     for place in places:
@@ -60,7 +58,7 @@ def read_places(report: Report, names: list[Name]) -> list[Place]:
     return sorted(places, key=lambda place: place.finding.begin)
 
 
-def _place(report: Report, site: Finding, earlier: list[Name], previous: Place | None) -> Place:
+def _place(report: Report, site: Finding, earlier: list[Name], following: list[Name], previous: Place | None) -> Place:
     in_sentence = [name for name in earlier if name.finding.sentence == site.sentence]
     name = max(in_sentence, key=lambda name: name.finding.end, default=None)
     if previous and previous.finding.sentence != site.sentence:
@@ -70,6 +68,8 @@ def _place(report: Report, site: Finding, earlier: list[Name], previous: Place |
     if place.link is Link.PLAIN:
         place.link = _own_link(report, site)
     place.within = name if name and name.finding.end > site.begin else None
+    if report.language.modifiers_first:
+        link_to_noun(report, place, name, following)
     return place
 
 
@@ -166,15 +166,17 @@ def _names_spread(name: Name, last_cues: frozenset[str], is_placed: bool) -> boo
 def _read_words_after(report: Report, place: Place, following: list[Name]) -> None:
     """The words after a site may clear it, call it a metastasis or diagnose it."""
     site = place.finding
-    after = [word for word in report.words(site, site.end, site.end + _NEXT) if Cue.FILLER not in word.groups][:1]
+    after = [
+        word
+        for word in report.words(site, site.end, site.end + tuning.QUALIFIER_REACH)
+        if Cue.FILLER not in word.groups
+    ][:1]
     if _is_cleared(place, after):
         place.link, place.name = Link.CLEAR, None
     elif _calls_it_spread(place, after):
         place.link = Link.SPREAD
-    elif place.name and place.name.kind is not Kind.GROWTH:
-        return
-    elif place.link in _INTRODUCING and (name := next((one for one in following if _diagnoses(one, site)), None)):
-        _tie_to_diagnosis(report, place, name)
+    elif not place.name or place.name.kind is Kind.GROWTH:
+        tie_to_diagnosis(report, place, following)
 
 
 def _calls_it_spread(place: Place, after: list[Word]) -> bool:
@@ -210,41 +212,6 @@ def _clear_listed_before(report: Report, place: Place, earlier: list[Place]) -> 
 def _is_cleared(place: Place, after: list[Word]) -> bool:
     is_denied = place.finding.negated and not (place.name and place.name.finding.affirmed)
     return is_denied or (_has(after, Cue.CLEAR) and place.link not in NAMING)
-
-
-def _diagnoses(name: Name, site: Finding) -> bool:
-    """Whether a name that follows a site is in its sentence, in its specimen or on the line below it."""
-    found = name.finding
-    if name.kind is Kind.GROWTH or found.negated or found.begin - site.end > tuning.CUE_REACH:
-        return False
-    if site.sentence == found.sentence or (site.specimen and site.specimen == found.specimen):
-        return True
-    is_below = not found.specimen and 0 <= found.sentence[0] - site.sentence[1] < _NEXT
-    return is_below and site.role is found.role and (site.role is Role.DIAGNOSIS or _is_title(site))
-
-
-def _tie_to_diagnosis(report: Report, place: Place, name: Name) -> None:
-    """As in "liver: metastasis", or "liver, biopsy: carcinoma"."""
-    if name.kind is Kind.SPREAD or name.is_secondary:
-        is_metastasis = name.kind is Kind.SPREAD or name.code.behaviour == "6"
-        if place.link is not Link.RESECTION and place.finding.sentence == name.finding.sentence:
-            place.link, place.name = Link.SPREAD if is_metastasis else Link.INVASION, name
-    elif place.link is not Link.MASSES:
-        place.link, place.name = Link.HEADING if _is_heading(report, place.finding, name) else place.link, name
-
-
-def _is_heading(report: Report, site: Finding, name: Name) -> bool:
-    between = report.text[site.end : name.finding.begin]
-    if len(between) >= tuning.HEADING_REACH:
-        return False
-    is_result = name.by_pathology and (site.role in (Role.DIAGNOSIS, Role.ADDENDUM) or bool(site.specimen))
-    return ":" in between or is_result or (_is_title(site) and site.sentence != name.finding.sentence)
-
-
-def _is_title(site: Finding) -> bool:
-    """A document's first sentence, with little in it but the site."""
-    begin, end = site.sentence
-    return begin < tuning.TITLE_SLACK and (end - begin) - (site.end - site.begin) < tuning.TITLE_SLACK
 
 
 def _add_sides(report: Report, places: list[Place]) -> None:

@@ -4,23 +4,25 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cantemist_uima.oncology import tuning
-from cantemist_uima.oncology.groups import is_paired
+from cantemist_uima.oncology.groups import is_paired, needs_side
 from cantemist_uima.oncology.prior import implied_site
-from cantemist_uima.oncology.topography import unspecified_subsite
+from cantemist_uima.oncology.spread import is_far_organ
+from cantemist_uima.oncology.topography import parts_of, unspecified_subsite
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.names import Kind
-from cantemist_uima.records.linking.places import LOCATING, NAMING, Place
+from cantemist_uima.records.linking.places import NAMING, STATING, Link, Place
 from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
 from cantemist_uima.records.linking.report import Finding, Report
-from cantemist_uima.records.linking.sides import side_of
+from cantemist_uima.records.linking.sides import only_side, side_of
 from cantemist_uima.records.linking.votes import CORRECTION, Vote, on_side, votes_for
 
-_ADNEXA, _SEVERAL_NODE_REGIONS = "C57.4", "C77.8"
+_COLON, _SEVERAL_NODE_REGIONS = "C18.9", "C77.8"
 #: In the liver, the blood, the retina and the adrenal gland, the histology gives the subsite.
 _SUBSITE_BY_HISTOLOGY = ("C22", "C42", "C69.2", "C74")
-#: Parts of a site that ICD-O codes apart: tonsil, base of the tongue, pyriform sinus, a limb, the ovary, the brain.
-_PARTS = {"C10": ("C09", "C01"), "C02": ("C01",), "C13": ("C12",), "C41": ("C40",), "C57": ("C56",), "C72": ("C71",)}
+#: ICD-O keeps the curvatures of the stomach for a tumour that no part of it is named for.
+_LAST_RESORTS = ("C16.5", "C16.6")
+_GROWTH_LINKS = (*STATING, Link.LOCATED, Link.MASS)
 
 
 class Location(NamedTuple):
@@ -40,7 +42,10 @@ def locate(report: Report, cluster: Cluster, clusters: list[Cluster], places: li
         votes = on_side(votes, side.value)
     location = Location(*_subsite(cluster.site, cluster.best.histology, votes), side)
     if is_alone:
-        location = _in_separately_coded_part(location, places)
+        location = _in_separately_coded_part(location, cluster, places)
+    has_sided_metastasis = any(place.side and is_far_organ(cluster.site, place.code) for place in places)
+    if is_alone and not location.side and needs_side(location.site) and not has_sided_metastasis:
+        location = location._replace(side=only_side(report))
     has_side = location.side and (is_paired(location.site) or location.side.by_person)
     return location if has_side else location._replace(side=None)
 
@@ -54,12 +59,14 @@ def _unknown_primary(places: list[Place]) -> Location:
     return Location(UNKNOWN_SITE, None, None)
 
 
-def _in_separately_coded_part(location: Location, places: list[Place]) -> Location:
+def _in_separately_coded_part(location: Location, cluster: Cluster, places: list[Place]) -> Location:
     """A carcinoma "of the oropharynx" with a growth in the tonsil is of the tonsil."""
     site, source, side = location
-    if not (site.endswith("9") or site == _ADNEXA) or (source and source.by_person):
+    if source and source.by_person:
         return location
-    parts = (place for place in places if place.link in LOCATING and place.code.startswith(_PARTS.get(site[:3], ())))
+    # The rectum is often named as the colon's neighbour, so its words must be the tumour's own.
+    growths = [one for one in places if one.link in _GROWTH_LINKS and (site != _COLON or one.name in cluster.names)]
+    parts = (place for place in growths if place.code.startswith(parts_of(site)))
     return next((Location(part.code, part.finding, part.side or side) for part in parts), location)
 
 
@@ -74,10 +81,15 @@ def _subsite(organ: str, histology: str, votes: list[Vote]) -> tuple[str, Findin
     return site, max(cited, key=lambda vote: vote.weight).place.finding if cited else None
 
 
+def _rank(tallied: tuple[str, float]) -> tuple[bool, float]:
+    site, weight = tallied
+    return weight >= CORRECTION or (weight >= tuning.MASS_VOTE and site not in _LAST_RESORTS), weight
+
+
 def _elected(organ: str, histology: str, tally: dict[str, float]) -> str:
     implied = implied_site(histology) or ""
     default = implied if implied.startswith(organ) else unspecified_subsite(organ)
-    site, weight = max(tally.items(), key=lambda item: item[1], default=(default, 0.0))
+    site, weight = max(tally.items(), key=_rank, default=(default, 0.0))
     if weight >= CORRECTION:
         return site
     if weight < tuning.SUBSITE_VOTES or (default == implied and implied.startswith(_SUBSITE_BY_HISTOLOGY)):

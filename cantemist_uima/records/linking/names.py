@@ -70,6 +70,12 @@ class Name:
         return self.kind is Kind.CANCER and self.is_typed
 
     @property
+    def is_result(self) -> bool:
+        """It is in the final diagnosis, or in a report with no headings."""
+        is_final = self.authority >= Authority.FINAL or self.finding.role is None
+        return is_final and not self.is_secondary and not self.finding.historical
+
+    @property
     def is_aside(self) -> bool:
         """It is the clinician's guess, or in the pathologist's comment."""
         is_guess = self.authority is Authority.QUESTION or self.finding.role is Role.COMMENT
@@ -203,11 +209,14 @@ def _confidence(finding: Finding, code: Code) -> float:
     mention = finding.mention
     alternatives = _ALTERNATIVE.findall(mention.alternatives or "")
     pair = code.histology, primary_behaviour(code.behaviour)
-    others = sum(
-        float(share) for name, behaviour, share in alternatives if (name, primary_behaviour(behaviour)) == pair
-    )
+    shares = [((name, primary_behaviour(behaviour)), float(share)) for name, behaviour, share in alternatives]
     # Java writes an unset confidence as 0.
-    return float(min((mention.code_confidence or 1) + others, 1) * (3 + (mention.confidence or 1)) / 4)
+    own = min((mention.code_confidence or 1) + sum(share for other, share in shares if other == pair), 1)
+    rival = max((share for other, share in shares if other != pair), default=0.0)
+    # Over a long mention, the coder spreads its doubt thinly among codes that are no real rivals.
+    if own >= tuning.FURTHER_TUMOUR_CODE and own >= tuning.CLEAR_LEAD * rival:
+        own = max(own, own / (own + rival))
+    return float(own * (3 + (mention.confidence or 1)) / 4)
 
 
 def _kind(code: Code, cues: frozenset[str]) -> Kind:

@@ -24,6 +24,7 @@ def _without_ruled_out(names: list[Name]) -> list[Name]:
     """An addendum may deny a type. So may any later result, if the type was named once and another takes its place."""
     typed = [name for name in names if name.is_typed_cancer and not name.finding.uncertain]
     affirmed = [name.histology for name in typed if name.finding.affirmed]
+    added = {name.histology for name in typed if name.authority is Authority.ADDENDUM and name.finding.affirmed}
     counts, last = Counter(affirmed), {name.histology: name for name in typed}
 
     def is_ruled_out(name: Name) -> bool:
@@ -32,7 +33,7 @@ def _without_ruled_out(names: list[Name]) -> list[Name]:
             return False
         is_first_guess = counts[name.histology] == 1 and name.authority < Authority.FINAL
         is_replaced = is_first_guess and not are_compatible(affirmed[-1], name.histology)
-        return denial.authority is Authority.ADDENDUM or is_replaced
+        return (denial.authority is Authority.ADDENDUM and name.histology not in added) or is_replaced
 
     return [name for name in names if not is_ruled_out(name)]
 
@@ -41,7 +42,9 @@ def _without_revised(names: list[Name], places: list[Place]) -> list[Name]:
     """Where a report has one diagnosis, an addendum with another type replaces it, and takes over its sites."""
     typed = [name for name in names if name.is_typed and name.finding.affirmed]
     added = [name for name in typed if name.authority is Authority.ADDENDUM]
-    if not added or not _is_one_diagnosis([name for name in typed if name.authority is Authority.FINAL]):
+    final = [name for name in typed if name.authority is Authority.FINAL]
+    # A focus in situ that an addendum adds does not replace an invasive tumour.
+    if not _is_one_diagnosis(final) or all(name.code.behaviour == "2" != final[0].code.behaviour for name in added):
         return names
     revised = {name for name in names if _is_revised(name, added)}
     for place in places:

@@ -10,6 +10,8 @@ from cantemist_uima.oncology.topography import site_of_origin
 from cantemist_uima.records.linking.names import Name
 from cantemist_uima.records.linking.report import Finding
 
+_LOWER_GUM, _MOUTH = "C03.1", "C06.9"
+
 
 class Link(StrEnum):
     """What the words make of a site. The links with no example follow the cues of the same name."""
@@ -22,6 +24,8 @@ class Link(StrEnum):
     LOCATED = "located"
     #: "Lung, biopsy: carcinoma".
     HEADING = "heading"
+    #: One of several organs in a heading: "Uterus and ovaries, resection: carcinoma".
+    EN_BLOC = "en bloc"
     #: A second site after "and".
     LISTED = "listed"
     MASS = "mass"
@@ -42,7 +46,7 @@ NAMING = (Link.ORIGIN, Link.NAMED)
 #: The links that state a tumour's site, the most reliable first.
 STATING = (*NAMING, Link.HEADING)
 #: The links that put a growth at the site.
-LOCATING = (*STATING, Link.LOCATED, Link.MASS, Link.RESECTION, Link.SAMPLE)
+LOCATING = (*STATING, Link.EN_BLOC, Link.LOCATED, Link.MASS, Link.RESECTION, Link.SAMPLE)
 
 
 @dataclass(slots=True, eq=False)
@@ -76,5 +80,8 @@ class Place:
     def _site_for(self, histology: str) -> str:
         if self.finding.by_person and not is_ill_defined(self.code):
             return self.code
+        if self.link not in NAMING and site_of_origin(self.code, histology) == _LOWER_GUM != self.code:
+            # The jaw is resected for a carcinoma of any part of the mouth.
+            return _MOUTH
         tissue = tissue_of(histology) if self.is_region else None
         return site_of_origin((tissue and site_in_tissue(self.finding.value, tissue)) or self.code, histology)

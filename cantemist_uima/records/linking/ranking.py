@@ -1,15 +1,12 @@
 """Ranks the sites at which a histology may have arisen: a linear model over what the report says of each."""
 
-import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
 
-from cantemist_uima.core.files import read_text
 from cantemist_uima.core.labels import GLEASON, MARKER
-from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import (
@@ -23,15 +20,16 @@ from cantemist_uima.oncology.groups import (
 from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.spread import is_likely_metastasis
+from cantemist_uima.oncology.topography import parts_of
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
-from cantemist_uima.records.linking.frequencies import DATA, site_prior
+from cantemist_uima.records.linking.frequencies import site_prior
 from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.places import NAMING, Link, Place
 from cantemist_uima.records.linking.report import Report
 from cantemist_uima.records.linking.specimens import BEFORE_THE_SPECIMEN
+from cantemist_uima.records.linking.weights import Features, probabilities
 
-Features = dict[str, float]
 UNKNOWN, NODES = UNKNOWN_SITE[:3], "C77"
 _LUNG, _LIVER, _SKIN = "C34", "C22", "C44"
 #: Where tumours spread to more often than they arise: liver, pleura, bone, marrow, skin, peritoneum, brain, adrenal.
@@ -63,37 +61,32 @@ class Tie(StrEnum):
     FREE = "free"
 
 
-def site_weights(language: Language) -> Mapping[str, float]:
-    """A weight such as "mass akin" is for a `Link` and a `Tie`. It multiplies log2(1 + the count of such mentions)."""
-    return dict(json.loads(read_text(DATA / "site_weights.json")))
-
-
-def score(features: Features, weights: Mapping[str, float]) -> float:
-    return sum(weights.get(name, 0.0) * value for name, value in features.items())
-
-
 class SiteRanker:
     """Ranks the three-character sites of one report."""
 
     def __init__(self, report: Report, names: list[Name], places: list[Place]) -> None:
-        self._report, self._places = report, places
+        self.report, self._places = report, places
         self._names = [name for name in names if not name.finding.negated]
         self._ranked: dict[str, dict[str, float]] = {}
+
+    @property
+    def is_learnt(self) -> bool:
+        return bool(self.report.rankers.histology)
 
     @cached_property
     def specimen(self) -> Place | None:
         """What a pathology report first names as its specimen."""
-        if not self._report.is_of_pathology:
+        if not self.report.is_of_pathology:
             return None
         current = [place for place in self._places if place.finding.role not in BEFORE_THE_SPECIMEN]
-        sampled = (place for place in current if place.link in (*_GROWTH_LINKS, Link.HEADING))
+        sampled = (place for place in current if place.link in (*_GROWTH_LINKS, Link.HEADING, Link.EN_BLOC))
         described = (place for place in current if place.link is Link.PLAIN and place.finding.role in _SPECIMEN_ROLES)
         return next(sampled, None) or next(described, None)
 
     @cached_property
     def _hinted(self) -> set[str]:
         """The sites that markers, scores and words near a tumour's name point to."""
-        report, reach = self._report, tuning.CUE_REACH
+        report, reach = self.report, tuning.CUE_REACH
         by_sentence = {name.finding.sentence: name.finding for name in self._names}
         cues = frozenset().union(*(report.cues(finding, reach, reach) for finding in by_sentence.values()))
         markers = {marker for finding in report.layers[MARKER] for marker in finding.code.split()}
@@ -103,12 +96,7 @@ class SiteRanker:
     def probabilities(self, histology: str) -> dict[str, float]:
         """Each candidate site, likeliest first."""
         if histology not in self._ranked:
-            weights = self._report.language.get(site_weights)
-            scores = {site: score(features, weights) for site, features in self.features(histology).items()}
-            top = max(scores.values())
-            odds = {site: math.exp(scores[site] - top) for site in sorted(scores, key=lambda site: -scores[site])}
-            total = sum(odds.values())
-            self._ranked[histology] = {site: value / total for site, value in odds.items()}
+            self._ranked[histology] = probabilities(self.features(histology), self.report.rankers.site)
         return self._ranked[histology]
 
     def is_named(self, histology: str, site: str) -> bool:
@@ -164,7 +152,34 @@ class SiteRanker:
             elif site != NODES or is_haematological(histology):
                 for name, count in _mention_features(place, site, histology):
                     counts[site][name] += count
+        if self.is_learnt:
+            self._count_layout(counts, histology)
         return counts
+
+    def _count_layout(self, counts: dict[str, Features], histology: str) -> None:
+        """What a long report's form says of each organ. Only learnt weights use it."""
+        first_of: dict[Name | None, str] = {}
+        for place in self._places:
+            site = place.site_for(histology)
+            if site[:3] not in counts or is_ill_defined(site) or place.link is Link.CLEAR:
+                continue
+            is_tied = _tie(place, site[:3], histology) in (Tie.SAME, Tie.AKIN)
+            parts = [organ for organ in counts if organ.startswith(tuple(part[:3] for part in parts_of(site)))]
+            facts = {
+                "mentions": True,
+                "operation": place.finding.is_procedure,
+                "subsite": not site.endswith("9"),
+                "in the request": place.finding.role in BEFORE_THE_SPECIMEN,
+                "in the gross description": place.finding.role is Role.GROSS,
+                "first in its heading": is_tied and place.link is Link.EN_BLOC and place.name not in first_of,
+                "of an invasive tumour": is_tied and place.name is not None and place.name.code.behaviour == "3",
+                "wider name": is_tied and bool(parts),
+            }
+            first_of.setdefault(place.name, site)
+            for name in filter(facts.__getitem__, facts):
+                counts[site[:3]][name] += 1
+            for organ in parts if is_tied else ():
+                counts[organ]["part of a wider name"] += 1
 
     def _says_unknown(self, place: Place, site: str, histology: str) -> bool:
         """A tumour "of intestinal origin" is an unknown primary, unless the report has a cancer of the rectum, say."""

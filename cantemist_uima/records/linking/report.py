@@ -10,6 +10,7 @@ from cassis import Cas
 from cantemist_uima.core.cas import Annotation, offsets_of
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, is_own, mentions, values_set_by_person
+from cantemist_uima.core.review import was_reviewed
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
 from cantemist_uima.fields import schema_in
@@ -21,6 +22,7 @@ from cantemist_uima.lang.sites import PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.tumour import Evidence
 from cantemist_uima.records.linking.cues import Cue, CueReader, Word
+from cantemist_uima.records.linking.weights import Rankers, judged_rankers, learnt_rankers
 
 _STATUS = frozenset(STATUS)
 _CLINICAL_ROLES = (Role.PRESENTATION, Role.TREATMENT, Role.COURSE)
@@ -116,6 +118,9 @@ class Report:
     def words_of(self, finding: Finding) -> str:
         return self.text[finding.begin : finding.end]
 
+    def follows_colon(self, finding: Finding) -> bool:
+        return self.text[max(finding.begin - tuning.QUALIFIER_REACH, 0) : finding.begin].rstrip().endswith(":")
+
     def read(self, begin: int, end: int) -> list[Word]:
         """The words and cues of any stretch."""
         return self._cue_reader.read(self.text, max(begin, 0), end)
@@ -132,6 +137,12 @@ class Report:
         """The groups of the cues in a finding, or within so many characters of it in its sentence."""
         near = self.words(finding, finding.begin - before, finding.end + after)
         return frozenset().union(*[word.groups for word in near if word.groups])
+
+    @cached_property
+    def rankers(self) -> Rankers:
+        """Learnt weights only serve the kind of document that they were learnt from."""
+        learnt = self.language.get(learnt_rankers)
+        return learnt if learnt and self.is_of_pathology else self.language.get(judged_rankers)
 
     @cached_property
     def is_of_pathology(self) -> bool:
@@ -161,8 +172,9 @@ class Report:
         name = next(iter(self.layers[MORPHOLOGY]), None)
         if not operation or not name or not operation.end < name.begin < 2 * tuning.REPORT_HEAD:
             return False
-        marks = (":", ".") if operation.begin == 0 else (":",) if operation.sentence[0] == 0 else ()
-        return self.text[: name.begin].rstrip().endswith(marks)
+        between = self.text[operation.end : name.begin]
+        is_heading = operation.sentence[0] == 0 and ":" in between[: tuning.QUALIFIER_REACH]
+        return is_heading or (operation.begin == 0 and between.rstrip().endswith((":", ".")))
 
     @cached_property
     def _conclusions(self) -> list[Offsets]:
@@ -183,6 +195,19 @@ class Report:
     def is_hypothetical(self, finding: Finding) -> bool:
         """A risk or a screening is uncertain too, but is no suspicion."""
         return bool(self._hypothetical.overlapping(finding.begin, finding.end))
+
+    @cached_property
+    def is_reviewed(self) -> bool:
+        """A person has settled its mentions, so words that are in none are no finding."""
+        return was_reviewed(self._cas)
+
+    def bare_finding(self, word: Word, value: str) -> Finding:
+        """For a word that gives a value, though no step has marked it."""
+        flags = dict.fromkeys(("negated", "uncertain", "historical", "by_person", "is_correction", "is_edited"), False)
+        sentence = self._sentence_of(word.begin, word.end)
+        return Finding(
+            word.begin, word.end, "", value, role=None, sentence=sentence, specimen=None, mention=None, **flags
+        )
 
     def evidence(self, column: str, finding: Finding) -> Evidence:
         return Evidence(column, "", finding.begin, finding.end, self.words_of(finding))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.clusters import Cluster
+from cantemist_uima.records.linking.cues import Cue
 from cantemist_uima.records.linking.places import LOCATING, STATING, Link, Place
 from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.votes import Vote
@@ -17,10 +18,11 @@ _SAME_SIDE = {
     "C34": ("C76.1",),
     **dict.fromkeys(("C65", "C66"), ("C64", "C65", "C66", "C68")),
 }
-_GROWTH_LINKS = (Link.MASS, Link.MASSES, Link.LOCATED, Link.HEADING, Link.RESECTION)
+_GROWTH_LINKS = (Link.MASS, Link.MASSES, Link.LOCATED, Link.HEADING, Link.EN_BLOC, Link.RESECTION)
+_SIDES = frozenset((Cue.RIGHT, Cue.LEFT))
 _PLEURA, _OVARY = "C38.4", "C56"
 #: Each organ whose tumour may be bilateral, with the codes that name it. In a lung the other side is a metastasis.
-_BILATERAL = {_OVARY: (_OVARY, "C57.4"), **{organ: (organ,) for organ in ("C57", "C62", "C64", "C69", "C74")}}
+_BILATERAL = {_OVARY: (_OVARY, "C57"), **{organ: (organ,) for organ in ("C57", "C62", "C64", "C69", "C74")}}
 
 
 def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Place], is_alone: bool) -> Finding | None:
@@ -36,22 +38,37 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
     return stated or _both_sides(cluster, places) or _voted_side(votes) or _side_nearby(cluster.site, places)
 
 
+def only_side(report: Report) -> Finding | None:
+    """A pathology report that speaks of one side throughout is of that side, though it never says so of the organ."""
+    if not report.is_of_pathology or report.is_reviewed:
+        return None
+    named = {side: word for word in reversed(report.read(0, len(report.text))) for side in word.groups & _SIDES}
+    if len(named) != 1:
+        return None
+    ((side, word),) = named.items()
+    return report.bare_finding(word, side)
+
+
 def _both_sides(cluster: Cluster, places: list[Place]) -> Finding | None:
     """The tumour is diagnosed on each side of an organ in which that makes it bilateral."""
     if not (organs := _BILATERAL.get(cluster.site)):
         return None
-    links = (*LOCATING, STATING, Link.LISTED, Link.INVASION, Link.SPREAD) if cluster.site == _OVARY else STATING
+    links = (
+        (*LOCATING, STATING, Link.LISTED, Link.INVASION, Link.SPREAD, Link.PLAIN) if cluster.site == _OVARY else STATING
+    )
     involved = [
         one for one in places if one.code.startswith(organs) and one.link in links and one.name in cluster.names
     ]
-    sides = {
-        place.side.value: place.side
-        for place in involved
-        if place.side and place.finding.affirmed and not place.finding.is_procedure
-    }
+    # An operation on both sides does not say that the tumour is on both.
+    stated = [
+        one
+        for one in involved
+        if one.finding.affirmed and not (one.finding.is_procedure and one.side_value == "bilateral")
+    ]
+    sides = {place.side.value: place.side for place in stated if place.side}
     if "right" in sides and "left" in sides:
         return replace(max(sides.values(), key=lambda side: side.begin), value="bilateral")
-    return sides.get("bilateral")
+    return next((one.side for one in stated if one.side_value == "bilateral" and one.link is not Link.EN_BLOC), None)
 
 
 def _voted_side(votes: list[Vote]) -> Finding | None:

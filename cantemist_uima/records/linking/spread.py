@@ -12,7 +12,14 @@ from cantemist_uima.core.labels import STAGE, TNM
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_haematological
-from cantemist_uima.oncology.spread import as_nodes, is_distant_node, is_distant_site, is_far_organ, stage_means_spread
+from cantemist_uima.oncology.spread import (
+    as_nodes,
+    can_grow_into,
+    is_distant_node,
+    is_distant_site,
+    is_far_organ,
+    stage_means_spread,
+)
 from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.cues import NODES, Cue, sites_in
@@ -22,6 +29,9 @@ from cantemist_uima.records.linking.report import Finding, Report
 from cantemist_uima.records.linking.values import Owners
 
 _LUNG, _NERVOUS_SYSTEM = "C34", ("C70", "C71", "C72")
+#: Soft tissue, regions of the body and lymph nodes.
+_SURROUNDINGS = ("C49", "C76", "C77")
+_TAKING = (Link.SAMPLE, Link.RESECTION, Link.HEADING, Link.EN_BLOC)
 #: "In 3 of 12", or "3/12", which counts nodes.
 _COUNT = re.compile(r"\W{0,3}(?:[^\W\d]{1,3} )?\(?\d{1,2} ?(?:/|[^\W\d]{2,3}) ?\d{1,2}\b(?![/.-]\d)")
 
@@ -75,8 +85,27 @@ class SpreadFinder:
     def _at(self, place: Place, name: Name | None, words: Finding) -> _Statements:
         if name or place.is_spread_itself:
             cluster = self._owners.spreading(words)
-            if _is_distant(place, name, cluster) and not any(map(self._is_direct, (place.finding, words))):
+            if (
+                _is_distant(place, name, cluster)
+                and not self._is_resected_with(place, words, cluster)
+                and not any(map(self._is_direct, (place.finding, words)))
+            ):
                 yield cluster, Metastasis(words if name and name.kind is Kind.SPREAD else place.finding, place)
+
+    def _is_resected_with(self, place: Place, words: Finding, cluster: Cluster) -> bool:
+        """The primary's own operation takes its nodes, the tissue around it, and organs that it has grown into."""
+        if not self._is_resection_of(cluster):
+            return False
+        if place.code.startswith((*_SURROUNDINGS, cluster.site)):
+            return True
+        in_line = [self._report.cues(one, tuning.SPREAD_REACH, tuning.SPREAD_REACH) for one in (place.finding, words)]
+        is_neighbour = place.link is not Link.SPREAD and can_grow_into(cluster.site, place.code)
+        return is_neighbour or any(Cue.REGIONAL in cues for cues in in_line)
+
+    def _is_resection_of(self, cluster: Cluster) -> bool:
+        taken = (place for place in self._places if place.link in _TAKING)
+        is_taken = any(place.site_for(cluster.histology).startswith(cluster.site) for place in taken)
+        return is_taken and self._report.is_of_pathology
 
     def _is_direct(self, finding: Finding) -> bool:
         return Cue.DIRECT in self._report.cues(finding, after=tuning.QUALIFIER_REACH)
@@ -88,25 +117,26 @@ class SpreadFinder:
         for name in self._names:
             is_result = name.authority >= Authority.FINAL and name.finding.affirmed and not name.finding.historical
             cluster = self._owners.spreading(name.finding)
-            is_own = is_result and name in cluster.names and not self._is_sampled(cluster)
+            is_own = is_result and name in cluster.names and not self._is_resection_of(cluster)
             if is_own and is_far_organ(cluster.site, specimen.code):
                 yield cluster, Metastasis(specimen.finding, specimen)
-
-    def _is_sampled(self, cluster: Cluster) -> bool:
-        taken = (place for place in self._places if place.link in (Link.SAMPLE, Link.RESECTION, Link.HEADING))
-        return any(place.site_for(cluster.histology).startswith(cluster.site) for place in taken)
 
     def _by_wording(self) -> _Statements:
         """Metastases with no site."""
         placed = {place.name for place in self._places if place.link in (Link.SPREAD, Link.RELAPSE)}
         for name in self._names:
-            if name.finding.affirmed and name.code.behaviour in "69" and name not in placed:
+            if name.finding.affirmed and name.code.behaviour in "69" and name not in placed and self._is_assessed(name):
                 cluster = self._owners.spreading(name.finding)
-                if self._sounds_distant(name, cluster.site):
+                if self._sounds_distant(name, cluster):
                     yield cluster, Metastasis(name.finding)
 
-    def _sounds_distant(self, name: Name, primary: str) -> bool:
-        report, finding = self._report, name.finding
+    def _is_assessed(self, name: Name) -> bool:
+        """False for a form's line such as "Distant metastasis: cannot be assessed"."""
+        answer = self._report.read(name.finding.end, name.finding.end + tuning.QUALIFIER_REACH)
+        return not any(Cue.UNASSESSED in word.groups for word in answer)
+
+    def _sounds_distant(self, name: Name, cluster: Cluster) -> bool:
+        report, finding, primary = self._report, name.finding, cluster.site
         own = report.cues(finding, after=tuning.QUALIFIER_REACH)
         # Beside a tumour of the brain, the bare word is the other possibility.
         if not name.says_spread or primary in _NERVOUS_SYSTEM:
@@ -115,7 +145,7 @@ class SpreadFinder:
         if Cue.DISTANT in around or any(is_distant_node(primary, nodes) for nodes in sites_in(own, NODES)):
             return True
         is_in_nodes = Cue.REGIONAL in around or sites_in(own, NODES) or _COUNT.match(report.text, finding.end)
-        return not (is_in_nodes or (finding.specimen and name.by_pathology))
+        return not (is_in_nodes or (name.by_pathology and finding.specimen) or self._is_resection_of(cluster))
 
 
 def _are_adjacent(one: Finding, other: Finding) -> bool:
@@ -129,6 +159,8 @@ def _name_at(place: Place) -> Name | None:
 
 
 def _is_distant(place: Place, name: Name | None, cluster: Cluster) -> bool:
+    if place.site_for(cluster.histology)[:3] == cluster.site != place.code[:3] and place.link is not Link.SPREAD:
+        return False
     is_both_lungs = place.code[:3] == cluster.site == _LUNG and place.side_value == "bilateral"
     if is_both_lungs and not as_nodes(place.code):
         return place.link in (Link.SPREAD, Link.RELAPSE, Link.MASSES)

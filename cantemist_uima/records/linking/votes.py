@@ -15,8 +15,8 @@ from cantemist_uima.records.linking.report import Report
 #: The weight of a person's correction, which no number of other mentions reaches.
 CORRECTION = 1000.0
 _HILUM = "C34.0"
-#: The nipple and the appendix, which most specimens of their organ describe.
-_LANDMARKS = ("C50.0", "C18.1")
+#: The nipple, the appendix and the urachus, which most specimens of their organ describe.
+_LANDMARKS = ("C50.0", "C18.1", "C67.7")
 
 
 class Vote(NamedTuple):
@@ -32,7 +32,8 @@ def votes_for(report: Report, cluster: Cluster, clusters: list[Cluster], places:
     histology, names = cluster.best.histology, set(cluster.names)
     in_organ = [one for one in places if one.site_for(histology).startswith(cluster.site) and one.name not in rivals]
     votes = [
-        Vote(place, _weight(place, names, bool(rivals)), _gives_subsite(report, place, names)) for place in in_organ
+        Vote(place, _weight(report, place, names, bool(rivals)), _gives_subsite(report, place, names))
+        for place in in_organ
     ]
     return on_side([vote for vote in votes if vote.weight], cluster.side)
 
@@ -44,26 +45,35 @@ def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
 
 def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
     """False for a landmark, for a specimen without the tumour, and for the place of another disease."""
-    if place.finding.is_correction or (place.name in names and place.link is not Link.INVASION):
+    if place.finding.is_correction or (place.name in names and place.link not in (Link.INVASION, Link.EN_BLOC)):
         return True
     specimens, site = {name.finding.specimen for name in names}, place.finding
     is_landmark = place.code in _LANDMARKS and not site.is_procedure
     if is_landmark or (site.specimen and specimens != {None} and site.specimen not in specimens):
         return False
-    if any(name.finding.sentence == site.sentence for name in names):
+    if _is_forms_answer(report, place) or any(name.finding.sentence == site.sentence for name in names):
         return True
     return Cue.OTHER_DISEASE not in report.cues(site, tuning.DISEASE_REACH, tuning.DISEASE_REACH)
 
 
-def _weight(place: Place, names: set[Name], has_rivals: bool) -> float:
+def _is_forms_answer(report: Report, place: Place) -> bool:
+    return place.link is Link.LOCATED and report.follows_colon(place.finding)
+
+
+def _weight(report: Report, place: Place, names: set[Name], has_rivals: bool) -> float:
     if is_corrected_primary(place):
         return CORRECTION
     weight = _link_weight(place.link) * (tuning.HILUM_FACTOR if place.code == _HILUM else 1)
+    if _is_forms_answer(report, place):
+        weight *= tuning.FORM_FACTOR
     if place.finding.is_procedure:
         # An operation takes more than the tumour's own subsite.
-        weight = min(weight, tuning.MASS_VOTE)
+        weight = min(weight, tuning.RESECTION_VOTE)
     if place.code.startswith(NODES) and place.link is not Link.CLEAR:
         return max(weight, tuning.LISTED_VOTE)
+    if place.finding.role is Role.QUESTION:
+        # The pathologist knows the subsite better than the request does.
+        weight = min(weight, tuning.RESECTION_VOTE)
     return weight if place.name in names else weight * _untied_factor(place, has_rivals)
 
 
@@ -72,6 +82,7 @@ def _link_weight(link: Link) -> float:
     if link in STATING or link is Link.LOCATED:
         return tuning.STATED_VOTE
     return {
+        Link.EN_BLOC: tuning.MASS_VOTE,
         Link.MASS: tuning.MASS_VOTE,
         Link.RESECTION: tuning.RESECTION_VOTE,
         Link.SAMPLE: tuning.SAMPLE_VOTE,
