@@ -50,10 +50,10 @@ def export(registry: Registry, out: Path, write: WriteOptions, wanted: Filter = 
     destination = Destination(out, replace(writer, finish=cases.write) if write.format in TABLES else writer)
     try:
         destination.make_records()
-        # With a record beside it, an export is not taken for input, and a run does not drop its corrections.
-        write_text(destination.records / RECORD_FILE, json.dumps({CORRECTED: True, "input options": {}}) + "\n")
         publisher = Publisher(destination, write, resume=False, overwrite=overwrite, loses_corrections=False)
         with closing(publisher.files):
+            # With a record beside it, an export is not taken for input, and a run does not drop its corrections.
+            write_text(destination.records / RECORD_FILE, json.dumps({CORRECTED: True, "input options": {}}) + "\n")
             publisher.finish(cases, Coverage())
     except (OSError, sqlite3.Error) as error:
         raise Refusal("cannot_write", path=out, cause=getattr(error, "strerror", None) or error) from None

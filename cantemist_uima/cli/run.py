@@ -58,7 +58,7 @@ def run(
         read = reading.for_annotating()
         out = output or spec.output or Path("out")
         write = writing.options(out, "xmi")
-        if not writer_for(write).extensions and not output and not out.suffix:
+        if writer_for(write).is_table and not output and not out.suffix:
             out = out.with_suffix(TABLE_SUFFIXES[write.format])
         if not (paths := inputs or spec.input):
             raise CantemistError(f"Name the files or folders to annotate: {spec.path} has no default input.")
@@ -68,8 +68,9 @@ def run(
         if not inputs:
             log.info("No input is named, so the pipeline's own is read: %s", ", ".join(map(str, paths)))
         job = Job.of(plan, read, write)
-        if write.per_tumour and not job.links_tumours:
-            raise CantemistError(f"--per-tumour needs a step that links tumours. Run registry in place of {pipeline}.")
+        if (write.per_tumour or job.writer.of_records) and not job.links_tumours:
+            asked = "--per-tumour" if write.per_tumour else f"--to {write.format}"
+            raise CantemistError(f"{asked} needs a step that links tumours. Run registry in place of {pipeline}.")
         outcome = run_job(job, paths, out, start_engine, resume, writing.overwrite)
         report(outcome, out, show_mentions=not quiet, language=write.language)
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
 
-TABLE_SUFFIXES = {"csv": ".csv", "xlsx": ".xlsx", "parquet": ".parquet", "jsonl": ".jsonl", "coding": ".tsv"}
 #: .tsv is missing, since few who type it expect the coding file.
-_IMPLIED = {suffix: name for name, suffix in TABLE_SUFFIXES.items() if name != "coding"}
+_IMPLIED = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet", ".jsonl": "jsonl"}
+TABLE_SUFFIXES = {name: suffix for suffix, name in _IMPLIED.items()} | {"coding": ".tsv", "canreg5": ".txt"}
 _FOLDER_FORMATS = {
     ".xmi": "xmi",
     ".json": "json-cas",
@@ -43,8 +43,10 @@ def format_of(out: Path, to: str | None, default: str | None = None) -> str:
 
 
 def _warn_of_mismatch(out: Path, suffix: str, to: str) -> None:
+    if to == "canreg5" and suffix in (".csv", ".tsv"):
+        return
     if to not in TABLE_SUFFIXES:
         if suffix in (*TABLE_SUFFIXES.values(), *_FOLDER_FORMATS):
             log.warning("-o %s: --to %s writes a folder of this name, with files for each document", out, to)
-    elif suffix in TABLE_SUFFIXES.values() and suffix != TABLE_SUFFIXES[to]:
+    elif suffix in (*_IMPLIED, ".tsv") and suffix != TABLE_SUFFIXES[to]:
         log.warning("-o %s: --to %s writes another format than %s suggests", out, to, suffix)

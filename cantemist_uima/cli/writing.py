@@ -8,17 +8,21 @@ from typing import Annotated, Any
 from typer import Option
 
 from cantemist_uima.cli.options import one_of
+from cantemist_uima.cli.standards import Standards
 from cantemist_uima.cli.suffixes import format_of
 from cantemist_uima.formats.options import WriteOptions
 
-_FORMATS = "xmi, json-cas, brat, conll, text, ctakes, inception, html; or a table: csv, xlsx, parquet, jsonl, coding."
+_FORMATS = (
+    "xmi, json-cas, brat, conll, text, ctakes, inception, html; a standard: canreg5, omop, mcode; "
+    "or a table: csv, xlsx, parquet, jsonl, coding."
+)
 _option = partial(Option, rich_help_panel="Writing")
 
 OUTPUT = Option("--output", "-o", metavar="OUT", help="A folder, or a table's file.")
 
 
 @dataclass(frozen=True)
-class Writing:
+class Writing(Standards):
     """For every command that writes tumour records."""
 
     to: Annotated[str | None, _option(metavar="FORMAT", help=f"{_FORMATS} A table's ending implies it.")] = None
@@ -33,6 +37,7 @@ class Writing:
         checked: dict[str, Any] = {
             "language": one_of("--language", self.language, ("en", "es")),
             "format": format_of(out, self.to, default_format),
+            "standards": self.standard_options(),
         }
         return WriteOptions(**given | checked)
 

@@ -24,7 +24,7 @@ _KEPT_TABLE = re.compile(rf"\.{KEPT}\d+(?=(\.[^.]*)?$)")
 class Destination:
     def __init__(self, path: Path, writer: Writer) -> None:
         self.path, self.writer = path, writer
-        self.is_table = not writer.extensions
+        self.is_table = writer.is_table
         if path.exists() and not (path.is_file() if self.is_table else path.is_dir()):
             raise CantemistError(
                 f"{path}: this format writes a {'file' if self.is_table else 'folder'}, and that is not one."
@@ -63,7 +63,7 @@ class Destination:
                 # BRAT and CoNLL inputs have a text beside them.
                 extensions = {extension, ".txt"} if KINDS.get(extension) in ("brat", "conll") else {extension}
                 is_inside = parent.samefile(self.path) or file.resolve().parent.samefile(self.path)
-                at_risk = is_inside and not extensions.isdisjoint(self.writer.extensions)
+                at_risk = is_inside and not extensions.isdisjoint(self.writer.extensions + self.writer.folder_of)
             if at_risk:
                 raise CantemistError(f"The output could overwrite the input {file}. Choose another place with -o.")
 

@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, DocumentError
@@ -162,8 +163,16 @@ class Publisher:
                 self.files.set_aside(table, f"{table.path} is from a run in which fewer documents failed")
         self.files.write(table, staged, digest, self._owner(), json.dumps(coverage))
 
+    def _refuse_to_split(self, staged: Mapping[str, Path]) -> None:
+        """Beside new tables, an old one would give its rows to other patients."""
+        for file in map(self.files.inspect, sorted(staged)):
+            if file.is_someones and file.digest != digest_of(staged[file.name]):
+                raise CantemistError(f"{file}, so no table is replaced. Choose another output, or add --overwrite.")
+
     def _publish_folder(self, coverage: Coverage) -> None:
         staged = {p.relative_to(self._staging).as_posix(): p for p in self._staging.rglob("*") if p.is_file()}
+        if self._destination.writer.is_one_set and not self._overwrite:
+            self._refuse_to_split(staged)
         for file in map(self.files.inspect, sorted({*staged, *self.files.ledger.owned_by(self._owner())})):
             digest = digest_of(staged[file.name]) if file.name in staged else None
             if file.is_someones and not (digest and (self._overwrite or file.digest == digest)):

@@ -50,6 +50,8 @@ def differences(earlier: dict[str, Any], current: dict[str, Any]) -> list[str]:
     earlier = earlier | {"input options": _upgraded(earlier["input options"], current["input options"])}
     earlier = earlier | {part: options | earlier[part] for part, options in defaults.items()}
     earlier, current = json.loads(json.dumps([earlier, current]))
+    for one in (earlier, current):
+        one["output options"].pop("standards", None)
     return [part for part, value in earlier.items() if current.get(part) != value]
 
 

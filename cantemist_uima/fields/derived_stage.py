@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from cantemist_uima.core.labels import INVASION, MEASUREMENT, WORK_UP
-from cantemist_uima.fields import Case, Choice, Data, Doubt, Field, Label, Layer, Number, Result, Text
+from cantemist_uima.fields import Case, Choice, Data, Doubt, Field, Label, Layer, Number, Omop, Result, Text
+from cantemist_uima.fields.base.places import STAGE_GROUP_PROFILE, TNM_PROFILES, elements, measured
 from cantemist_uima.fields.staging.facts import CLINICAL, PATHOLOGICAL, staging_facts
 from cantemist_uima.fields.staging.known import Known
 from cantemist_uima.fields.staging.timeline import PRESENCE
@@ -69,6 +70,7 @@ FIELDS = [
             ).format(axis),
             derive=partial(_derived, axis.lower()),
             score="derived_tnm",
+            standards=measured(TNM_PROFILES[axis], None),
         )
         for axis in "TNM"
     ),
@@ -81,6 +83,7 @@ FIELDS = [
             "Estadio de las categorías calculadas. Si no consta M, cuenta como M0.",
         ),
         derive=partial(_derived, "stage"),
+        standards=measured(STAGE_GROUP_PROFILE, None),
     ),
     Field(
         "tnm_edition",
@@ -90,6 +93,7 @@ FIELDS = [
             "The edition of UICC's TNM that the derived values follow.", "Edición del TNM de la UICC que se ha usado."
         ),
         derive=_edition,
+        standards=[Omop("observation"), *elements(mcode="Observation.method")],
     ),
     Field(
         "staging_facts",

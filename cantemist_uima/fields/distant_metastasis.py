@@ -1,8 +1,9 @@
 """Whether the tumour has spread beyond the regional nodes."""
 
 from cantemist_uima.core.labels import STAGE, TNM, WORK_UP
-from cantemist_uima.fields import Case, Field, Flag, Label, Observation, Result
+from cantemist_uima.fields import Case, Concept, Field, Flag, Label, Mcode, Observation, Omop, Result
 from cantemist_uima.fields.base.accounts import account_result
+from cantemist_uima.fields.base.places import SECONDARY_CONDITION
 from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.groups import is_haematological
 from cantemist_uima.oncology.spread import stage_means_spread
@@ -48,5 +49,6 @@ FIELDS = [
             "Sí si se afirma en algún momento; no si consta M0 o un estudio de extensión negativo.",
         ),
         merge=_spread,
+        standards=[Omop("measurement"), Mcode(SECONDARY_CONDITION, Concept("ICD10CM", "C79.9"))],
     )
 ]

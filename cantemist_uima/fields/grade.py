@@ -1,7 +1,8 @@
 """The grade of differentiation."""
 
 from cantemist_uima.core.labels import GLEASON, GRADE, ISUP
-from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Result
+from cantemist_uima.fields import CanReg5, Case, Choice, Concept, Field, Label, Layer, Mcode, Omop, Result
+from cantemist_uima.fields.base.places import GRADE_PROFILE
 from cantemist_uima.fields.base.preference import authority, best_of_each_document
 from cantemist_uima.fields.base.rules import with_rivals
 
@@ -59,5 +60,6 @@ FIELDS = [
         ),
         layers=[Layer(GRADE, Label("Grade", "Grado"), _Grade(_GRADES | _LOW_OR_HIGH))],
         merge=_grade,
+        standards=[CanReg5("", unknown="9"), Omop("measurement"), Mcode(GRADE_PROFILE, Concept("NCIt", "C18000"))],
     )
 ]

@@ -1,6 +1,7 @@
 """The ICD-10 code."""
 
-from cantemist_uima.fields import Case, Code, Field, Label, Result
+from cantemist_uima.fields import CanReg5, Case, Code, Field, Label, Result
+from cantemist_uima.fields.base.places import elements
 from cantemist_uima.oncology.icd10 import icd10
 
 
@@ -21,5 +22,6 @@ FIELDS = [
             "Código de la CIE-10 de la OMS, según la localización, la histología y el comportamiento.",
         ),
         derive=_icd10,
+        standards=[CanReg5("I10", without="."), *elements(mcode="Condition.code")],
     )
 ]

@@ -5,6 +5,7 @@ from functools import partial
 
 from cantemist_uima.core.labels import MARKER
 from cantemist_uima.fields import Case, Choice, Field, Kind, Label, Layer, Number, Observation, Result
+from cantemist_uima.fields.base.places import MARKER_TEST, loinc, measured, snomed
 from cantemist_uima.fields.base.preference import authority, best_of_each_document
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.base.spellings import letters
@@ -16,6 +17,23 @@ _EXPRESSED = {
     _EQUIVOCAL: Label("equivocal", "dudoso"),
 }
 _MUTATED = {"mutated": Label("mutated", "mutado"), "wild_type": Label("wild type", "no mutado")}
+#: LOINC's codes for ALK and PD-L1 name a method or a clone, which the record does not know.
+_TESTS = {
+    "er": loinc("16112-5"),
+    "pr": loinc("16113-3"),
+    "her2": loinc("48676-1"),
+    "ki67": loinc("29593-1"),
+    "egfr": loinc("21665-5"),
+    "kras": loinc("21702-6"),
+    "nras": loinc("21719-0"),
+}
+_RESULTS = {
+    "positive": snomed("10828004"),
+    "negative": snomed("260385009"),
+    _EQUIVOCAL: snomed("42425007"),
+    "mutated": snomed("260373001"),
+    "wild_type": snomed("260415000"),
+}
 _SIGNS = {"+": "positive", "++": "positive", "+++": "positive", "-": "negative"}
 
 
@@ -75,7 +93,7 @@ def _marker(column: str, heading: Label, kind: Kind, meaning: Label, organs: str
     merge = partial(_result, column)
     return Field(
         column, kind, heading, meaning, layers=[MARKER], code=column, organs=organs, merge=merge, stable=stable,
-        score="markers",
+        score="markers", standards=measured(MARKER_TEST, _TESTS.get(column), _RESULTS),
     )  # fmt: skip
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cantemist_uima.core.labels import MORPHOLOGY
-from cantemist_uima.fields import Case, Choice, Code, Doubt, Field, Label, Layer, Result, Text, conflict, doubt
+from cantemist_uima.fields import CanReg5, Case, Choice, Code, Doubt, Field, Label, Layer, Result, Text, conflict, doubt
 from cantemist_uima.fields.base.accounts import account_result, other_accounts
+from cantemist_uima.fields.base.places import elements
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.oncology.codes import parse_code
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, choose_diagnosis, primary_behaviour
@@ -113,6 +114,9 @@ LAYERS = [
         code=_MentionCode(r"(?:M ?-? ?)?(\d{4}) ?[/.,-]? ?(\d{1,2}(?:/H)?)(?![\d/])(?:\W.*)?", "8500/3"),
     )
 ]
+_OF_THE_CODE = elements(
+    "condition_occurrence.condition_source_value", "Condition.extension:histologyMorphologyBehavior"
+)
 FIELDS = [
     Field(
         "histology",
@@ -121,6 +125,7 @@ FIELDS = [
         Label("The four digits of the ICD-O morphology.", "Los cuatro dígitos de la morfología CIE-O."),
         merge=lambda case: case.shared(_morphology).histology,
         check=_check_histology,
+        standards=[CanReg5("Mor"), *_OF_THE_CODE],
     ),
     Field(
         "behaviour",
@@ -135,6 +140,7 @@ FIELDS = [
         Label("Behaviour", "Comportamiento"),
         Label("0 benign, 1 uncertain, 2 in situ, 3 malignant.", "0 benigno, 1 incierto, 2 in situ, 3 maligno."),
         merge=lambda case: case.shared(_morphology).behaviour,
+        standards=[CanReg5("Beh"), *_OF_THE_CODE],
     ),
     Field(
         "term",
@@ -143,5 +149,6 @@ FIELDS = [
         Label("The name of the code.", "Nombre del código."),
         derive=_term,
         read_only=True,
+        standards=elements(mcode="Condition.code.text"),
     ),
 ]

@@ -6,7 +6,21 @@ from itertools import groupby
 from operator import attrgetter
 
 from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE, SETTING
-from cantemist_uima.fields import Case, Code, Doubt, Field, Label, Layer, Number, Observation, Result, Text, conflict
+from cantemist_uima.fields import (
+    Case,
+    Code,
+    Doubt,
+    Field,
+    Label,
+    Layer,
+    Number,
+    Observation,
+    Omop,
+    Result,
+    Text,
+    conflict,
+)
+from cantemist_uima.fields.base.places import loinc
 from cantemist_uima.fields.staging.sources import RESECTION
 from cantemist_uima.fields.staging.timeline import PRESENCE, timeline
 from cantemist_uima.oncology.groups import is_haematological
@@ -85,10 +99,12 @@ FIELDS = [
         layers=_LAYERS,
         merge=partial(_count, column),
         score="extent",
+        standards=[Omop("measurement", loinc(code))],
     )
-    for column, heading, meaning in (
+    for column, code, heading, meaning in (
         (
             _POSITIVE,
+            "21893-3",
             Label("Positive nodes", "Ganglios afectados"),
             Label(
                 "Involved lymph nodes, summed over the surgical specimens. Isolated tumour cells do not count.",
@@ -97,6 +113,7 @@ FIELDS = [
         ),
         (
             _EXAMINED,
+            "21894-1",
             Label("Examined nodes", "Ganglios examinados"),
             Label(
                 "Examined lymph nodes, summed over the surgical specimens.",

@@ -1,6 +1,7 @@
 """The columns that say whose record it is and what it rests on. Their values are the record's own attributes."""
 
-from cantemist_uima.fields import Date, Field, Flag, Kind, Label, Number, Text
+from cantemist_uima.fields import CanReg5, Date, Field, Flag, Kind, Label, Number, Text
+from cantemist_uima.fields.base.places import Place, elements
 
 
 class _Columns(Text):
@@ -9,8 +10,8 @@ class _Columns(Text):
         return list
 
 
-def _column(name: str, kind: Kind, heading: Label, en: str, es: str) -> Field:
-    return Field(name, kind, heading, Label(en, es), read_only=name != "reportable")
+def _column(name: str, kind: Kind, heading: Label, en: str, es: str, *standards: Place) -> Field:
+    return Field(name, kind, heading, Label(en, es), read_only=name != "reportable", standards=standards)
 
 
 FIELDS = [
@@ -20,6 +21,8 @@ FIELDS = [
         Label("Patient", "Paciente"),
         "The patient's id as it was given; the document's name if there is none.",
         "Identificador del paciente tal como se dio; si no lo hay, el nombre del documento.",
+        CanReg5("RegNo"),
+        *elements("person.person_source_value", "Patient.identifier"),
     ),
     _column(
         "tumour",
@@ -55,6 +58,7 @@ FIELDS = [
         Label("Date", "Fecha"),
         "Of the first document that affirms the tumour, as YYYY-MM-DD.",
         "Del primer documento que afirma el tumor, como AAAA-MM-DD.",
+        *elements(mcode="Condition.recordedDate"),
     ),
     _column(
         "documents",

@@ -5,8 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import LATERALITY, SITE
-from cantemist_uima.fields import Case, Choice, Code, Doubt, Field, Label, Layer, Result, Text, conflict, doubt
+from cantemist_uima.fields import (
+    CanReg5,
+    Case,
+    Choice,
+    Code,
+    Doubt,
+    Field,
+    Label,
+    Layer,
+    Omop,
+    Result,
+    Text,
+    conflict,
+    doubt,
+)
 from cantemist_uima.fields.base.accounts import account_result, other_accounts
+from cantemist_uima.fields.base.places import elements
 from cantemist_uima.lang.sites import site_name
 from cantemist_uima.oncology.groups import is_ill_defined, is_paired, needs_side
 from cantemist_uima.oncology.histology import is_untyped
@@ -128,6 +143,10 @@ FIELDS = [
         ),
         merge=_site,
         check=_check_site,
+        standards=[
+            CanReg5("Top", without="C."),
+            *elements("condition_occurrence.condition_source_value", "Condition.bodySite"),
+        ],
     ),
     Field(
         "site_name",
@@ -136,6 +155,7 @@ FIELDS = [
         Label("The name of that site.", "Nombre de esa localización."),
         derive=lambda case: Result(site_name(case["site"])),
         read_only=True,
+        standards=elements(mcode="Condition.bodySite.text"),
     ),
     Field(
         "laterality",
@@ -144,5 +164,6 @@ FIELDS = [
         Label("Right, left or bilateral.", "Derecha, izquierda o bilateral."),
         merge=_side,
         check=_check_side,
+        standards=[Omop("measurement"), *elements(mcode="Condition.bodySite.extension:lateralityQualifier")],
     ),
 ]

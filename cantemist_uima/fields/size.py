@@ -1,7 +1,8 @@
 """The size of the primary, and a melanoma's thickness."""
 
 from cantemist_uima.core.labels import BRESLOW, SIZE
-from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Observation, Result, conflict
+from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Observation, Omop, Result, conflict
+from cantemist_uima.fields.base.places import TUMOR_SIZE, loinc, measured
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION, SETTING_LAYER
 from cantemist_uima.fields.staging.timeline import number_in, timeline
@@ -95,6 +96,7 @@ FIELDS = [
         layers=[Layer(SIZE, Label("Size", "Tamaño"), _MILLIMETRES, Choice(_KINDS)), SETTING_LAYER],
         merge=_size,
         score="extent",
+        standards=measured(TUMOR_SIZE, loinc("21889-1")),
     ),
     Field(
         "breslow_mm",
@@ -105,5 +107,6 @@ FIELDS = [
         organs="C44",
         merge=_breslow,
         score="extent",
+        standards=[Omop("measurement")],
     ),
 ]

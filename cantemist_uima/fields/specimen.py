@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from cantemist_uima.core.labels import GLEASON, LVI, MARGINS, PNI
-from cantemist_uima.fields import Case, Choice, Code, Field, Flag, Label, Layer, Result, conflict
+from cantemist_uima.fields import Case, Choice, Code, Field, Flag, Label, Layer, Omop, Result, conflict
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.staging.sources import RESECTION
 from cantemist_uima.fields.staging.timeline import PRESENCE, of_specimen, timeline, without_gross
@@ -62,6 +62,7 @@ FIELDS = [
         layers=[MARGINS],
         merge=_margins,
         score="extent",
+        standards=[Omop("measurement")],
     ),
     Field(
         "lvi",
@@ -74,6 +75,7 @@ FIELDS = [
         layers=[Layer(LVI, _LVI, PRESENCE, name="LVI")],
         merge=partial(_invasion, LVI),
         score="extent",
+        standards=[Omop("measurement")],
     ),
     Field(
         "pni",
@@ -83,6 +85,7 @@ FIELDS = [
         layers=[Layer(PNI, _PNI, PRESENCE, name="PNI")],
         merge=partial(_invasion, PNI),
         score="extent",
+        standards=[Omop("measurement")],
     ),
     Field(
         "gleason",
@@ -96,5 +99,6 @@ FIELDS = [
         organs="C61",
         merge=_gleason,
         score="extent",
+        standards=[Omop("measurement")],
     ),
 ]

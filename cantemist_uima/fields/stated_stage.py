@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from cantemist_uima.core.labels import STAGE, TNM
-from cantemist_uima.fields import Case, Code, Data, Field, Label, Layer, Observation, Result, conflict
+from cantemist_uima.fields import Case, Code, Data, Field, Label, Layer, Observation, Omop, Result, conflict
+from cantemist_uima.fields.base.places import STAGE_GROUP_PROFILE, TNM_PROFILES, elements, measured
 from cantemist_uima.fields.base.preference import authority, best_of_each_document
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.base.spellings import spells
@@ -133,6 +134,7 @@ FIELDS = [
             layers=[_TNM_LAYER],
             merge=partial(_category, axis.lower()),
             score="tnm",
+            standards=measured(TNM_PROFILES[axis], None),
         )
         for axis in "TNM"
     ),
@@ -143,6 +145,7 @@ FIELDS = [
         Label("The classification with its prefixes.", "La clasificación con sus prefijos."),
         derive=_tnm,
         sets=_parts,
+        standards=[Omop("measurement"), *elements(mcode="Observation.value of each stated category")],
     ),
     Field("tnm_written", Data(), Label("T, N and M with their prefixes"), merge=_as_written, hidden=True),
     Field(
@@ -152,5 +155,6 @@ FIELDS = [
         Label("The stage group as stated. It is never worked out.", "Estadio tal como consta. Nunca se calcula."),
         layers=[Layer(STAGE, Label("Stage", "Estadio"), _AnyStage(_STAGE, "IIIB"))],
         merge=_stage,
+        standards=measured(STAGE_GROUP_PROFILE, None),
     ),
 ]

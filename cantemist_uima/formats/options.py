@@ -52,6 +52,22 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class StandardOptions:
+    """No document's result depends on these, so a resumed run may change them."""
+
+    #: A column, or its name in CanReg5's demo database, and its name in the user's.
+    canreg5_names: tuple[tuple[str, str], ...] = ()
+    canreg5_encoding: str = "windows-1252"
+    #: The path of an Athena download.
+    omop_vocabulary: str | None = None
+    #: Stands for an unknown year of birth or date. Without it, OMOP's rows that need one are left out.
+    omop_placeholder_year: int | None = None
+    #: The issuer of the patients' ids. The resources' ids depend on it, so that two hospitals' never meet.
+    mcode_system: str = "urn:cantemist-uima:patient"
+    mcode_transaction: bool = False
+
+
+@dataclass(frozen=True)
 class WriteOptions:
     format: str = "xmi"
     conll_scores: bool = False
@@ -61,3 +77,4 @@ class WriteOptions:
     #: Of labels, headings and review reasons: "en" or "es".
     language: str = "en"
     tnm_edition: int = 8
+    standards: StandardOptions = field(default_factory=StandardOptions)

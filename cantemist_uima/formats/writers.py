@@ -1,17 +1,18 @@
 """The output formats: what each makes of one document, and what it writes when a run ends."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from cassis import Cas
 
 from cantemist_uima.core.cas import text_of
-from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
 from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.files import write_text
 from cantemist_uima.core.mentions import mentions
+from cantemist_uima.fields.base.places import STANDARDS
 from cantemist_uima.formats.brat.configuration import CONFIGURATION_FILE, annotation_conf, declarations
 from cantemist_uima.formats.brat.writing import brat_files
 from cantemist_uima.formats.conll import write_conll
@@ -19,6 +20,9 @@ from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.inputs.folders import LAYER_FILE
 from cantemist_uima.formats.options import WriteOptions
 from cantemist_uima.formats.report.results import document_report, finish_report
+from cantemist_uima.formats.standards.canreg5 import write_canreg5
+from cantemist_uima.formats.standards.mcode.bundles import write_mcode
+from cantemist_uima.formats.standards.omop.writing import write_omop
 from cantemist_uima.formats.summaries import Conclusions, Summaries
 from cantemist_uima.formats.tables.coding import ranked_codes
 from cantemist_uima.formats.tables.diagnosis import document_row
@@ -53,6 +57,15 @@ class Writer:
     needs_tokens: bool = False
     #: `finish` needs only each patient's records, texts and mentions, so a registry file can be exported with it.
     of_records: bool = False
+    #: The extensions of the files that `finish` writes, if they are a folder's only ones.
+    folder_of: tuple[str, ...] = ()
+    #: Those files refer to each other's rows, so none is replaced unless all can be.
+    is_one_set: bool = False
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the output is one file, not a folder."""
+        return not (self.extensions or self.folder_of)
 
 
 def _xmi(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
@@ -105,6 +118,18 @@ def _codes(cas: Cas, document: Document, options: WriteOptions, found: Conclusio
     return Rendered(summary=[{"document": document.name, "code": code} for code in ranked_codes(mentions(cas))])
 
 
+def _tumours(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
+    if not found.has_tumours:
+        raise DocumentError(f"its tumours have not been linked, which --to {options.format} needs. Run registry on it.")
+    return Rendered(summary=found.for_patient, patient=_patient(cas, document))
+
+
+def _omop(cas: Cas, document: Document, options: WriteOptions, found: Conclusions) -> Rendered:
+    rendered = _tumours(cas, document, options, found)
+    note = {"text": text_of(cas), "mentions": mention_rows(cas, document.name)}
+    return replace(rendered, summary=rendered.summary | note)
+
+
 def _patient(cas: Cas, document: Document) -> str:
     return facts_of(cas).patient or document.name
 
@@ -128,6 +153,9 @@ WRITERS = {
     "coding": Writer(_codes, finish=finish_table),
     **dict.fromkeys(ROW_FORMATS, Writer(_rows, finish=finish_table, needs_tokens=True)),
     "xlsx": Writer(_workbook, finish=finish_workbook, needs_tokens=True),
+    "canreg5": Writer(_tumours, finish=write_canreg5, needs_tokens=True, of_records=True),
+    "omop": Writer(_omop, finish=write_omop, needs_tokens=True, of_records=True, folder_of=(".csv",), is_one_set=True),
+    "mcode": Writer(_tumours, finish=write_mcode, needs_tokens=True, of_records=True, folder_of=(".json",)),
 }
 
 
@@ -136,7 +164,7 @@ def writer_for(options: WriteOptions) -> Writer:
         raise CantemistError(f"--to {options.format}: there is no such format. {suggest(options.format, WRITERS)}")
     for flag, given, formats in (
         ("--per-document", options.per_document, [*ROW_FORMATS, "xlsx"]),
-        ("--per-tumour", options.per_tumour, [*ROW_FORMATS, "xlsx", "html"]),
+        ("--per-tumour", options.per_tumour, [*ROW_FORMATS, "xlsx", "html", *STANDARDS]),
         ("--plain-csv", options.plain_csv, ["csv"]),
         ("--conll-scores", options.conll_scores, ["conll"]),
     ):

@@ -13,7 +13,7 @@ from cantemist_uima.cases.adding import add_documents
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.locations import PIPELINES
 from cantemist_uima.core.progress import log
-from cantemist_uima.formats.options import ReadOptions
+from cantemist_uima.formats.options import ReadOptions, StandardOptions
 from cantemist_uima.review.app import create_app
 from cantemist_uima.review.codes import CODED_COLUMNS, code_names
 from cantemist_uima.review.uploads import Uploads
@@ -31,7 +31,9 @@ def example_registry() -> Iterator[Path]:
         yield registry.path
 
 
-def serve_review(path: Path, ports: Sequence[int], who: str, language: str | None, pipeline: str | None) -> None:
+def serve_review(
+    path: Path, ports: Sequence[int], who: str, language: str | None, pipeline: str | None, standards: StandardOptions
+) -> None:
     """Listens on the first of `ports` that is free, prints the address, and answers until it is interrupted."""
     listener, token = _listener(*ports), secrets.token_urlsafe(24)
 
@@ -42,7 +44,7 @@ def serve_review(path: Path, ports: Sequence[int], who: str, language: str | Non
     with closing(Uploads(path, pipeline)) as uploads:
         # The names of the codes load while the browser opens.
         Thread(target=lambda: [code_names(column) for column in CODED_COLUMNS], daemon=True).start()
-        serve(create_app(Workplace(path, who, language, uploads), token), listener, announce)
+        serve(create_app(Workplace(path, who, language, uploads, standards), token), listener, announce)
 
 
 def _listener(port: int, *others: int) -> socket:

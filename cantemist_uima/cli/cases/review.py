@@ -8,6 +8,8 @@ from typer import Argument, Option
 
 from cantemist_uima.cli import options as opt
 from cantemist_uima.cli.cases.opening import Pipeline, Who, name_of, opened
+from cantemist_uima.cli.groups import with_option_groups
+from cantemist_uima.cli.standards import Standards
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.start_up import use_one_blas_thread
 
@@ -15,7 +17,9 @@ from cantemist_uima.execution.start_up import use_one_blas_thread
 _USUAL_PORT = 8573
 
 
+@with_option_groups
 def review(
+    *,
     registry: Annotated[
         Path | None,
         Argument(metavar="[REGISTRY.db]", help="Without it, a throwaway registry of the bundled examples opens."),
@@ -29,6 +33,7 @@ def review(
     ] = None,
     who: Who = None,
     pipeline: Pipeline = None,
+    standards: Standards,
 ) -> None:
     """Review the cases in a browser. Prints the address to open."""
     use_one_blas_thread()
@@ -42,4 +47,5 @@ def review(
         ):
             if not registry:
                 log.info("This registry holds invented examples, and is thrown away when you stop.")
-            serve_review(path, [_USUAL_PORT, 0] if port is None else [port], name_of(who), language, pipeline)
+            ports = [_USUAL_PORT, 0] if port is None else [port]
+            serve_review(path, ports, name_of(who), language, pipeline, standards.standard_options())

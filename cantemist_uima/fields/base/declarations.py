@@ -13,8 +13,10 @@ from cantemist_uima.core.typesystem import FIELD_DECLARATION
 from cantemist_uima.fields.base.field import Field, Layer
 from cantemist_uima.fields.base.kinds import Choice, Code, Data, Date, Flag, Kind, ListOf, Number, Text
 from cantemist_uima.fields.base.label import Label
+from cantemist_uima.fields.base.places import CanReg5, Concept, Mcode, Omop
 
-_CLASSES = {one.__name__: one for one in (Field, Layer, Label, Text, Choice, Code, Number, Flag, Date, ListOf, Data)}
+_KINDS = (Text, Choice, Code, Number, Flag, Date, ListOf, Data)
+_CLASSES = {one.__name__: one for one in (Field, Layer, Label, *_KINDS, CanReg5, Omop, Mcode, Concept)}
 #: The fields of this process's pipelines. Their functions are never taken from a file.
 _LOADED: dict[str, Field] = {}
 
@@ -54,7 +56,7 @@ def store_declarations(cas: Cas, declarations: Sequence[str]) -> None:
 def _encoded(item: Any) -> Any:
     if isinstance(item, Label):
         return {"@": "Label", **item._asdict()}
-    if isinstance(item, Field | Layer | Kind):
+    if isinstance(item, Field | Layer | Kind | CanReg5 | Omop | Mcode | Concept):
         # A user's own kind is stored as the built-in one that it extends.
         known: Any = next((base for base in type(item).__mro__ if base in _CLASSES.values()), Text)
         return {"@": known.__name__} | {

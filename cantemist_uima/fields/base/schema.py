@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
+from typing import Any, TypeVar
 
 from cassis import Cas
 
@@ -16,6 +16,7 @@ from cantemist_uima.fields.base.reasons import Doubt
 from cantemist_uima.lang.wording import Wording, wording
 from cantemist_uima.oncology.tumour import Reason
 
+P = TypeVar("P")
 _PACKAGE = "cantemist_uima.fields"
 #: The columns whose places users' scripts rely on, each with its part of a case's page. Any others follow them.
 _LAYOUT = (
@@ -84,6 +85,18 @@ class Schema:
 
     def shows(self, column: str) -> bool:
         return column in self and not self[column].hidden
+
+    def placed(self, kind: type[P]) -> list[tuple[Field, P]]:
+        """The columns that have a place of this kind in a standard, each with that place."""
+        return [(field, place) for field in self.columns for place in field.standards if isinstance(place, kind)]
+
+    def not_held(self, standard: str) -> list[Field]:
+        """The columns that "canreg5", "omop" or "mcode" has no place for."""
+        return [
+            field
+            for field in self.columns
+            if not any(place.standard == standard and place.place for place in field.standards)
+        ]
 
     def expanded(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """A person's values, with each that stands for others, such as a whole TNM, replaced by those."""

@@ -115,7 +115,8 @@ def download(visit: Visit) -> Response:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="cantemist-export-")))
         out = folder / f"{visit.workplace.path.stem}-{date.today()}"
-        export(visit.registry, out, WriteOptions(name, language=visit.language), Listing.of(visit, "to").filter)
+        write = WriteOptions(name, language=visit.language, standards=visit.workplace.standards)
+        export(visit.registry, out, write, Listing.of(visit, "to").filter)
         ending = f".{name}" if name in TABLES else f"-{name}.{'zip' if out.is_dir() else 'txt'}"
         file = _zipped(out) if out.is_dir() else out
         return FileResponse(file, filename=out.name + ending, background=BackgroundTask(stack.pop_all().close))

@@ -1,0 +1,1 @@
+"""Records for other systems: CanReg5, the OMOP Common Data Model and mCODE."""

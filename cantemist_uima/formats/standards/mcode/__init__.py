@@ -1,0 +1,1 @@
+"""FHIR R4 bundles by mCODE 4.0.0."""

@@ -1,0 +1,88 @@
+"""A bundle for each patient. Every id is computed from whose it is and what it is, so a second export repeats it."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from uuid import NAMESPACE_URL, UUID, uuid5
+
+from cantemist_uima.core.text import one_line
+from cantemist_uima.fields import Mcode, Schema
+from cantemist_uima.formats.options import WriteOptions
+from cantemist_uima.formats.standards.mcode.case import CaseResources
+from cantemist_uima.formats.standards.mcode.fhir import Json, extension, resource
+from cantemist_uima.formats.standards.records import filings, is_case, of_patient, placed_values
+from cantemist_uima.formats.summaries import Patient, Summaries
+from cantemist_uima.oncology.groups import site_group
+from cantemist_uima.records.patients import patient_key
+from cantemist_uima.records.record import Record
+
+_NO_NAME = {"extension": [extension("http://hl7.org/fhir/StructureDefinition/data-absent-reason", valueCode="unknown")]}
+_ID_IN_FILE_NAME = 40
+
+
+def write_mcode(out: Path, summaries: Summaries, options: WriteOptions) -> None:
+    for patient in summaries.patients():
+        identity = _patient_id(patient, options.standards.mcode_system)
+        # The end of the name tells apart the ids that a file system would confuse.
+        name = f"{re.sub(r'[^A-Za-z0-9]', '_', patient.id[:_ID_IN_FILE_NAME])}-{identity.hex[-12:]}.json"
+        text = json.dumps(_bundle(patient, identity, summaries.schema, options), ensure_ascii=False, indent=2)
+        (out / name).write_bytes(f"{text}\n".encode(errors="replace"))
+
+
+def _bundle(patient: Patient, identity: UUID, schema: Schema, options: WriteOptions) -> Json:
+    cases = [
+        CaseResources(
+            record,
+            list(placed_values(record, patient, schema, Mcode)),
+            uuid5(identity, key),
+            identity,
+            schema,
+            options.language,
+        )
+        for key, record in _keyed(patient.records)
+    ]
+    person = resource(
+        "Patient",
+        identity,
+        # The profile says that the person has a cancer.
+        "cancer-patient" if cases else None,
+        identifier=[{"system": options.standards.mcode_system, "value": one_line(patient.id) or str(identity)}],
+        name=[_NO_NAME],
+        gender=of_patient(patient, "sex") or "unknown",
+        birthDate=of_patient(patient, "birth_date"),
+    )
+    resources = {f"{one['resourceType']}/{one['id']}": one for part in ([person], *cases) for one in part}
+    entries: list[Json] = [{"fullUrl": UUID(one["id"]).urn, "resource": one} for one in resources.values()]
+    own = uuid5(identity, "bundle")
+    if not options.standards.mcode_transaction:
+        return resource("Bundle", own, "patient-bundle" if cases else None, type="collection", entry=entries)
+    entries = [entry | _request("PUT", url) for url, entry in zip(resources, entries, strict=True)]
+    gone = [_request("DELETE", url) for case in cases for url in case.possible() if url not in resources]
+    return resource("Bundle", own, None, type="transaction", entry=entries + gone)
+
+
+def _request(method: str, url: str) -> Json:
+    return {"request": {"method": method, "url": url}}
+
+
+def _patient_id(patient: Patient, system: str) -> UUID:
+    """A document that names no patient is known by its text too, since a stranger's may have the same file name."""
+    alone = [filing for filing in filings(patient) if not filing.facts.patient]
+    key = ["document", patient.id, alone[0].digest] if alone else ["patient", patient_key(patient.id)]
+    return uuid5(NAMESPACE_URL, json.dumps([system, *key]))
+
+
+def _keyed(records: list[Record]) -> Iterator[tuple[str, Record]]:
+    """The cases, and the records that a person has withdrawn, each with a key that outlasts its number.
+
+    A run has no case ids, so there the key is the organ, which further documents seldom change.
+    """
+    in_organ: Counter[str] = Counter()
+    for record in records:
+        if record.case and (record.reportable or record.status == "rejected" or record.set_by_person):
+            yield f"case {record.case}", record
+        elif is_case(record):
+            in_organ[organ := site_group(record.values.get("site", ""))] += 1
+            yield f"{organ} {in_organ[organ]}", record

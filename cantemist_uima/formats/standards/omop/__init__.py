@@ -1,0 +1,1 @@
+"""Tables of the OMOP Common Data Model 5.4."""
