@@ -29,10 +29,11 @@ class Vote(NamedTuple):
 def votes_for(report: Report, cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> list[Vote]:
     """The mentions of the tumour's organ, apart from those of another tumour in it."""
     rivals = {name for other in clusters if other is not cluster and other.site == cluster.site for name in other.names}
+    has_rivals = any(name.kind is not Kind.BENIGN for name in rivals)
     histology, names = cluster.best.histology, set(cluster.names)
     in_organ = [one for one in places if one.site_for(histology).startswith(cluster.site) and one.name not in rivals]
     votes = [
-        Vote(place, _weight(report, place, names, bool(rivals)), _gives_subsite(report, place, names))
+        Vote(place, _weight(report, place, names, has_rivals), _gives_subsite(report, place, names))
         for place in in_organ
     ]
     return on_side([vote for vote in votes if vote.weight], cluster.side)
