@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import BRESLOW, GLEASON, MARGINS, METHOD, SETTING
-from cantemist_uima.fields import Case, Choice, Doubt, Field, Label, Observation, Result
+from cantemist_uima.fields import CanReg5, Case, Choice, Doubt, Field, Label, Observation, Omop, Result
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import CYTOLOGY, METHOD_LAYER, OF_METASTASIS, OF_PRIMARY, proofs
 from cantemist_uima.fields.course.story import holds, story
@@ -22,6 +22,8 @@ _BASES = {
     OF_METASTASIS: Label("histology of a metastasis", "histología de una metástasis"),
     OF_PRIMARY: Label("histology of the primary", "histología del primario"),
 }
+#: 3 and 8 are left out, since registries give them different meanings.
+_IARC_CODES = dict(zip(_BASES, "0124567", strict=True))
 _UNSTATED = Label("the basis of diagnosis is not stated", "no consta la base del diagnóstico")
 #: The tumours that a marker can prove: of the liver, the placenta, the germ cells and the plasma cells.
 _BY_MARKER = "8170-8175 9060-9105 9732 9761"
@@ -84,5 +86,6 @@ FIELDS = [
         Label("The most valid basis in any document.", "La base más válida que consta en algún documento."),
         layers=[METHOD_LAYER],
         merge=_basis,
+        standards=[CanReg5("Bas", codes=_IARC_CODES, unknown="9"), Omop("observation")],
     )
 ]

@@ -1,7 +1,22 @@
 """What followed the diagnosis: recurrence, the sites of distant spread, and performance status."""
 
 from cantemist_uima.core.labels import ECOG, METASTASIS, RECURRENCE
-from cantemist_uima.fields import Case, Choice, Field, Flag, Label, Layer, ListOf, Number, Observation, Result
+from cantemist_uima.fields import (
+    Case,
+    Choice,
+    Concept,
+    Field,
+    Flag,
+    Label,
+    Layer,
+    ListOf,
+    Mcode,
+    Number,
+    Observation,
+    Omop,
+    Result,
+)
+from cantemist_uima.fields.base.places import ECOG_STATUS, SECONDARY_CONDITION, elements, loinc, measured
 from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.fields.staging.timeline import PRESENCE
@@ -17,6 +32,18 @@ _PLACES = {
     "skin": Label("skin", "piel"),
     "distant_nodes": Label("distant nodes", "ganglios a distancia"),
     "other": Label("other", "otra"),
+}
+_SECONDARY = {
+    "bone": "C79.5",
+    "brain": "C79.3",
+    "liver": "C78.7",
+    "lung": "C78.0",
+    "pleura": "C78.2",
+    "peritoneum": "C78.6",
+    "adrenal": "C79.7",
+    "skin": "C79.2",
+    "distant_nodes": "C77.9",
+    "other": "C79.8",
 }
 #: In days: spread that is found sooner after the operation was there all along.
 _DISEASE_FREE = 180
@@ -71,6 +98,7 @@ FIELDS = [
         layers=[Layer(RECURRENCE, Label("Recurrence", "Recidiva"), PRESENCE)],
         merge=_recurrence,
         score="recurrence_and_ecog",
+        standards=[Omop("observation"), *elements(mcode="Condition.clinicalStatus")],
     ),
     Field(
         "metastasis_sites",
@@ -79,6 +107,10 @@ FIELDS = [
         Label("Where distant spread is affirmed at any time.", "Dónde se afirman metástasis en algún momento."),
         layers=[METASTASIS],
         merge=_metastasis_sites,
+        standards=[
+            Omop("measurement"),
+            Mcode(SECONDARY_CONDITION, values={site: Concept("ICD10CM", code) for site, code in _SECONDARY.items()}),
+        ],
     ),
     Field(
         "ecog",
@@ -91,5 +123,6 @@ FIELDS = [
         layers=[ECOG],
         merge=_ecog,
         score="recurrence_and_ecog",
+        standards=measured(ECOG_STATUS, loinc("89247-1")),
     ),
 ]

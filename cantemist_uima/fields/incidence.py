@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cantemist_uima.core.labels import RECURRENCE, SETTING
-from cantemist_uima.fields import Case, Date, Doubt, Field, Label, Observation, Result
+from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
+from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import Proof, proofs
 from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
@@ -178,5 +179,6 @@ FIELDS = [
         ),
         layers=[DATE_LAYER],
         merge=_incidence,
+        standards=[CanReg5("InciD"), *elements("condition_occurrence.condition_start_date", "Condition.onsetDateTime")],
     )
 ]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from cantemist_uima.core.labels import AGE, SEX
-from cantemist_uima.fields import Case, Choice, Date, Doubt, Field, Label, Layer, Number, Result, conflict
+from cantemist_uima.fields import CanReg5, Case, Choice, Date, Doubt, Field, Label, Layer, Number, Result, conflict
+from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.story import DATE_LAYER, agree, story
 from cantemist_uima.oncology.checks import sex_of_site
@@ -101,6 +102,10 @@ FIELDS = [
         merge=_sex,
         of_patient=True,
         score="sex_and_age",
+        standards=[
+            CanReg5("Sex", codes={"male": "1", "female": "2"}, unknown="9"),
+            *elements("person.gender_source_value", "Patient.gender"),
+        ],
     ),
     Field(
         "birth_date",
@@ -111,6 +116,7 @@ FIELDS = [
         merge=_birth_date,
         of_patient=True,
         score="sex_and_age",
+        standards=[CanReg5("BirthD"), *elements("person.year_of_birth", "Patient.birthDate")],
     ),
     Field(
         "stated_age",
@@ -130,5 +136,6 @@ FIELDS = [
         ),
         derive=_age,
         score="sex_and_age",
+        standards=[CanReg5("Age", unknown="999", digits=3), *elements(omop="person.year_of_birth")],
     ),
 ]

@@ -1,7 +1,7 @@
 """The kinds of treatment that were given."""
 
 from cantemist_uima.core.labels import MARGINS, TREATMENT
-from cantemist_uima.fields import Case, Choice, Field, Label, Layer, ListOf, Observation, Result
+from cantemist_uima.fields import Case, Choice, Field, Label, Layer, ListOf, Observation, Omop, Result
 from cantemist_uima.fields.course.story import holds
 from cantemist_uima.fields.course.therapy import HORMONE, RADIOTHERAPY, SURGERY, given, only_planned
 from cantemist_uima.oncology.groups import is_haematological
@@ -54,5 +54,6 @@ FIELDS = [
             )
         ],
         merge=_treatments,
+        standards=[Omop("observation")],
     )
 ]

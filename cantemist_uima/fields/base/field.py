@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.fields.base.kinds import Kind, ListOf
 from cantemist_uima.fields.base.label import Label
+from cantemist_uima.fields.base.places import Place
 from cantemist_uima.fields.base.reasons import Doubt
 from cantemist_uima.fields.base.result import Result
 from cantemist_uima.fields.base.rules import RULES
@@ -57,7 +58,7 @@ class Field:
         hidden: It is a fact that other fields need, and has no column.
         read_only: A person cannot set it.
         score: The figure that `evaluate` counts it in. Unset, it has its own.
-        standards: Its place in each standard, as JSON data.
+        standards: Its places in the standards: a `CanReg5`, an `Omop` and an `Mcode`, or any of them.
     """
 
     column: str
@@ -77,7 +78,7 @@ class Field:
     hidden: bool = False
     read_only: bool = False
     score: str = ""
-    standards: Mapping[str, Any] = field(default_factory=dict)
+    standards: Sequence[Place] = ()
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", self.column):
@@ -86,6 +87,8 @@ class Field:
             raise CantemistError(f"the column '{self.column}' needs a kind, such as Text(), and a Label as heading.")
         if isinstance(self.layers, str):
             raise CantemistError(f"the layers of the column '{self.column}' are a list. Put brackets around them.")
+        if isinstance(self.standards, Place) or not all(isinstance(place, Place) for place in self.standards):
+            raise CantemistError(f"the standards of the column '{self.column}' are a list of CanReg5, Omop and Mcode.")
         if isinstance(self.merge, str) and self.merge not in RULES:
             raise CantemistError(f"the column '{self.column}' has no such merge. {suggest(self.merge, RULES)}")
 
