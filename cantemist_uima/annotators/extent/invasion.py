@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.extent.lexicon import find_terms
-from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, presence, stretch, term_at
+from cantemist_uima.annotators.extent.terms import (
+    Clause,
+    Kind,
+    Term,
+    kinds_of,
+    presence,
+    stretch,
+    term_at,
+    terms_before,
+)
 from cantemist_uima.annotators.extent.verdicts import Verdict, finding_verdict, is_denied, is_doubted
 from cantemist_uima.annotators.extent.vessels import LAYERS as VESSELS_AND_NERVES
 from cantemist_uima.core.labels import INVASION
@@ -18,6 +27,8 @@ _THROUGH = {
     "capsule": "through_capsule",
     "cartilage": "through_cartilage",
 }
+#: A metastasis in a node grows into these too, which says nothing of T.
+_AROUND_NODES = ("fat", "soft_tissue", "strap_muscle", "capsule")
 #: Their invasion counts only if it goes through.
 _ONLY_THROUGH = ("wall", "capsule", "cartilage")
 #: A tumour that is "confined to" one of these invades it. One that is confined to an organ or a fascia does not.
@@ -49,6 +60,10 @@ class InvasionAnnotator(PlainTextAnnotator):
 
 def _is_subject(clause: Clause, place: int) -> bool:
     term = clause.terms[place]
+    if term.value in _AROUND_NODES and not kinds_of(terms_before(clause.terms, place, 6)).isdisjoint(
+        (Kind.NODE, Kind.METASTASIS)
+    ):
+        return False
     if term.kind is Kind.HALF:
         return "myometrium" in clause.values(Kind.STRUCTURE)
     return term.value not in VESSELS_AND_NERVES and not (

@@ -12,7 +12,7 @@ _LONGEST_SINGLE = len("12,5 cms.")
 
 
 def measured_thing(document: PlainText, terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
-    """The term that names it, given the clause's terms and those of the clause before."""
+    """The term that names it, given the clause's terms and those of the last clause that named a thing."""
     return _named_after(document, terms, place) or _named_before(terms, place) or _under_label(terms, place, previous)
 
 
@@ -48,11 +48,15 @@ def _named_before(terms: Sequence[Term], place: int) -> Term | None:
     has_label = False
     for index in range(place - 1, -1, -1):
         term = terms[index]
-        if terms[index + 1].gap > _REACH or term.kind in stops or (term.kind is Kind.LENGTH and not has_label):
+        if (
+            terms[index + 1].gap > _REACH
+            or term.kind in stops
+            or (term.kind is Kind.LENGTH and not (has_label or _are_listed(terms, index, place)))
+        ):
             break
         if term.kind is Kind.TUMOUR:
             return _metastasis_or_tumour(terms, index)
-        if _names_a_thing(term) and not (term.kind is Kind.MARGIN and is_solid):
+        if names_a_thing(term) and not (term.kind is Kind.MARGIN and is_solid):
             return term
         if _gives_depth(terms, index, place):
             return term._replace(kind=Kind.MEASUREMENT, value="depth")
@@ -60,8 +64,17 @@ def _named_before(terms: Sequence[Term], place: int) -> Term | None:
     return None
 
 
-def _names_a_thing(term: Term) -> bool:
-    return term.kind in _THINGS or term.value == "resection" or (term.kind is Kind.SIZE and term.value == "tumour")
+def _are_listed(terms: Sequence[Term], first: int, second: int) -> bool:
+    """As in "2.5 cm and 1.5 cm", and "from 1 cm up to 3.7 cm"."""
+    return all(term.adjoins(Kind.AND) for term in terms[first + 1 : second]) and terms[second].gap <= 2
+
+
+def names_a_thing(term: Term) -> bool:
+    return (
+        (term.kind in _THINGS and term.value != "mitoses")
+        or term.value == "resection"
+        or (term.kind is Kind.SIZE and term.value == "tumour")
+    )
 
 
 def _gives_depth(terms: Sequence[Term], verb: int, length: int) -> bool:
@@ -78,13 +91,12 @@ def _metastasis_or_tumour(terms: Sequence[Term], tumour: int) -> Term:
 
 
 def _under_label(terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
-    """A bare "Size:" is the tumour's if the clause before is about the tumour."""
-    if (
-        not terms[0].adjoins(Kind.SIZE)
-        or any(map(_names_a_thing, terms[:place]))
-        or Kind.LENGTH in kinds_of(terms[:place])
-    ):
+    """A bare "Size:" or "measuring" is the tumour's if that is the last thing named."""
+    label = next((term for term in terms_before(terms, place, 3) if term.kind is Kind.SIZE), None)
+    if label is None or any(names_a_thing(term) or term.kind is Kind.LENGTH for term in terms[:place]):
         return None
-    things = list(filter(_names_a_thing, previous))
-    is_of_tumour = things and (things[-1].kind is Kind.TUMOUR or any(term.value == "named" for term in things))
-    return terms[0] if is_of_tumour else None
+    things = list(filter(names_a_thing, previous))
+    is_named = any(term.value == "named" for term in things)
+    if label is terms[0] and not label.gap:
+        return label if things and (things[-1].kind is Kind.TUMOUR or is_named) else None
+    return label._replace(kind=Kind.TUMOUR, value="vague") if is_named and things[-1].kind is Kind.TUMOUR else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.extent.lengths import is_distance, measured_thing
+from cantemist_uima.annotators.extent.lengths import is_distance, measured_thing, names_a_thing
 from cantemist_uima.annotators.extent.lexicon import clauses_of, find_terms
 from cantemist_uima.annotators.extent.terms import Kind, Term, kinds_of, term_at, terms_before
 from cantemist_uima.core.labels import BRESLOW, MEASUREMENT, SIZE
@@ -31,7 +31,7 @@ class SizeAnnotator(PlainTextAnnotator):
                 is_unread = term.kind is Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
                 if is_unread and (span := _length(document, clause.terms, place, previous)):
                     yield span
-            previous = clause.terms
+            previous = clause.terms if any(map(names_a_thing, clause.terms)) else previous
         for clause, place in find_terms(document, Kind.MEASUREMENT):
             yield from _without_unit(clause.terms, place)
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cantemist_uima.annotators.extent.terms import Kind, Term
+from cantemist_uima.annotators.extent.terms import Kind, Term, kinds_of, term_at, terms_before
 
 SUBJECTS = (Kind.STRUCTURE, Kind.FEATURE, Kind.MARGIN, Kind.NODE)
 _DISEASE = (Kind.TUMOUR, Kind.METASTASIS)
 _ANSWERS = (Kind.CLEAR, Kind.INVOLVED, Kind.YES, Kind.DENIAL)
 _BREAKS = (Kind.BUT, Kind.SEMICOLON)
+_END_OF_VERB = (
+    *(*_BREAKS, Kind.WITH, Kind.NEAR, Kind.SETTING, Kind.LENGTH, Kind.NODE, Kind.METASTASIS),
+    *(Kind.DENIAL, Kind.HEDGE, Kind.CLEAR, Kind.INVOLVED),
+)
 #: The most words of no known meaning that may stand between a subject and what is said of it.
 _REACH = 6
 
@@ -25,7 +29,7 @@ def verdict(terms: Sequence[Term], place: int) -> Verdict | None:
     before, after = _governed(terms, place), _answer(terms, place)
     if not before or not after:
         return before or after
-    between = {term.kind for term in terms[place + 1 : after.place]}
+    between = kinds_of(terms[place + 1 : after.place])
     if Kind.COLON in between:
         return after
     if before.holds is None or (before.holds is False and after.holds):
@@ -83,32 +87,39 @@ def _list_goes_on(terms: Sequence[Term], comma: int) -> bool:
 
 
 def _governed(terms: Sequence[Term], place: int) -> Verdict | None:
-    """By "invades", "does not invade" or "no" before it."""
+    """By "invades", "does not invade", "positive" or "no" before it."""
+    adjective = term_at(terms, place - 1)
+    is_own = not terms[place].gap and term_at(terms, place - 2).kind not in SUBJECTS
+    if adjective.kind in (Kind.CLEAR, Kind.INVOLVED) and is_own:
+        return Verdict(adjective.kind is Kind.INVOLVED and not is_denied(terms, place - 1), place - 1)
+    verb = _verb_before(terms, place)
+    if verb is None:
+        return _qualifier(terms, place)
+    qualifier = _qualifier(terms, verb)
+    return Verdict(qualifier.holds if qualifier else True, verb)
+
+
+def _verb_before(terms: Sequence[Term], place: int) -> int | None:
+    """It may be a form's label too, as in "Depth of invasion: subserosa"."""
     for index in range(place - 1, -1, -1):
-        term = terms[index]
-        if terms[index + 1].gap > _REACH or term.kind in (*_BREAKS, Kind.WITH, Kind.NEAR, Kind.SETTING):
+        term, before = terms[index], term_at(terms, index - 1)
+        if terms[index + 1].gap > _REACH or term.kind in _END_OF_VERB:
             break
-        if term.kind is Kind.INVADES or term.value == "depth":
-            if _belongs_to_previous(terms, index):
-                break
-            qualifier = _qualifier(terms, index)
-            return Verdict(qualifier.holds if qualifier else True, index)
-        if term.kind is Kind.COLON and not (
-            index and (terms[index - 1].kind is Kind.INVADES or terms[index - 1].value == "depth")
-        ):
+        if _is_verb(term):
+            only_pushes = before.value == "pushes" and not term.gap
+            return None if only_pushes or _belongs_to_previous(terms, index) else index
+        if term.kind is Kind.COLON and not _is_verb(before):
             break
-        if term.kind in (Kind.CLEAR, Kind.INVOLVED) and index == place - 1 and not terms[place].gap:
-            if index == 0 or terms[index - 1].kind not in SUBJECTS:
-                return Verdict(term.kind is Kind.INVOLVED and not is_denied(terms, index), index)
-            break
-        if term.kind in (Kind.DENIAL, Kind.HEDGE, Kind.CLEAR, Kind.INVOLVED, Kind.LENGTH, Kind.NODE, Kind.METASTASIS):
-            break
-    return _qualifier(terms, place)
+    return None
+
+
+def _is_verb(term: Term) -> bool:
+    return term.kind is Kind.INVADES or term.value == "depth"
 
 
 def _belongs_to_previous(terms: Sequence[Term], noun: int) -> bool:
     """As "invasion" does in "vascular invasion, margins at 2 mm"."""
-    follows_subject = noun > 0 and terms[noun - 1].kind in (Kind.STRUCTURE, Kind.FEATURE) and not terms[noun].gap
+    follows_subject = term_at(terms, noun - 1).kind in (Kind.STRUCTURE, Kind.FEATURE) and not terms[noun].gap
     return follows_subject and terms[noun + 1].kind in (Kind.COMMA, Kind.AND, Kind.COLON)
 
 
@@ -117,7 +128,7 @@ def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
     found: Verdict | None = None
     for index in _reach(terms, place):
         term = terms[index]
-        between = {one.kind for one in terms[place + 1 : index]}
+        between = kinds_of(terms[place + 1 : index])
         if term.kind is Kind.COLON:
             found = Verdict(None, index)
         elif _turns_away(terms, place, index, between):
@@ -152,12 +163,12 @@ def _turns_away(terms: Sequence[Term], place: int, index: int, between: set[Kind
             _has_subject(terms, index) and not (is_form and subject is Kind.FEATURE)
         )
     if term.kind is Kind.NEAR:
-        return term.value == "-" or (term.value == "touches" and subject is not Kind.MARGIN)
+        return term.value in ("-", "pushes") or (term.value == "touches" and subject is not Kind.MARGIN)
     if term.kind in (Kind.WITH, Kind.COMMA):
         has_noun = Kind.INVADES in between and not is_form
         return has_noun or (term.kind is Kind.WITH and _has_subject(terms, index))
     if term.value == "named":
-        return subject is Kind.STRUCTURE and not any(one.kind is Kind.YES for one in terms[index + 1 : index + 2])
+        return subject is Kind.STRUCTURE and term_at(terms, index + 1).kind is not Kind.YES
     return term.kind is Kind.SETTING and term.value not in ("resection", "biopsy")
 
 
@@ -177,13 +188,13 @@ def _answer_at(terms: Sequence[Term], place: int, index: int, between: set[Kind]
     if term.kind is Kind.NUMBER and subject is Kind.FEATURE and is_first_answer:
         return Verdict(term.value != "0", index)
     if subject is Kind.MARGIN and (term.value == "touches" or (term.value == "at" and Kind.COLON in between)):
-        is_distance = any(one.kind is Kind.LENGTH for one in terms[index : index + 3])
+        is_distance = Kind.LENGTH in kinds_of(terms[index : index + 3])
         return Verdict(None if is_distance else not is_denied(terms, index), index)
     return None
 
 
 def _follows_verb(terms: Sequence[Term], place: int) -> bool:
-    return any(term.kind in (Kind.INVADES, Kind.INVOLVED) for term in terms[max(place - 3, 0) : place])
+    return not kinds_of(terms_before(terms, place, 3)).isdisjoint((Kind.INVADES, Kind.INVOLVED))
 
 
 def _has_subject(terms: Sequence[Term], place: int) -> bool:
@@ -197,21 +208,9 @@ def _has_subject(terms: Sequence[Term], place: int) -> bool:
 
 
 def _denies_disease(terms: Sequence[Term], place: int) -> bool:
-    """As in "serosa sin tumor", "is not involved" and a closing "perineural no". Not as in "sin atipia"."""
-    if place + 1 == len(terms):
-        return True
-    following = terms[place + 1]
-    if following.value == "through":
-        return False
-    return following.value == "touches" or (
-        following.gap <= 2
-        and following.kind
-        in (
-            *_DISEASE,
-            *_BREAKS,
-            Kind.INVOLVED,
-            Kind.INVADES,
-            Kind.YES,
-            Kind.COMMA,
-        )
+    """As in "serosa sin tumor", "is not involved" and a closing "perineural no". Not as in "sin sobrepasarla"."""
+    after = term_at(terms, place + 1)
+    is_disease = after.adjoins(
+        Kind.NOTHING, *_DISEASE, *_BREAKS, Kind.INVOLVED, Kind.INVADES, Kind.YES, Kind.COMMA, within=2
     )
+    return after.value == "touches" or (is_disease and after.value != "through")

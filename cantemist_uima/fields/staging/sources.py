@@ -67,7 +67,10 @@ class Sources:
             in_sentence = [one for one in before[-1:] if one.sentence == finding.sentence or one.end > reach] or after
             if in_sentence and in_sentence[0].value in _CLINICAL:
                 return in_sentence[0].value
-            if finding.role is Role.QUESTION and not is_report:
+            is_request = (
+                before and before[-1].value == EXAMINATION and finding.begin - before[-1].end < _SCAN_LASTS // 4
+            )
+            if finding.role is Role.QUESTION and (is_request or not is_report):
                 return EXAMINATION
             if not (is_report or finding.by_pathology) and (not before or before[-1].value in _CLINICAL):
                 return before[-1].value if before else EXAMINATION

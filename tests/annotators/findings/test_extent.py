@@ -30,6 +30,8 @@ def shown(spans, label=None):
         ("en", "The specimen measures 12 x 8 cm. TUMOR SIZE: 2.5 X 2 CM.", "labelled=25"),
         ("en", "Melanoma, Breslow thickness 2.1mm.", "breslow=2.1"),
         ("es", "Dos focos de carcinoma, de 8 y 5 mm. Otro carcinoma de grado 3 y 2 cm.", "tumour=8 tumour=20"),
+        ("en", "Papillary carcinoma. Location: Right lobe. Multifocal: No. Size = 3.6 cm.", "labelled=36"),
+        ("en", "Two tumours, which measure 1.5 cm and 2.5 cm.", "tumour=25 tumour=15"),
         ("en", "Depth of invasion: 8 mm. Myometrial thickness: 1.5 cm.", "depth=8 myometrium_thickness=15"),
     ],
 )
@@ -135,6 +137,7 @@ def test_vessels_and_nerves(find, language, text, expected):
         ("es", "Masa que desplaza el hígado, con posible invasión del diafragma.", ""),
         ("en", "Invades through the muscularis propria.", "muscularis through_muscularis=present"),
         ("en", "Renal vein margin: negative. Extrathyroidal extension: Comments: none.", ""),
+        ("en", "The tumor bulges into the renal sinus. Metastasis in one node extends into the fat.", ""),
         ("en", "The tumor puckers but does not involve the pleura.", "visceral_pleura=absent"),
     ],
 )

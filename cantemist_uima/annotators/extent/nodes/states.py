@@ -37,18 +37,13 @@ def node_state(terms: Sequence[Term]) -> tuple[bool, int] | None:
 
 def _is_unanswered(terms: Sequence[Term], place: int) -> bool:
     """As in a form's "Node metastasis:" with no "yes" after it."""
-    after = terms[place + 1 : place + 3]
-    return (
-        bool(after)
-        and after[0].kind is Kind.COLON
-        and not after[0].gap
-        and after[-1].kind not in (Kind.YES, Kind.INVOLVED)
-    )
+    is_label = term_at(terms, place + 1).adjoins(Kind.COLON)
+    return is_label and term_at(terms, place + 2).kind not in (Kind.YES, Kind.INVOLVED)
 
 
 def _is_of_another(terms: Sequence[Term], place: int) -> bool:
-    follows = place and terms[place - 1].kind in _OTHER_SUBJECTS and not terms[place].gap
-    return bool(follows) or any(term.kind in _OTHER_SUBJECTS and term.gap < 2 for term in terms[place + 1 : place + 2])
+    follows = term_at(terms, place - 1).kind in _OTHER_SUBJECTS and not terms[place].gap
+    return follows or term_at(terms, place + 1).adjoins(*_OTHER_SUBJECTS, within=1)
 
 
 def _lies_in_nodes(terms: Sequence[Term], tumour: int) -> bool:

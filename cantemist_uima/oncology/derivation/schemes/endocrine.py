@@ -14,7 +14,7 @@ _SMALL = """
     1a   size<=10
 """
 _T_8 = _T4 + "3b strap_muscle\n 3a size>40\n" + _SMALL
-_T_7 = _T4 + "3 extrathyroidal|strap_muscle|fat\n 3 size>40\n" + _SMALL
+_T_7 = _T4 + "3 extrathyroidal|strap_muscle|fat|soft_tissue\n 3 size>40\n" + _SMALL
 _N = """
     1b   lateral_neck_nodes|supraclavicular_nodes
     1a   central_neck_nodes
