@@ -15,6 +15,10 @@ app = Typer(
     help="Measure speed, the cost of capitals and missing accents, and the context's scopes.", no_args_is_help=True
 )
 Reports = Annotated[Path, Argument(metavar="REPORTS", help="A folder of .txt files.")]
+Release = Annotated[
+    str | None, Option(metavar="COMMAND", help="Another release's cantemist-uima, to time beside this one.")
+]
+Rounds = Annotated[int, Option(min=1, help="Runs of each, of which the median counts.")]
 
 
 @app.command()
@@ -29,6 +33,33 @@ def speed(
         from cantemist_uima.evaluation.benchmarks.parts import measure
 
         for line in measure(reports, only or ()):
+            print(line, flush=True)
+
+
+@app.command()
+def ratios(
+    reports: Annotated[Path, Argument(metavar="REPORTS", help="Spanish reports: a folder or a table.")],
+    release: Release = None,
+    english: Annotated[
+        Path | None, Option(metavar="REPORTS", help="English ones, of which as many characters are timed.")
+    ] = None,
+    only: Annotated[list[str] | None, Option(metavar="PART", help="registry, mentions, start-up or languages.")] = None,
+    rounds: Rounds = 3,
+) -> None:
+    """Time registry, default, fast and one report beside another release, and English beside Spanish."""
+    with opt.reported(), tempfile.TemporaryDirectory() as scratch:
+        from cantemist_uima.corpus.reading import read_texts
+        from cantemist_uima.evaluation.benchmarks.processes import processor
+        from cantemist_uima.evaluation.benchmarks.ratios import Ratios
+        from cantemist_uima.execution.engines import usable_cores
+        from cantemist_uima.formats.options import ReadOptions
+
+        texts = list(read_texts([reports], ReadOptions()))
+        if not texts:
+            raise CantemistError(f"{reports}: it holds no report.")
+        english_texts = list(read_texts([english], ReadOptions())) if english else []
+        print(f"{len(texts)} reports, {sum(map(len, texts)):,} characters; {usable_cores()} cores of {processor()}")
+        for line in Ratios(texts, english_texts, release, Path(scratch), rounds).measure(only or ()):
             print(line, flush=True)
 
 
@@ -54,11 +85,9 @@ def compare(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Annotated reports, such as dev-set2.")],
     model: Annotated[Path | None, Option(metavar="DIR", help="A model that has not seen them, to score.")] = None,
     work: Annotated[Path, Option(metavar="DIR", help="Keeps spaCy's trained model.")] = Path("models/benchmark"),
-    release: Annotated[
-        str | None, Option(metavar="COMMAND", help="Another release's cantemist-uima, to time beside this one.")
-    ] = None,
+    release: Release = None,
     without: Annotated[list[str] | None, Option(metavar="PEER", help="spacy or mbert. Repeatable.")] = None,
-    rounds: Annotated[int, Option(min=1, help="Runs of each, of which the median counts.")] = 3,
+    rounds: Rounds = 3,
     chart: Annotated[Path | None, Option(metavar="FILE", help="Draw F1 against speed, as .png or .svg.")] = None,
 ) -> None:
     """Time whole processes beside spaCy's NER and mBERT, on one core and on all.

@@ -65,6 +65,33 @@ def test_speed(gold):
     assert "Did you mean 'steps'" in cli("benchmark", "speed", gold, "--only", "step", status=2).output
 
 
+@needs_wait4
+def test_ratios(gold, monkeypatch):
+    """Each kind of run is given a known cost, so that every ratio has one right value."""
+    write(Path("gold/b.txt"), REPORT)
+    for name in "abc":
+        write(Path(f"english/{name}.txt"), "x" * len(REPORT))
+
+    def cost(command):
+        words = " ".join(map(str, command))
+        reports = len(list(next(part for part in command if isinstance(part, Path) and part.is_dir()).iterdir()))
+        each = 4 if command[0] == "old" else 2 if "core.yaml" in words else 10 if "english" in words else 5
+        return Usage(1 + each * reports, 100, 2 * each * reports)
+
+    monkeypatch.setattr("cantemist_uima.evaluation.benchmarks.ratios.measured", cost)
+    shown = cli("benchmark", "ratios", gold, "--release", "old", "--english", "english").stdout
+    assert "registry: 11.00 s, 20.00 s of processor, 100 MB; 1.22 times (processor: 1.25) the other release's" in shown
+    assert re.search(r"core steps: .* 0\.56 times", shown) and re.search(r"default on one report: .* 1\.20 t", shown)
+    assert re.search(r"English, 2 reports: .* for each character, 2\.00 times \(processor: 2\.00\)", shown)
+    assert "Did you mean 'start-up'" in cli("benchmark", "ratios", gold, "--only", "startup", status=2).output
+
+
+@needs_wait4
+def test_ratios_runs_the_core_steps(gold):
+    shown = cli("benchmark", "ratios", gold, "--only", "registry", "--rounds", 1).stdout
+    assert re.search(r"core steps: [\d.]+ s, [\d.]+ s of processor, \d+ MB$", shown, re.MULTILINE)
+
+
 def test_spelling(gold):
     assert cli("benchmark", "spelling", "fast", gold).stdout.count("F1 0.500 / 1.000 / 0.667") == 3
 

@@ -22,6 +22,8 @@ class Usage(NamedTuple):
     seconds: float
     #: Peak memory of the largest among the process and its workers.
     megabytes: float
+    #: Of the process and its workers together. Other programs disturb it less than they do `seconds`.
+    processor_seconds: float = 0
 
 
 def measured(command: Sequence[object], one_core: bool = False) -> Usage:
@@ -35,7 +37,8 @@ def measured(command: Sequence[object], one_core: bool = False) -> Usage:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise CantemistError(f"The measured command failed: {' '.join(arguments)}")
-    return Usage(time.monotonic() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
+    return Usage(time.monotonic() - started, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def processor() -> str:
