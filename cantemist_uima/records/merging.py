@@ -78,13 +78,19 @@ def merge(
         record.number, record.main = at + 1, at == main
         if len(cases) > 1 and record.reportable and not (at == 0 and _stands_alone(cases[0], cases[1:])):
             _flag(record, Reason.SECOND_PRIMARY)
-    records = records or [Record(patient, documents=[one.document for one in documents])]
+    records = records or [_without_tumour(patient, documents, schema, options)]
     kept = {one.document: one.kept for one in documents}
     for heading in dict.fromkeys(heading for name in sorted(kept) for heading in kept[name]):
         for record in records:
             cells = dict.fromkeys(filter(None, (kept[name].get(heading) for name in record.documents)))
             record.kept[heading] = "; ".join(cells) or None
     return records
+
+
+def _without_tumour(patient: str, documents: Sequence[Summary], schema: Schema, options: RecordOptions) -> Record:
+    case = Case(schema, options, documents=documents)
+    own = {field.column: value for field in schema if field.of_patient and (value := case[field.column]) is not None}
+    return Record(patient, documents=[one.document for one in documents], patient_values=own)
 
 
 def corrected(

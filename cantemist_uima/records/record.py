@@ -55,6 +55,8 @@ class Record:
     set_by_person: list[str] = field(default_factory=list)
     #: The cells of the columns that were kept from the input, by heading.
     kept: dict[str, str | None] = field(default_factory=dict)
+    #: In the record of a patient with no tumour: the values that are the patient's own, such as the sex.
+    patient_values: dict[str, Any] = field(default_factory=dict)
     #: Its id and its status, in an export of a registry file.
     case: int | None = None
     status: str | None = None

@@ -46,8 +46,8 @@ def of_patient(patient: Patient, column: str) -> Any:
     """A value that each of the records has, such as the sex. Where they differ, a person's correction wins."""
     records = sorted(patient.records, key=lambda record: (column not in record.set_by_person, not is_case(record)))
     for record in records:
-        if column in record.values or column in record.set_by_person:
-            return record.values.get(column)
+        if column in (values := record.values or record.patient_values) or column in record.set_by_person:
+            return values.get(column)
     return None
 
 

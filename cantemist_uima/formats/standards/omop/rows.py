@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from cantemist_uima import __version__
-from cantemist_uima.core.labels import MORPHOLOGY, SITE
+from cantemist_uima.core.labels import AGE, MORPHOLOGY, SITE
 from cantemist_uima.fields import Concept, Omop, Schema
 from cantemist_uima.formats.standards.omop import athena
 from cantemist_uima.formats.standards.omop.tables import Tables
@@ -183,11 +183,17 @@ class _Parts(dict[str, Any]):
 
 
 def _year_by_age(patient: Patient) -> int | None:
-    """It may be a year late. An age is that at incidence, or else the first that is stated."""
-    first = min(filter(None, (filing.facts.date for filing in filings(patient))), default=None)
-    for record in patient.records:
-        if "age" in record.values and (day := record.values.get("incidence_date") or record.date or first):
-            return int(day[:4]) - int(record.values["age"])
+    """It may be a year late. An age is of its document's date, or of the incidence date if a person gave it."""
+    summaries = [document["tumours"] for document in patient.documents if document["tumours"]["date"]]
+    stated = [
+        (one["date"], age.get("value")) for one in summaries for age in one["observations"] if age["label"] == AGE
+    ]
+    for record in sorted(patient.records, key=lambda record: "age" not in record.set_by_person):
+        if (age := record.values.get("age", record.patient_values.get("stated_age"))) is None:
+            continue
+        days = [] if "age" in record.set_by_person else [day for day, value in stated if value == str(age)]
+        if day := min(days, default=None) or record.values.get("incidence_date") or record.date:
+            return int(day[:4]) - int(age)
     return None
 
 
