@@ -66,7 +66,7 @@ def _basis(case: Case) -> Result | None:
         return clinical
     # Only a pathologist names this type, though no document says on what specimen.
     value = OF_METASTASIS if case["site"] == UNKNOWN_SITE else OF_PRIMARY
-    unstated = Doubt("unstated_basis", _UNSTATED, ("basis",), (value, clinical.value))
+    unstated = Doubt("unstated_basis", _UNSTATED, ("basis",), (value, clinical.value), minor=True)
     return Result(value, _typed(case, names), [unstated], [clinical])
 
 

@@ -1,6 +1,6 @@
 """Whether the tumour has spread beyond the regional nodes."""
 
-from cantemist_uima.core.labels import STAGE, TNM, WORK_UP
+from cantemist_uima.core.labels import METASTASIS, RECURRENCE, STAGE, TNM, WORK_UP
 from cantemist_uima.fields import Case, Concept, Field, Flag, Label, Mcode, Observation, Omop, Result
 from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.places import SECONDARY_CONDITION
@@ -31,8 +31,16 @@ def _spread(case: Case) -> Result | None:
         site = account.tumour.site
         if account.tumour.by_pathology and site[:3] != case["site"][:3] and site.startswith(DISTANT_ORGANS):
             return account_result(account, "site", True)
-    if staged := [one for one in case.observations(TNM) + case.observations(STAGE) if _says_spread(case, one)]:
-        return Result(True, staged[:1])
+    # A document may name the metastasis and not the tumour, or only suspect the tumour.
+    stated = [one for one in case.observations(METASTASIS) if one.affirmed]
+    stated += [one for one in case.observations(TNM) + case.observations(STAGE) if _says_spread(case, one)]
+    return Result(True, stated[:1]) if stated else _denial(case)
+
+
+def _denial(case: Case) -> Result | None:
+    """An M0 or a clear work-up at diagnosis says nothing of where the tumour has since come back."""
+    if any(one.value == "present" and one.affirmed for one in case.observations(RECURRENCE)):
+        return None
     if case["m"] == "0":
         return Result(False, case.result("m").sources)
     clear = [one for one in case.observations(WORK_UP) if one.value == "negative" and not one.uncertain]

@@ -165,7 +165,7 @@ def _doubts(chosen: _Candidate, result: Result) -> Iterator[Doubt]:
         yield Doubt("day_or_month", _SWAPPED, ("incidence_date",), (value, f"{value[:4]}-{value[8:]}-{value[5:7]}"))
     elif not chosen.is_stated and source.date:
         values = (value, *(one.value for one in result.rivals[:1]))
-        yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values)
+        yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values, minor=True)
 
 
 FIELDS = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import MORPHOLOGY
+from cantemist_uima.core.labels import DIAGNOSIS, MORPHOLOGY
 from cantemist_uima.fields import CanReg5, Case, Choice, Code, Doubt, Field, Label, Layer, Result, Text, conflict, doubt
 from cantemist_uima.fields.base.accounts import account_result, other_accounts
 from cantemist_uima.fields.base.places import elements
@@ -68,11 +68,20 @@ def _is_staged_as_invasive(tumour: Tumour) -> bool:
     return tumour.values.get("t", "x")[0] in "1234" or tumour.values.get("stage", "0")[0] == "I"
 
 
+def _only_confirms_spread(case: Case, account: Account, types: list[str]) -> bool:
+    """A biopsy of a metastasis says "melanoma", and leaves the subtype to the primary."""
+    if not any(refines(other, account.tumour.histology) for other in types):
+        return False
+    return {one.value for one in case.observations(DIAGNOSIS) if one.order == account.order} == {"metastasis"}
+
+
 def _morphology(case: Case) -> _Morphology:
     """However often notes repeat a wording, a pathologist's type of the primary overrules it."""
     typed = [one for one in case.accounts if not is_untyped(one.tumour.histology)]
     sited = [one for one in typed if not is_ill_defined(one.tumour.site)] or typed
-    deciding = [one for one in sited if one.tumour.by_pathology] or sited or case.accounts
+    types = list({one.tumour.histology for one in sited})
+    informative = [one for one in sited if not _only_confirms_spread(case, one, types)]
+    deciding = [one for one in informative if one.tumour.by_pathology] or informative or case.accounts
     is_in_situ = all(one.tumour.behaviour == "2" for one in deciding)
     invasive_later = [o for o in sited if is_in_situ and o.order > deciding[-1].order and o.tumour.behaviour == "3"]
     deciding = [one for one in invasive_later if _is_staged_as_invasive(one.tumour)] or deciding

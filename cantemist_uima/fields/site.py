@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from cantemist_uima.core.labels import LATERALITY, SITE
+from cantemist_uima.core.labels import LATERALITY, SITE, SIZE
 from cantemist_uima.fields import (
     CanReg5,
     Case,
@@ -14,6 +14,7 @@ from cantemist_uima.fields import (
     Field,
     Label,
     Layer,
+    Observation,
     Omop,
     Result,
     Text,
@@ -68,6 +69,11 @@ def _in_organ(case: Case, site: str) -> list[Account]:
     return [account for account in case.all_accounts if account.tumour.site[:3] == site[:3]]
 
 
+def _measured(case: Case, site: str) -> list[Observation]:
+    """The growths in that organ that a scan has measured, perhaps before anyone called them a tumour."""
+    return [one for one in case.observations(SIZE) if one.site and one.site[:3] == site[:3] and not one.negated]
+
+
 def _site(case: Case) -> Result:
     """The organ of the best-supported document, with a stated subsite from any document."""
     strongest = max(case.accounts, key=_strength).tumour
@@ -75,7 +81,12 @@ def _site(case: Case) -> Result:
     exact = max(
         in_organ, key=lambda one: (not one.tumour.site.endswith("9"), not one.tumour.suspected, one.tumour.by_pathology)
     )
-    result = other_accounts(case, "site", account_result(exact, "site", exact.tumour.site))
+    result = account_result(exact, "site", exact.tumour.site)
+    subsites = {one.site: one for one in reversed(_measured(case, result.value)) if one.site != result.value}
+    if result.value.endswith("9") and len(subsites) == 1 and not result.value.startswith((*_WHOLE_BODY, "C77")):
+        (growth,) = subsites.values()
+        result = Result(growth.site, [growth])
+    result = other_accounts(case, "site", result)
     agreeing = [one for one in in_organ if one.tumour.site_confidence >= _AGREED_SITE and not one.tumour.suspected]
     is_agreed = len(agreeing) > 1 and not strongest.site.startswith(DISTANT_ORGANS)
     if Reason.DOUBTFUL_SITE in strongest.review and not is_agreed:
@@ -105,7 +116,9 @@ def _side(case: Case) -> Result:
         here = [account for account in in_organ if account.tumour.site in (site, f"{site[:3]}.9")]
         doubts += [doubt(Reason.SECOND_PRIMARY)] if len(here) < len(in_organ) else []
     if not (stated := [account for account in here if "laterality" in account.tumour.values]):
-        return Result(None, doubts=doubts)
+        sided = [one for one in _measured(case, site) if one.side] if needs_side(site) else []
+        is_one_side = len({one.side for one in sided}) == 1
+        return Result(sided[0].side, sided[:1], doubts) if is_one_side else Result(None, doubts=doubts)
     affirmed = [account for account in stated if not account.tumour.suspected] or stated
     proven = [account_result(account, "laterality") for account in _proven(affirmed)]
     sides = [account_result(account, "laterality") for account in affirmed]

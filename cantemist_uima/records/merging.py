@@ -10,7 +10,8 @@ from typing import Any
 from cantemist_uima.fields import Case, Doubt, RecordOptions, Result, Schema, Summary, doubt, schema_of
 from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.reasons import in_order
-from cantemist_uima.oncology.groups import is_ill_defined, is_reportable, site_group
+from cantemist_uima.oncology.groups import can_spread, is_ill_defined, is_reportable, site_group
+from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, Evidence, Reason, Tumour
 from cantemist_uima.records.grouping import Group, grouped, in_date_order
@@ -76,7 +77,7 @@ def merge(
     main = max(range(len(records)), key=lambda at: (records[at].reportable, _attention(groups[at])), default=None)
     for at, record in enumerate(records):
         record.number, record.main = at + 1, at == main
-        if len(cases) > 1 and record.reportable and not (at == 0 and _stands_alone(cases[0], cases[1:])):
+        if len(cases) > 1 and record.reportable and not _is_distinct(groups[at], cases, at == 0, at == main):
             _flag(record, Reason.SECOND_PRIMARY)
     records = records or [_without_tumour(patient, documents, schema, options)]
     kept = {one.document: one.kept for one in documents}
@@ -122,7 +123,7 @@ def _record(patient: str, group: Group, documents: Sequence[Summary], schema: Sc
         documents=list(dict.fromkeys(document for document, _ in group.sources)),
         sources=group.sources,
     )
-    doubts = [*group.doubts, *_doubts_of_accounts(case.accounts)] if is_affirmed else [doubt(Reason.ONLY_SUSPECTED)]
+    doubts = [*group.doubts, *_doubts_of_accounts(case)] if is_affirmed else [doubt(Reason.ONLY_SUSPECTED)]
     doubts += [one for field in schema if not field.is_derived for one in case.result(field.column).doubts]
     doubts += [doubt(reason) for one in documents if one.document in record.documents for reason in one.review]
     return _completed(record, case, doubts)
@@ -138,12 +139,13 @@ def _completed(record: Record, case: Case, document_doubts: Iterable[Doubt]) -> 
     by_person = {column for column, result in results.items() if any(one.by_person for one in result.observations)}
     evidence = [item for column in values for item in results[column].evidence(column)]
     doubts = [_with_derived(one, evidence, case.schema) for one in (*document_doubts, *of_derived)]
+    doubts += _checked(case)
     return replace(
         record,
         reportable=bool(values) and not suspicion and is_reportable(tumour.site, tumour.histology, tumour.behaviour),
         values=values,
         evidence=evidence,
-        doubts=suspicion or in_order([*doubts, *_checked(case)]),
+        doubts=suspicion or ([] if all(one.minor for one in doubts) else in_order(doubts)),
         document_doubts=document_doubts,
         rivals={
             column: [Rival(rival.value, rival.evidence(column)) for rival in result.rivals]
@@ -180,8 +182,10 @@ def _corrections(accounts: Sequence[Account], schema: Schema) -> dict[str, Resul
     return corrections
 
 
-def _doubts_of_accounts(accounts: Sequence[Account]) -> Iterator[Doubt]:
-    if len(accounts) == 1 and Reason.PASSING_MENTION in accounts[0].tumour.review:
+def _doubts_of_accounts(case: Case) -> Iterator[Doubt]:
+    accounts = case.accounts
+    # Nobody treats a tumour that is named by a slip.
+    if len(accounts) == 1 and Reason.PASSING_MENTION in accounts[0].tumour.review and not case["treatments"]:
         yield doubt(Reason.PASSING_MENTION)
     for reason in (Reason.SECOND_PRIMARY, Reason.UNUSED_CORRECTION):
         if any(reason in account.tumour.review for account in accounts):
@@ -191,6 +195,22 @@ def _doubts_of_accounts(accounts: Sequence[Account]) -> Iterator[Doubt]:
 def _attention(group: Group) -> tuple[int, int]:
     """How many documents are chiefly about the tumour, and how many name it."""
     return sum(one.tumour.main and not one.tumour.historical for one in group.accounts), len(group.accounts)
+
+
+def _is_distinct(group: Group, cases: list[Group], is_first: bool, is_main: bool) -> bool:
+    """Whether it needs no look on account of the patient's other tumours, whose own records are flagged."""
+    others = [other for other in cases if other is not group]
+    return (is_first and _stands_alone(group, others)) or (is_main and all(_is_unrelated(group, one) for one in others))
+
+
+def _is_unrelated(group: Group, other: Group) -> bool:
+    """The other is a past tumour, or one that cannot spread, in another organ, and this is not its metastasis."""
+    likeness, first = same_tumour(group.first, other.first), other.first
+    is_past = all(one.tumour.historical for one in other.accounts) and not group.first.historical
+    site = group.first.site
+    may_be_its_spread = is_ill_defined(site) or site.startswith(DISTANT_ORGANS)
+    is_aside = not can_spread(first.histology, first.behaviour) or (is_past and not may_be_its_spread)
+    return is_aside and not (likeness.same_site or likeness.neighbours or likeness.systemic)
 
 
 def _stands_alone(group: Group, others: list[Group]) -> bool:

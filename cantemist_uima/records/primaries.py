@@ -106,7 +106,7 @@ def _is_biopsy_of(primary: Primary, account: Account) -> bool:
 def _source_of(tumour: Tumour, primaries: list[Primary], prior: SitePrior) -> Primary | None:
     """The primary that a metastasis, a recurrence or a tumour with no site most likely comes from."""
     possible = [primary for primary in primaries if _may_come_from(primary.first, tumour, prior)]
-    best = max(possible, key=lambda primary: _likelihood(primary.first, tumour, prior), default=None)
+    best = max(possible, key=lambda primary: _likelihood(primary, tumour, prior), default=None)
     if best and not tumour.suspected and (len(possible) > 1 or not is_ill_defined(tumour.site)):
         best.review.add(Reason.SECOND_PRIMARY)
     return best
@@ -135,9 +135,11 @@ def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
     return agree and (is_ill_defined(primary.site) or prior.is_plausible(tumour.histology, primary.site))
 
 
-def _likelihood(primary: Tumour, tumour: Tumour, prior: SitePrior) -> tuple[bool, bool, float]:
-    is_same = primary.histology == tumour.histology
-    return can_spread(primary.histology, primary.behaviour), is_same, prior.share(tumour.histology, primary.site)
+def _likelihood(primary: Primary, tumour: Tumour, prior: SitePrior) -> tuple[bool, bool, bool, float]:
+    """A tumour that documents are about goes before one that is only in the history."""
+    first, is_current = primary.first, any(one.tumour.main and not one.tumour.historical for one in primary.accounts)
+    is_same = first.histology == tumour.histology
+    return can_spread(first.histology, first.behaviour), is_same, is_current, prior.share(tumour.histology, first.site)
 
 
 def _is_loosely_named(primary: Tumour, tumour: Tumour) -> bool:

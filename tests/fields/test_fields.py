@@ -8,6 +8,7 @@ from cantemist_uima.fields import (
     Case,
     Choice,
     Date,
+    Doubt,
     Field,
     Flag,
     InvalidValue,
@@ -111,7 +112,9 @@ def test_the_ready_made_merges(kind, rule, stated, expected):
 
 def document(name, site, histology="8140", tnm=None):
     tumour = Tumour({"site": site, "histology": histology, "behaviour": "3"}, main=True, by_pathology=True)
-    return Summary(name, None, [tumour], [Observation("TNM", 0, 7, tnm, value=tnm, tumour=1)] if tnm else [])
+    found = [Observation("DIAGNOSIS", 0, 7, code=histology, value="primary", by_pathology=True, tumour=1)]
+    found += [Observation("TNM", 8, 15, tnm, value=tnm, tumour=1)] if tnm else []
+    return Summary(name, None, [tumour], found, is_pathology=True)
 
 
 def test_derived_values_and_checks_follow_a_correction():
@@ -150,3 +153,10 @@ def test_a_fault_in_one_field_flags_the_record_and_spares_the_others():
     row = tumour_row(record, schema=schema)
     assert (row["site"], row["own"], row["review"]) == ("C18.7", None, "a value could not be worked out: Own")
     assert row["review_fields"] == ["own"]
+
+
+def test_a_minor_doubt_counts_only_beside_another():
+    minor = Doubt("slight", Label("slight"), ("own",), minor=True)
+    schema = schema_of([{"fields": [declaration(Field("own", Flag(), Label("Own"), check=lambda case: [minor]))]}])
+    assert merge("p", [document("a", "C18.7")], schema)[0].review == []
+    assert merge("p", [document("a", "C34.1")], schema)[0].review == ["no_side", "slight"]

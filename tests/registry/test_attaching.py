@@ -113,6 +113,29 @@ def test_distant_metastasis_is_unknown_until_a_document_says(summarise, later, e
     assert [row["distant_metastasis"] for row in tumour_rows(summarise([BREAST, later]))] == [expected]
 
 
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (
+            ["TC: masa de 33 mm en el lóbulo superior derecho.", "Biopsia bronquial: adenocarcinoma de pulmón."],
+            {"site": "C34.1", "laterality": "right", "review": None},
+        ),
+        (
+            ["Melanoma nodular de espalda.", "Biopsia de ganglio axilar: metástasis de melanoma."],
+            {"histology": "8721", "review": None},
+        ),
+        (
+            [COLON, "Antecedente de adenocarcinoma de próstata.", "TC: metástasis hepáticas."],
+            {"site": "C18.7", "distant_metastasis": True, "metastasis_sites": ["liver"]},
+        ),
+        ([BREAST + " cT2 cN0 M0.", "Presenta una recidiva."], {"recurrence": True, "distant_metastasis": None}),
+    ],
+)
+def test_what_other_documents_add_to_a_diagnosis(summarise, texts, expected):
+    first, *_ = tumour_rows(summarise(texts))
+    assert {column: first[column] for column in expected} == expected
+
+
 def test_a_correction_in_a_document_that_names_no_tumour_wins():
     registry = Pipeline.load("registry")
     texts = [BREAST + " pT1c pN0, estadio IA. HER2 negativo.", "Nefrectomía: cT2 cN1, estadio IIB. HER2 equívoco."]

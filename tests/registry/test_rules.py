@@ -26,7 +26,7 @@ def tumour(site, code, *, by_pathology=True, suspected=False, historical=False, 
 
 
 def document(name, date, tumours):
-    """With a finding for each stated value."""
+    """With a finding for each name and each stated value."""
     layers = {"tnm": "TNM", "stage": "STAGE", "her2": "MARKER", "ki67": "MARKER"}
     found = [
         Observation(layers[column], 0, 1, code=column, value=value, tumour=number)
@@ -34,7 +34,13 @@ def document(name, date, tumours):
         for column, value in one.values.items()
         if column in layers
     ]
-    return Summary(name, date, tumours, found)
+    found += [
+        Observation(
+            "DIAGNOSIS", 0, 1, code=one.histology, value="primary", by_pathology=one.by_pathology, tumour=number
+        )
+        for number, one in enumerate(tumours, 1)
+    ]
+    return Summary(name, date, tumours, found, is_pathology=any(one.by_pathology for one in tumours))
 
 
 def merged(*tumours):
@@ -110,6 +116,17 @@ def test_sides_that_differ_between_a_note_and_a_report_are_a_conflict():
     note = tumour("C64.9", "8010/3", by_pathology=False, laterality="left")
     (record,) = merged(note, tumour("C64.9", "8310/3", laterality="right"))
     assert (record.values["laterality"], record.review) == ("right", [Reason.CONFLICT])
+
+
+@pytest.mark.parametrize(
+    ("main", "past", "is_flagged"),
+    [("C18.7", "C61.9", False), ("C18.7", "C20.9", True), ("C22.0", "C18.7", True)],
+)
+def test_a_past_tumour_flags_the_main_one_only_if_they_may_be_one(main, past, is_flagged):
+    both = [tumour(main, "8140/3"), tumour(past, "8140/3", by_pathology=False, historical=True)]
+    both[1].main = False
+    first, second = merge("p", [document("a", None, both)], schema_of())
+    assert (Reason.SECOND_PRIMARY in first.review, Reason.SECOND_PRIMARY in second.review) == (is_flagged, True)
 
 
 def test_a_suspicion_is_confirmed_cleared_or_left_for_review():
@@ -197,7 +214,9 @@ def test_each_of_many_documents_is_compared_with_the_primaries_alone(monkeypatch
     for kind in kinds:
         kind.evidence.append(Evidence("site", "d", 0, 5, "words"))
     records = merge("p", [document(f"d{n}", None, [kinds[n % 2]]) for n in range(2000)], schema_of())
-    assert [(len(record.documents), len(record.evidence)) for record in records] == [(1000, 1)] * 2
+    assert [(len(one.documents), [item.column for item in one.evidence].count("site")) for one in records] == [
+        (1000, 1)
+    ] * 2
     assert len(comparisons) < 2 * 2000
 
 

@@ -54,11 +54,13 @@ class Doubt(NamedTuple):
     columns: Sequence[str] = ()
     #: The rival values of the first column, the chosen one first.
     values: Sequence[Any] = ()
+    #: The value is nearly always right, so this counts only in a record that a person must open anyway.
+    minor: bool = False
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "Doubt":
-        reason, wording, columns, values = data
-        return cls(reason, Label(*wording), tuple(columns), tuple(values))
+        reason, wording, columns, values, *minor = data
+        return cls(reason, Label(*wording), tuple(columns), tuple(values), *minor)
 
 
 def doubt(reason: Reason, *columns: str, values: Iterable[Any] = ()) -> Doubt:
