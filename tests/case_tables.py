@@ -15,6 +15,7 @@ from typing import NamedTuple
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.fields import Summary
+from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.merging import patient_records
 
@@ -67,7 +68,8 @@ def facts(record):
         record.values.get("laterality", "no-side"),
         "distant" if record.values.get("distant_metastasis") else "local",
         "main" if record.main else "further",
-        *(map(str, record.review) if record.review else ["unflagged"]),
+        # The checks of other fields need findings that `linked_records` leaves out.
+        *([str(reason) for reason in Reason if reason in record.review] or ["unflagged"]),
     }
 
 

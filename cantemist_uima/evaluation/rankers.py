@@ -23,6 +23,7 @@ from cantemist_uima.fields import Summary
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.oncology.histology import histology_at
 from cantemist_uima.oncology.identity import Description, same_tumour
+from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.records.linking.coding import record_code
 from cantemist_uima.records.linking.histologies import RULES_CHOICE, UNNAMED, histology_features
@@ -107,7 +108,12 @@ def outcomes(report: Labelled, rankers: Rankers) -> list[str]:
         return []
     site = any(code[:3] == main.values["site"][:3] for code in report.sites)
     histology = main.values["histology"] in report.histologies
-    holds = {"site": site, "histology": histology, "both": site and histology, "unflagged": not main.review}
+    holds = {
+        "site": site,
+        "histology": histology,
+        "both": site and histology,
+        "unflagged": not {*main.review} & {*Reason},
+    }
     return [name for name, value in holds.items() if value] + ["right and unflagged"] * all(holds.values())
 
 

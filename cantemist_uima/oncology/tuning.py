@@ -85,7 +85,8 @@ RIVAL_SHARE = 0.25
 BACKGROUND_PROMINENCE = 0.3
 FINAL_PROMINENCE = 3.0
 TYPED_PROMINENCE = 2.0
-PAST_PROMINENCE = 0.5
+#: For a past tumour, and for one in situ.
+LESSER_PROMINENCE = 0.5
 
 # Votes for a subsite and a side, from one mention of the organ.
 

@@ -31,6 +31,7 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
     parts = _parts(names, places, ranker)
     # Each cluster starts from a specific histology and a stated site, so that a vague name cannot bridge two of them.
     parts.sort(key=_vagueness)
+    first_type = parts[0].histology
     clusters: list[Cluster] = []
     for part in parts:
         if matching := [cluster for cluster in clusters if _belongs(part, cluster)]:
@@ -43,6 +44,9 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
     if ranker.is_learnt and clusters[0].best.kind is Kind.CANCER:
         rank_histologies(ranker.report, clusters[0])
         _rank_main_site(clusters, places, ranker)
+    elif not clusters[0].is_stated and len(clusters) == 1 and clusters[0].best.histology != first_type:
+        # The site was ranked for the type that the cluster started from.
+        clusters[0].site = likeliest_site(clusters[0].best.histology, (), ranker)
     apply_corrected_sites(clusters, places)
     return clusters
 
@@ -55,7 +59,9 @@ def _rank_main_site(clusters: list[Cluster], places: list[Place], ranker: SiteRa
     main, histology = clusters[0], clusters[0].best.histology
     if fixed_site(histology):
         return
-    own = [name for name in main.names if name.is_result]
+    own = [
+        name for name in main.names if name.is_result and name.is_typed and name.code.behaviour == main.choice.behaviour
+    ]
     stated = [stated_place(name, [one for one in places if one.name is name and one.link in NAMING]) for name in own]
     sites = [place.site_for(histology) for place in stated if place]
     named = {organ[:3] for site in sites for organ in (site, *parts_of(site))}

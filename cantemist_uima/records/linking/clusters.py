@@ -76,4 +76,5 @@ def _prominence(name: Name) -> float:
         return tuning.BACKGROUND_PROMINENCE
     weight = tuning.FINAL_PROMINENCE if name.authority >= Authority.FINAL else 1
     weight *= tuning.TYPED_PROMINENCE if name.is_typed else 1
-    return weight * tuning.PAST_PROMINENCE if name.finding.historical else weight
+    is_lesser = name.finding.historical or name.code.behaviour == "2"
+    return weight * tuning.LESSER_PROMINENCE if is_lesser else weight

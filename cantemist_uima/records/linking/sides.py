@@ -35,7 +35,7 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
     own = {*in_forms, *(vote.place.side for vote in votes)}
     corrected = [side for side in sides if side.is_correction and side in own]
     stated = next(iter(corrected + in_forms), None)
-    return stated or _both_sides(cluster, places) or _voted_side(votes) or _side_nearby(cluster.site, places)
+    return stated or _both_sides(cluster, places) or _voted_side(votes) or _side_nearby(cluster.site, places, is_alone)
 
 
 def only_side(report: Report) -> Finding | None:
@@ -84,8 +84,10 @@ def _voted_side(votes: list[Vote]) -> Finding | None:
     return max(sided, key=lambda pair: (tally[pair[0].value], pair[1]))[0] if sided else None
 
 
-def _side_nearby(organ: str, places: list[Place]) -> Finding | None:
+def _side_nearby(organ: str, places: list[Place], is_alone: bool) -> Finding | None:
     nearby = [one for one in places if one.code.startswith(_SAME_SIDE.get(organ, ())) and one.link in _GROWTH_LINKS]
+    # What a scan called a metastasis may have proved to be this tumour.
+    nearby += [place for place in places if place.code.startswith(organ) and place.link is Link.SPREAD and not is_alone]
     if _PLEURA.startswith(organ):
         # An effusion gives the side of the pleura.
         nearby += [place for place in places if place.code == _PLEURA]
