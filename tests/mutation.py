@@ -11,7 +11,7 @@ from importlib.machinery import SourceFileLoader
 
 MUTATED = ("cantemist_uima.records.linking.", "cantemist_uima.records.primaries", "cantemist_uima.oncology.diagnosis")
 #: These store tumours and assign stages and markers, which the tables do not list.
-SPARED = ("structures", "values", "observations")
+SPARED = ("structures", "values", "observations", "parts", "statements")
 conditions, reached, active = [], set(), [None]
 
 

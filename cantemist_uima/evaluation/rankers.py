@@ -26,10 +26,10 @@ from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.records.linking.coding import record_code
-from cantemist_uima.records.linking.histologies import RULES_CHOICE, UNNAMED, histology_features
 from cantemist_uima.records.linking.linker import Linker
-from cantemist_uima.records.linking.location import Location
-from cantemist_uima.records.linking.weights import Features, Rankers, Weights, judged_rankers
+from cantemist_uima.records.linking.location.subsites import Location
+from cantemist_uima.records.linking.ranking.histologies import RULES_CHOICE, UNNAMED, histology_features
+from cantemist_uima.records.linking.ranking.weights import Features, Rankers, Weights, judged_rankers
 from cantemist_uima.records.merging import patient_records
 
 #: The pull towards the judged weights keeps what they say of reports that the labelled ones do not include.

@@ -12,7 +12,7 @@ from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.tnm import distant_metastasis, is_stage
 from cantemist_uima.oncology.tumour import Tumour
 from cantemist_uima.records.linking.linker import Linker
-from cantemist_uima.records.linking.report import Finding
+from cantemist_uima.records.linking.reading.report import Finding
 from cantemist_uima.records.record import MainDiagnosis
 from cantemist_uima.records.tumour_type import diagnosis_offsets
 

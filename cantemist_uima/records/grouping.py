@@ -9,7 +9,7 @@ from cantemist_uima.fields import Doubt, Observation, Schema, Summary, doubt
 from cantemist_uima.fields.base.summary import UNNAMED
 from cantemist_uima.oncology.tumour import Account, DocumentTumours, Tumour
 from cantemist_uima.records.attaching import Candidate, owner_of
-from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.primaries import group_primaries
 from cantemist_uima.records.record import Source
 

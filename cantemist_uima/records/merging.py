@@ -15,7 +15,7 @@ from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, Evidence, Reason, Tumour
 from cantemist_uima.records.grouping import Group, grouped, in_date_order
-from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.patients import Filing, patients_of
 from cantemist_uima.records.record import Record, Rival, Source
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from support import write
 
 from cantemist_uima.evaluation.rankers import Example, fit, main
-from cantemist_uima.records.linking.weights import probabilities
+from cantemist_uima.records.linking.ranking.weights import probabilities
 
 
 def test_examples_outweigh_a_wrong_start():

@@ -13,7 +13,7 @@ from cantemist_uima.oncology.staging import ranked_categories
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Evidence, Reason, Tumour
 from cantemist_uima.records import primaries
-from cantemist_uima.records.linking.frequencies import site_prior
+from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.merging import merge
 
 QUESTION, CLINICAL, PATHOLOGY, FINAL, ADDENDUM, PERSON = Authority

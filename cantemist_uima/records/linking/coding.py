@@ -11,11 +11,11 @@ from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.histology import depends_on_site, histology_at, refines
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
-from cantemist_uima.records.linking.location import Location
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.location.subsites import Location
+from cantemist_uima.records.linking.reading.cues import HINTS, Cue, sites_in
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: A prostate's score or grade group is not a grade, though a coder may have read it as one.
 _OTHER_SCORE = re.compile("gleason|isup", re.IGNORECASE)

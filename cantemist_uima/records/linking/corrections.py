@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from cantemist_uima.core.labels import LATERALITY, MORPHOLOGY, SITE
 from cantemist_uima.oncology.groups import is_haematological
 from cantemist_uima.oncology.tumour import Tumour
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.names import Kind
-from cantemist_uima.records.linking.places import LOCATING, Link, Place
-from cantemist_uima.records.linking.ranking import NODES
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.ranking.sites import NODES
+from cantemist_uima.records.linking.reading.names import Kind
+from cantemist_uima.records.linking.reading.places import LOCATING, Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: The links by which the words make a site something other than the primary.
 _SECONDARY_LINKS = (Link.SPREAD, Link.RELAPSE, Link.INVASION)

@@ -12,20 +12,20 @@ from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Reason, Tumour
-from cantemist_uima.records.linking.cases import CaseFinder
-from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.coding import document_code, record_code
 from cantemist_uima.records.linking.corrections import unused_corrections
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.links import read_places
-from cantemist_uima.records.linking.location import locate
-from cantemist_uima.records.linking.names import Kind, Name, read_names
-from cantemist_uima.records.linking.places import NAMING
-from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.location.subsites import locate
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.ranking.weights import Rankers
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.links import read_places
+from cantemist_uima.records.linking.reading.names import Kind, Name, read_names
+from cantemist_uima.records.linking.reading.places import NAMING
+from cantemist_uima.records.linking.reading.report import Finding, Report
 from cantemist_uima.records.linking.spread import Metastasis, SpreadFinder
+from cantemist_uima.records.linking.tumours.cases import CaseFinder
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.values import Owners, Value
-from cantemist_uima.records.linking.weights import Rankers
 
 #: A runner-up with less probability is not worth showing.
 _RIVAL = 0.05

@@ -4,8 +4,8 @@ from cantemist_uima.core.labels import TNM
 from cantemist_uima.core.mentions import values_set_by_person
 from cantemist_uima.fields import Observation
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.records.linking.parts import Parts
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.parts import Parts
+from cantemist_uima.records.linking.reading.report import Finding, Report
 
 _PATHOLOGY_ROLES = (Role.PATHOLOGY, Role.GROSS, Role.MICROSCOPIC, Role.ADDENDUM)
 

@@ -21,11 +21,11 @@ from cantemist_uima.oncology.spread import (
     stage_means_spread,
 )
 from cantemist_uima.oncology.tnm import distant_metastasis
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import NODES, Cue, sites_in
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Link, Place
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.cues import NODES, Cue, sites_in
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.values import Owners
 
 _LUNG, _NERVOUS_SYSTEM = "C34", ("C70", "C71", "C72")

@@ -16,7 +16,7 @@ from cantemist_uima.fields import Case, Observation, Schema, Summary, schema_in
 from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import Account, Tumour
 from cantemist_uima.records.linking.linker import Linker
-from cantemist_uima.records.linking.statements import statements
+from cantemist_uima.records.linking.reading.statements import statements
 from cantemist_uima.records.tumour_type import (
     EVIDENCE,
     FEATURES,

@@ -11,11 +11,11 @@ from cantemist_uima.fields import Case, Observation
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import are_neighbours, can_spread, is_ill_defined, site_group
 from cantemist_uima.oncology.tnm import distant_metastasis
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.observations import observation_of
-from cantemist_uima.records.linking.parts import Item, Parts
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.parts import Item, Parts
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: The parts of a record that tell the linker that a document describes a tumour, and does not just name it.
 _DESCRIBING = ("stage", "markers")

@@ -6,7 +6,7 @@ from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority, Choice, choose_diagnosis
 from cantemist_uima.oncology.histology import are_compatible
-from cantemist_uima.records.linking.names import Name
+from cantemist_uima.records.linking.reading.names import Name
 
 
 @dataclass(eq=False)

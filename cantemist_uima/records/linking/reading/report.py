@@ -21,8 +21,8 @@ from cantemist_uima.lang.sections import Role, section_role
 from cantemist_uima.lang.sites import PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.tumour import Evidence
-from cantemist_uima.records.linking.cues import Cue, CueReader, Word
-from cantemist_uima.records.linking.weights import Rankers, judged_rankers, learnt_rankers
+from cantemist_uima.records.linking.ranking.weights import Rankers, judged_rankers, learnt_rankers
+from cantemist_uima.records.linking.reading.cues import Cue, CueReader, Word
 
 _STATUS = frozenset(STATUS)
 _CLINICAL_ROLES = (Role.PRESENTATION, Role.TREATMENT, Role.COURSE)

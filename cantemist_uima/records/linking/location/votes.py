@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.corrections import is_corrected_primary
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import STATING, Link, Place
-from cantemist_uima.records.linking.ranking import NODES
-from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.ranking.sites import NODES
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import STATING, Link, Place
+from cantemist_uima.records.linking.reading.report import Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: The weight of a person's correction, which no number of other mentions reaches.
 CORRECTION = 1000.0

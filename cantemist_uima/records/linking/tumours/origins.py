@@ -6,10 +6,10 @@ from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_carcinoma, is_haematological, is_ill_defined
 from cantemist_uima.oncology.prior import fixed_site, implied_site
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
-from cantemist_uima.records.linking.frequencies import site_prior
-from cantemist_uima.records.linking.names import Name
-from cantemist_uima.records.linking.places import STATING, Link, Place
-from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.ranking.frequencies import site_prior
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.reading.names import Name
+from cantemist_uima.records.linking.reading.places import STATING, Link, Place
 
 #: Nodes, bones, marrow, serous membranes, soft tissue and the nervous system: a carcinoma there has spread.
 _NO_CARCINOMAS = ("C77", "C40", "C41", "C42", "C38", "C48.2", "C49", "C70", "C71", "C72")

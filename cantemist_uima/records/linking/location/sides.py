@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.places import LOCATING, STATING, Link, Place
-from cantemist_uima.records.linking.report import Finding, Report
-from cantemist_uima.records.linking.votes import Vote
+from cantemist_uima.records.linking.location.votes import Vote
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.places import LOCATING, STATING, Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: Where else a growth gives the side of the ovary, the testis, the lung and the upper urinary tract.
 _SAME_SIDE = {

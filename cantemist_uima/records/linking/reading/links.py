@@ -6,13 +6,13 @@ from bisect import bisect_left, bisect_right
 from cantemist_uima.core.labels import LATERALITY, SITE
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.cues import NAMES, Cue, Word, sites_in
-from cantemist_uima.records.linking.fluids import is_fluid, is_malignant
-from cantemist_uima.records.linking.headings import mark_en_bloc, tie_to_diagnosis
-from cantemist_uima.records.linking.modifiers import link_to_noun
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import LOCATING, NAMING, Link, Place
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.cues import NAMES, Cue, Word, sites_in
+from cantemist_uima.records.linking.reading.fluids import is_fluid, is_malignant
+from cantemist_uima.records.linking.reading.headings import mark_en_bloc, tie_to_diagnosis
+from cantemist_uima.records.linking.reading.modifiers import link_to_noun
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import LOCATING, NAMING, Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
 
 _SITE_CODE = re.compile(r"C\d\d(?:..)?")
 #: A cue that is in several groups gives the first of these links.

@@ -7,8 +7,8 @@ from cantemist_uima.lang.sites import REGION, site_in_tissue
 from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.oncology.histology import tissue_of
 from cantemist_uima.oncology.topography import site_of_origin
-from cantemist_uima.records.linking.names import Name
-from cantemist_uima.records.linking.report import Finding
+from cantemist_uima.records.linking.reading.names import Name
+from cantemist_uima.records.linking.reading.report import Finding
 
 _LOWER_GUM, _MOUTH = "C03.1", "C06.9"
 

@@ -8,14 +8,14 @@ from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.oncology.spread import can_grow_into, is_likely_metastasis
 from cantemist_uima.oncology.topography import parts_of
-from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.corrections import apply_corrected_sites
-from cantemist_uima.records.linking.further import without_unsupported
-from cantemist_uima.records.linking.histologies import rank_histologies
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.origins import likeliest_site, stated_place
-from cantemist_uima.records.linking.places import NAMING, Place
-from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.ranking.histologies import rank_histologies
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import NAMING, Place
+from cantemist_uima.records.linking.tumours.clusters import Cluster
+from cantemist_uima.records.linking.tumours.further import without_unsupported
+from cantemist_uima.records.linking.tumours.origins import likeliest_site, stated_place
 
 #: Organs in which a tumour on each side keeps its own values, until the patient's primaries are counted.
 _TWO_SIDED = ("C34", "C50", "C62", "C64")
@@ -119,11 +119,17 @@ def _belongs(part: Cluster, cluster: Cluster) -> bool:
     if likeness.same_site:
         are_opposite = cluster.side and part.side and cluster.side != part.side
         return not are_opposite and (agrees or not _are_told_apart(part, cluster))
-    if _may_be_its_spread(part, cluster) or (agrees and is_likely_metastasis(part.site, part.histology)):
+    if _is_its_invasive_focus(part, cluster) or _may_be_its_spread(part, cluster):
+        return True
+    if agrees and is_likely_metastasis(part.site, part.histology):
         return True
     if likeness.neighbours or _may_have_grown_into(part, cluster) or _may_have_grown_into(cluster, part):
         return agrees and not _are_listed_apart(part, cluster)
     return False
+
+
+def _is_its_invasive_focus(part: Cluster, cluster: Cluster) -> bool:
+    return not part.is_stated and cluster.names[0].code.behaviour == "2" and part.is_only_beside(cluster)
 
 
 def _may_have_grown_into(specimen: Cluster, primary: Cluster) -> bool:

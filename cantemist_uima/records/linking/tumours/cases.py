@@ -6,14 +6,14 @@ from cantemist_uima.core.labels import STAGE, TNM
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
-from cantemist_uima.records.linking.clustering import cluster_names
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.overruled import without_overruled
-from cantemist_uima.records.linking.places import NAMING, Link, Place
-from cantemist_uima.records.linking.ranking import SiteRanker
-from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.ranking.sites import SiteRanker
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import NAMING, Link, Place
+from cantemist_uima.records.linking.reading.report import Report
+from cantemist_uima.records.linking.tumours.clustering import cluster_names
+from cantemist_uima.records.linking.tumours.clusters import Cluster
+from cantemist_uima.records.linking.tumours.overruled import without_overruled
 
 #: A benign tumour here may be a case: the meninges, the brain, the nerves, and the glands among which is the pituitary.
 _REPORTABLE_IF_BENIGN = ("C70", "C71", "C72", "C75")

@@ -1,10 +1,10 @@
 """Tells a malignant effusion, which is spread, from any other."""
 
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.cues import Cue, Word
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Place
-from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.reading.cues import Cue, Word
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import Place
+from cantemist_uima.records.linking.reading.report import Report
 
 #: The pericardium, the pleura, the peritoneum and the meninges.
 _CAVITIES = ("C38.0", "C38.4", "C48.1", "C48.2", "C70")

@@ -9,13 +9,13 @@ from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.spread import is_far_organ
 from cantemist_uima.oncology.topography import parts_of, unspecified_subsite
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.names import Kind
-from cantemist_uima.records.linking.places import NAMING, STATING, Link, Place
-from cantemist_uima.records.linking.ranking import NODES, UNKNOWN
-from cantemist_uima.records.linking.report import Finding, Report
-from cantemist_uima.records.linking.sides import only_side, side_of
-from cantemist_uima.records.linking.votes import CORRECTION, Vote, on_side, votes_for
+from cantemist_uima.records.linking.location.sides import only_side, side_of
+from cantemist_uima.records.linking.location.votes import CORRECTION, Vote, on_side, votes_for
+from cantemist_uima.records.linking.ranking.sites import NODES, UNKNOWN
+from cantemist_uima.records.linking.reading.names import Kind
+from cantemist_uima.records.linking.reading.places import NAMING, STATING, Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 _COLON, _SEVERAL_NODE_REGIONS = "C18.9", "C77.8"
 #: In the liver, the blood, the retina and the adrenal gland, the histology gives the subsite.

@@ -5,9 +5,9 @@ from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_carcinoma
 from cantemist_uima.oncology.prior import fixed_site
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.ranking import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 _PAST_ROLES = (Role.HISTORY, Role.PRESENTATION)
 _NARRATIVE_ROLES = (Role.COURSE, Role.TREATMENT, Role.FINDINGS)
@@ -41,9 +41,8 @@ def _is_general_remark(cluster: Cluster) -> bool:
 
 
 def _describes(cluster: Cluster, main: Cluster) -> bool:
-    """It is another name for the main tumour, or the invasive focus that is named beside one in situ."""
-    is_focus = main.choice.behaviour == "2" and cluster.is_only_beside(main)
-    return is_focus or (main.is_akin(cluster.best) and not cluster.is_stated)
+    """It is another name for the main tumour, with no site of its own."""
+    return main.is_akin(cluster.best) and not cluster.is_stated
 
 
 def _is_further_tumour(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:

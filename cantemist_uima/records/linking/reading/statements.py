@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from cantemist_uima.core.labels import DIAGNOSIS, METASTASIS
 from cantemist_uima.fields import Observation
 from cantemist_uima.oncology.spread import place_of_spread
-from cantemist_uima.records.linking.clusters import Cluster
 from cantemist_uima.records.linking.linker import Linker
-from cantemist_uima.records.linking.names import Kind, Name
 from cantemist_uima.records.linking.observations import observation_of
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 
 def statements(linker: Linker, cluster: Cluster) -> Iterator[Observation]:

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import choose_diagnosis, eligible_histologies
 from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
-from cantemist_uima.records.linking.clusters import Cluster
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.names import Name
-from cantemist_uima.records.linking.report import Report
-from cantemist_uima.records.linking.weights import Features, probabilities
+from cantemist_uima.records.linking.ranking.weights import Features, probabilities
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.names import Name
+from cantemist_uima.records.linking.reading.report import Report
+from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: The candidate that stands for a type that the report does not name. It takes probability, but is never chosen.
 UNNAMED = "unnamed"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cantemist_uima.core.files import read_text
 from cantemist_uima.lang.language import Language
-from cantemist_uima.records.linking.frequencies import DATA
+from cantemist_uima.records.linking.ranking.frequencies import DATA
 
 Features = dict[str, float]
 Weights = Mapping[str, float]

@@ -1,10 +1,10 @@
 """Links a site that stands before its noun, in a language with that word order: "liver metastases", "colon cancer"."""
 
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Link, Place
-from cantemist_uima.records.linking.report import Report
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import Link, Place
+from cantemist_uima.records.linking.reading.report import Report
 
 _NODES = "C77"
 #: The link that each noun gives the site before it.

@@ -4,8 +4,8 @@ from collections import Counter
 
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.histology import are_compatible
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Place
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import Place
 
 
 def without_overruled(names: list[Name], places: list[Place]) -> list[Name]:

@@ -11,7 +11,7 @@ from cantemist_uima.core.labels import LATERALITY, SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import is_ill_defined
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.report import Finding, Report
 
 #: "2.", "2)", "2.-", "#2" or "# Problem 2:", at the start of a line.
 _NUMBER = re.compile(

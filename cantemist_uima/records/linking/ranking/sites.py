@@ -2,33 +2,35 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from enum import StrEnum
 from functools import cached_property
 
 from cantemist_uima.core.labels import GLEASON, MARKER
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import (
-    groups_agree,
-    histology_group,
-    is_carcinoma,
     is_haematological,
     is_ill_defined,
     site_group,
 )
-from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import parts_of
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
-from cantemist_uima.records.linking.cues import HINTS, Cue, sites_in
-from cantemist_uima.records.linking.frequencies import site_prior
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import NAMING, Link, Place
-from cantemist_uima.records.linking.report import Report
-from cantemist_uima.records.linking.specimens import BEFORE_THE_SPECIMEN
-from cantemist_uima.records.linking.weights import Features, probabilities
+from cantemist_uima.records.linking.ranking.frequencies import site_prior
+from cantemist_uima.records.linking.ranking.ties import (
+    GROWTH_LINKS,
+    NOT_PRIMARY_LINKS,
+    Tie,
+    kind_of,
+    mention_features,
+    tie_of,
+)
+from cantemist_uima.records.linking.ranking.weights import Features, probabilities
+from cantemist_uima.records.linking.reading.cues import HINTS, Cue, sites_in
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import NAMING, Link, Place
+from cantemist_uima.records.linking.reading.report import Report
+from cantemist_uima.records.linking.reading.specimens import BEFORE_THE_SPECIMEN
 
 UNKNOWN, NODES = UNKNOWN_SITE[:3], "C77"
 _LUNG, _LIVER, _SKIN = "C34", "C22", "C44"
@@ -39,26 +41,8 @@ _TRACTS = {"C26": ("C15", "C16", "C17", "C18", "C19", "C20", "C23", "C24", "C25"
 #: Lymphomas that mostly arise outside the nodes: of MALT, and nasal, intestinal and hepatosplenic T-cell ones.
 _EXTRANODAL = ("9699", "9716", "9717", "9719")
 _MARKER_SITES = {"er": "C50", "pr": "C50", "egfr": "C34", "alk": "C34", "nras": "C18"}
-_GROWTH_LINKS = (Link.MASS, Link.RESECTION, Link.SAMPLE, Link.LOCATED)
-_NOT_PRIMARY_LINKS = (Link.SPREAD, Link.CLEAR, Link.INVASION, Link.RELAPSE)
 _SPECIMEN_ROLES = (Role.PROCEDURE, Role.GROSS)
 _STATED_FEATURES = {"named same", "named akin", "origin same", "origin akin", "origin free"}
-_ROLE_FEATURES = {
-    Role.DIAGNOSIS: "in the diagnosis",
-    Role.ADDENDUM: "in the diagnosis",
-    Role.PROCEDURE: "in the specimen's name",
-    Role.HISTORY: "in the history",
-}
-
-
-class Tie(StrEnum):
-    """Which tumour the words tie a site to, seen from the histology that is being placed."""
-
-    SAME = "same"
-    #: One that may be the same tumour under another name.
-    AKIN = "akin"
-    OTHER = "other"
-    FREE = "free"
 
 
 class SiteRanker:
@@ -79,7 +63,7 @@ class SiteRanker:
         if not self.report.is_of_pathology:
             return None
         current = [place for place in self._places if place.finding.role not in BEFORE_THE_SPECIMEN]
-        sampled = (place for place in current if place.link in (*_GROWTH_LINKS, Link.HEADING, Link.EN_BLOC))
+        sampled = (place for place in current if place.link in (*GROWTH_LINKS, Link.HEADING, Link.EN_BLOC))
         described = (place for place in current if place.link is Link.PLAIN and place.finding.role in _SPECIMEN_ROLES)
         return next(sampled, None) or next(described, None)
 
@@ -112,10 +96,10 @@ class SiteRanker:
         for site in dict.fromkeys(filter(None, (UNKNOWN, implied, *sorted(self._hinted), *counts))):
             features = result[site] = {name: math.log2(1 + count) for name, count in counts.get(site, {}).items()}
             if site == UNKNOWN:
-                facts = {f"unknown {_kind(histology)}": True, "only seen as a metastasis": is_secondary}
+                facts = {f"unknown {kind_of(histology)}": True, "only seen as a metastasis": is_secondary}
             else:
                 facts = self._facts(site, histology, features, site == implied, is_secondary)
-                features[f"prior {_kind(histology)}"] = math.log10(site_prior().share(histology, site)) + 2
+                features[f"prior {kind_of(histology)}"] = math.log10(site_prior().share(histology, site)) + 2
             features |= {name: 1.0 for name, holds in facts.items() if holds}
         organs = [site for site in counts if site not in (UNKNOWN, NODES) and not _is_only_clear(counts[site])]
         if len(organs) == 1 and not is_secondary and not is_likely_metastasis(organs[0], histology):
@@ -128,14 +112,14 @@ class SiteRanker:
         is_metastatic_site = site in _METASTATIC_SITES and not is_implied and (site, histology[:3]) != (_SKIN, "807")
         may_hold_metastasis = is_metastatic_site or (site == _LUNG and not is_implied)
         is_specimen = self.specimen is not None and self.specimen.site_for(histology)[:3] == site
-        is_likely_spread = is_secondary or (is_metastatic_site and _kind(histology) == "carcinoma")
+        is_likely_spread = is_secondary or (is_metastatic_site and kind_of(histology) == "carcinoma")
         is_spread = (is_secondary and may_hold_metastasis) or (site == _LIVER and is_likely_metastasis(site, histology))
         return {
             "implied": is_implied,
             "implausible": not site_prior().is_plausible(histology, site),
             "hinted": site in self._hinted,
             "not named": not counted,
-            f"metastatic site {_kind(histology)}": is_metastatic_site,
+            f"metastatic site {kind_of(histology)}": is_metastatic_site,
             "site of the metastasis": is_spread and _STATED_FEATURES.isdisjoint(counted),
             "specimen": is_specimen and not is_likely_spread,
             "nodes": site == NODES,
@@ -150,7 +134,7 @@ class SiteRanker:
                 if self._says_unknown(place, site, histology):
                     counts[UNKNOWN]["said to be unknown"] += 1
             elif site != NODES or is_haematological(histology):
-                for name, count in _mention_features(place, site, histology):
+                for name, count in mention_features(place, site, histology):
                     counts[site][name] += count
         if self.is_learnt:
             self._count_layout(counts, histology)
@@ -163,7 +147,7 @@ class SiteRanker:
             site = place.site_for(histology)
             if site[:3] not in counts or is_ill_defined(site) or place.link is Link.CLEAR:
                 continue
-            is_tied = _tie(place, site[:3], histology) in (Tie.SAME, Tie.AKIN)
+            is_tied = tie_of(place, site[:3], histology) in (Tie.SAME, Tie.AKIN)
             parts = [organ for organ in counts if organ.startswith(tuple(part[:3] for part in parts_of(site)))]
             facts = {
                 "mentions": True,
@@ -188,7 +172,7 @@ class SiteRanker:
         if site not in _TRACTS:
             return site == UNKNOWN
         organs = (one for one in self._places if one.link in NAMING and one.code.startswith(_TRACTS[site]))
-        ties = {_tie(one, one.code[:3], histology) for one in organs if not one.finding.uncertain}
+        ties = {tie_of(one, one.code[:3], histology) for one in organs if not one.finding.uncertain}
         return place.link in NAMING and ties.isdisjoint((Tie.SAME, Tie.AKIN))
 
     def _is_only_secondary(self, histology: str) -> bool:
@@ -203,51 +187,4 @@ class SiteRanker:
 
 
 def _is_only_clear(counted: Features) -> bool:
-    return all(name.startswith((*_NOT_PRIMARY_LINKS, "of another")) for name in counted)
-
-
-def _kind(histology: str) -> str:
-    return "carcinoma" if is_carcinoma(histology) or is_untyped(histology) else "other"
-
-
-def _mention_features(place: Place, site: str, histology: str) -> Iterator[tuple[str, float]]:
-    tie = _tie(place, site, histology)
-    yield "of another tumour" if tie is Tie.OTHER else f"{place.link} {tie}", 0.5 if place.finding.uncertain else 1
-    if tie is Tie.OTHER or place.link in _NOT_PRIMARY_LINKS:
-        return
-    if place.link in _GROWTH_LINKS:
-        yield f"growth {_kind(histology)}", 1
-    if place.is_region and place.link not in NAMING:
-        yield f"region {_kind(histology)}", 1
-    if place.finding.role in _ROLE_FEATURES:
-        yield _ROLE_FEATURES[place.finding.role], 1
-
-
-def _tie(place: Place, site: str, histology: str) -> Tie:
-    name = place.name
-    if name is None or name.kind is Kind.SPREAD:
-        return Tie.FREE
-    if name.histology == histology:
-        return Tie.SAME
-    if name.kind is Kind.GROWTH or (name.is_aside and _kind(name.histology) == _kind(histology) == "carcinoma"):
-        return Tie.AKIN
-    if name.kind is Kind.BENIGN or _names_another_organs_tumour(place, name, site, histology):
-        is_akin = name.is_typed and not is_carcinoma(histology) and are_compatible(name.histology, histology)
-    elif name.is_typed:
-        is_akin = are_compatible(name.histology, histology) or _may_be_renamed(name.histology, histology, site)
-    else:
-        return Tie.AKIN if _kind(histology) == "carcinoma" else Tie.FREE
-    return Tie.AKIN if is_akin else Tie.OTHER
-
-
-def _names_another_organs_tumour(place: Place, name: Name, site: str, histology: str) -> bool:
-    """An "adenocarcinoma of the colon" is not the ductal carcinoma that the report also has."""
-    if place.link not in NAMING or not implied_site(histology) or refines(name.histology, histology):
-        return False
-    return not site_prior().is_plausible(histology, site)
-
-
-def _may_be_renamed(other: str, histology: str, site: str) -> bool:
-    """Whether a carcinoma of another type at this site may be this one, before its diagnosis was revised."""
-    agree = is_carcinoma(histology) and groups_agree(histology_group(other), histology_group(histology))
-    return agree and (site_prior().is_usual(histology, site) or not site_prior().is_usual(other, site))
+    return all(name.startswith((*NOT_PRIMARY_LINKS, "of another")) for name in counted)

@@ -3,8 +3,8 @@
 from cantemist_uima.core.labels import SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.report import Finding, Report
 
 #: The sections that tell of what came before the specimen.
 BEFORE_THE_SPECIMEN = (Role.QUESTION, Role.HISTORY, Role.PROVISIONAL)

@@ -12,9 +12,9 @@ from cantemist_uima.oncology.codes import Code, parse_code
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, primary_behaviour
 from cantemist_uima.oncology.histology import is_untyped
 from cantemist_uima.oncology.tnm import is_stage
-from cantemist_uima.records.linking.cues import Cue
-from cantemist_uima.records.linking.report import Finding, Report
-from cantemist_uima.records.linking.specimens import is_in_resection
+from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.report import Finding, Report
+from cantemist_uima.records.linking.reading.specimens import is_in_resection
 
 _PATHOLOGY_ROLES = (Role.PATHOLOGY, Role.MICROSCOPIC)
 _QUESTION_ROLES = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)

@@ -6,9 +6,9 @@ from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.oncology.topography import parts_of
-from cantemist_uima.records.linking.names import Kind, Name
-from cantemist_uima.records.linking.places import Link, Place
-from cantemist_uima.records.linking.report import Finding, Report
+from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.places import Link, Place
+from cantemist_uima.records.linking.reading.report import Finding, Report
 
 #: The links that say where a specimen or a growth is, and so pass to a diagnosis that follows.
 _INTRODUCING = (Link.PLAIN, Link.MASS, Link.MASSES, Link.SAMPLE, Link.RESECTION, Link.LOCATED)

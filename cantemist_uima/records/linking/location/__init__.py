@@ -1,0 +1,1 @@
+"""Finds a tumour's subsite and side."""

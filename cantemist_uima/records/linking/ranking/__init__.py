@@ -1,0 +1,1 @@
+"""Ranks the sites and histologies that a tumour may have."""

@@ -1,0 +1,1 @@
+"""Decides which names make a case, and which are names of one tumour."""
