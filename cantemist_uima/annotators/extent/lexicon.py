@@ -24,6 +24,8 @@ _ASIDE = re.compile(r"\([a-z ,/]{25,120}\)(?= ?:)")
 _MARKS = {",": Kind.COMMA, ":": Kind.COLON, "=": Kind.COLON, "|": Kind.COLON, "\t": Kind.COLON, ";": Kind.SEMICOLON}
 _SIGNS = {"<": (Kind.COMPARISON, "less"), ">": (Kind.COMPARISON, "more")}
 _SIGNS |= {"(+)": (Kind.INVOLVED, "-"), "(-)": (Kind.CLEAR, "-"), "#": (Kind.NUMBERED, "part")}
+#: In tokens. Several rules take time by the square of a clause's length.
+_LONGEST_CLAUSE = 200
 _CONTINUED = (Kind.COMMA, Kind.COLON, Kind.OF, Kind.AND, Kind.WITH)
 _clauses: WeakKeyDictionary[PlainText, list[Clause]] = WeakKeyDictionary()
 
@@ -63,7 +65,7 @@ class Lexicon:
         self._unit = re.compile(unit)
         joins = lists[Kind.AND].pattern("-")
         further = rf"\.?\s*(?:{unit}\.?\s*)?(?:[x~*]|{times})\.?\s*{_NUMBER}"
-        length = rf"(?:{_NUMBER} {joins} )?{_NUMBER}(?:{further}){{0,3}}\.?[\s-]?{unit}(?![a-z\d/]| hg)"
+        length = rf"(?:{_NUMBER} +{joins} +)?{_NUMBER}(?:{further}){{0,3}}\.?[\s-]{{0,3}}{unit}(?![a-z\d/]| hg)"
         self._token = re.compile(rf"{_WORD_OR_CODE}|(?P<length>{length})|{_FIGURES}|(?P<stop>[.\n])|{_MARK}")
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
@@ -74,9 +76,12 @@ class Lexicon:
         for token in self._token.finditer(text):
             if token.start() < resume:
                 continue
-            if token.lastgroup != "stop":
+            is_stop = token.lastgroup == "stop"
+            if not is_stop:
                 tokens.append(token)
-            elif not tokens or self._ends_clause(document, tokens[-1], token, sentence_ends):
+            if len(tokens) >= _LONGEST_CLAUSE or (
+                is_stop and (not tokens or self._ends_clause(document, tokens[-1], token, sentence_ends))
+            ):
                 if terms := self._terms(tokens):
                     yield Clause(terms, frozenset(term.kind for term in terms), item)
                 following, resume = self._item_at(text, token.end())

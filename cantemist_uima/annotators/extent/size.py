@@ -24,36 +24,36 @@ class SizeAnnotator(PlainTextAnnotator):
 
     def find(self, document: PlainText) -> Iterator[Span]:
         previous: Sequence[Term] = ()
+        # A melanoma's thickness or depth is Breslow's, unless the text gives that by name.
+        implies_breslow = "melanoma" in document.text and "breslow" not in document.text
         for clause in clauses_of(document):
             wall = _myometrium(clause.terms) if "myometrium" in clause.values(Kind.STRUCTURE) else None
             yield from filter(None, [wall])
             for place, term in enumerate(clause.terms if Kind.LENGTH in clause.kinds else ()):
                 is_unread = term.kind is Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
-                if is_unread and (span := _length(document, clause.terms, place, previous)):
+                if is_unread and (span := _length(document, clause.terms, place, previous, implies_breslow)):
                     yield span
             previous = clause.terms if any(map(names_a_thing, clause.terms)) else previous
         for clause, place in find_terms(document, Kind.MEASUREMENT):
             yield from _without_unit(clause.terms, place)
 
 
-def _length(document: PlainText, terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Span | None:
+def _length(
+    document: PlainText, terms: Sequence[Term], place: int, previous: Sequence[Term], implies_breslow: bool
+) -> Span | None:
     length, thing = terms[place], measured_thing(document, terms, place, previous)
     if thing is None or not 0 < float(length.value) <= _LARGEST:
         return None
     if thing.kind is Kind.MEASUREMENT:
-        layer = _layer_of_measurement(document, terms, thing) if float(length.value) <= _THICKEST else None
+        layer = _layer_of_measurement(terms, thing, implies_breslow) if float(length.value) <= _THICKEST else None
     else:
         layer = None if is_distance(terms, place) else _layer_of_thing(terms, place, thing, previous)
     begin = min(thing.begin, length.begin) if length.begin - thing.end < _NAME_WITHIN else length.begin
     return layer and Span(begin, max(thing.end, length.end), layer[0], code=layer[1], value=length.value)
 
 
-def _layer_of_measurement(document: PlainText, terms: Sequence[Term], name: Term) -> tuple[str, str | None] | None:
-    """A melanoma's thickness or depth is Breslow's, unless another sentence gives that by name."""
-    if name.value == "mitoses":
-        return None
-    is_named = any(term.value == "breslow" for term in terms)
-    if is_named or ("melanoma" in document.text and "breslow" not in document.text):
+def _layer_of_measurement(terms: Sequence[Term], name: Term, implies_breslow: bool) -> tuple[str, str | None] | None:
+    if name.value != "mitoses" and (implies_breslow or any(term.value == "breslow" for term in terms)):
         return BRESLOW, None
     return (MEASUREMENT, "depth") if name.value == "depth" else None
 

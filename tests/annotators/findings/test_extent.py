@@ -1,5 +1,7 @@
 """The annotators of extent, each run alone."""
 
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -163,6 +165,31 @@ def test_a_negative_work_up(find, text, is_negative):
 def test_settings_are_marked_where_they_change(find):
     text = "TC y RM: masa. Biopsia. Quimioterapia neoadyuvante y gastrectomía. Sin recidiva. En 2020, recaída."
     assert [span.value for span in find(text, "settings")] == "imaging biopsy neoadjuvant resection relapse".split()
+
+
+REPORT = (
+    "Sigmoidectomía 😀\nDIAGNÓSTICO:\nA) Adenocarcinoma de 4,5 × 3 cm que infiltra la subserosa.\nInvasión linfática: sí\n"
+    "Márgenes: libres\nB) Ganglios pélvicos: metástasis en dos de dieciséis.\nTC: sin enfermedad a distancia.\n"
+)
+VARIANTS = {
+    "NFD": lambda text: unicodedata.normalize("NFD", text),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "capitals": str.upper,
+    "small letters": str.lower,
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "double spaces": lambda text: text.replace(" ", "  "),
+    "decimal point": lambda text: text.replace("4,5", "4.5"),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_text_saved_another_way_gives_the_same_findings(find, variant):
+    clean = shown(find(REPORT, *STEPS))
+    assert clean.startswith(
+        "tumour=45 node_count=2/16 nodes pelvic_nodes=present margins=negative lvi=present subserosa"
+    )
+    assert shown(find(VARIANTS[variant](REPORT), *STEPS)) == clean
 
 
 def known_phrases(language):

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 #: The most characters between two halves of one count, and the most parts that one total sums up.
-_NEAR, _MOST_PARTS = 300, 30
+_NEAR, _MOST_PARTS = 300, 40
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class Statement:
     is_fraction: bool = False
 
     @property
+    def is_own_part(self) -> bool:
+        return self.is_new_part and not self.is_total
+
+    @property
+    def has_result(self) -> bool:
+        """A form's "Number examined" counts, though the result is elsewhere."""
+        return self.positive is not None or self.is_form
+
+    @property
     def counts(self) -> tuple[int, int]:
         return self.positive or 0, self.examined or self.positive or 0
 
@@ -34,25 +44,35 @@ def counted(statements: Sequence[Statement]) -> list[Statement]:
     """The statements whose sum is the report's total."""
     kept: list[Statement] = []
     for one in _joined(statements):
-        is_unjudged = one.positive is None and not one.is_form
-        if is_unjudged or any(one.specimen == other.specimen and one.counts == other.counts for other in kept):
-            continue
-        positive, examined = _total(kept)
-        if not kept or (one.is_new_part and not one.is_total):
-            kept.append(one)
-        elif one.examined is None and one.counts[0] <= positive:
-            continue
-        elif all(other.examined is None for other in kept) and positive in one.counts:
-            kept = [one]
-        elif one.is_form or one.is_total:
-            is_fuller = one.counts != (positive, examined) or any(other.examined is None for other in kept)
-            if is_fuller and one.counts[0] >= positive and one.counts[1] >= examined:
-                kept = [one]
-        elif not _repeats(one, kept):
+        earlier = kept[-_MOST_PARTS:]
+        if _replaces(one, earlier):
+            kept[-_MOST_PARTS:] = [one]
+        elif _adds(one, earlier):
             kept.append(one)
     if len(kept) > 1 and _sums_up(kept[0], kept[1:]):
         return kept[:1]
     return [one for index, one in enumerate(kept) if not _is_broken_down(one, kept[index + 1 : index + _MOST_PARTS])]
+
+
+def _replaces(one: Statement, kept: Sequence[Statement]) -> bool:
+    """Whether it is a total that says more than the earlier statements do."""
+    positive, examined = _total(kept)
+    if not kept or one.is_own_part or not one.has_result or (one.examined is None and one.counts[0] <= positive):
+        return False
+    if all(other.examined is None for other in kept) and positive in one.counts:
+        return True
+    is_fuller = one.counts != (positive, examined) or any(other.examined is None for other in kept)
+    return (one.is_form or one.is_total) and is_fuller and one.counts[0] >= positive and one.counts[1] >= examined
+
+
+def _adds(one: Statement, kept: Sequence[Statement]) -> bool:
+    """Whether it counts nodes that the earlier statements do not."""
+    if not one.has_result or any(one.specimen == other.specimen and one.counts == other.counts for other in kept):
+        return False
+    if not kept or one.is_own_part:
+        return True
+    is_among_known = one.examined is None and one.counts[0] <= _total(kept)[0]
+    return not (is_among_known or one.is_form or one.is_total or _repeats(one, kept))
 
 
 def _joined(statements: Sequence[Statement]) -> list[Statement]:
@@ -94,7 +114,7 @@ def _repeats(one: Statement, kept: Sequence[Statement]) -> bool:
     names = set(one.specimen[1:])
     if any(one.counts == other.counts and names <= set(other.specimen) for other in kept):
         return True
-    runs = (kept[start:] for start in range(max(len(kept) - _MOST_PARTS, 0), len(kept) - 1))
+    runs = (kept[start:] for start in range(len(kept) - 1))
     return any(one.counts == _total(run) and all(names <= set(other.specimen) for other in run) for run in runs)
 
 
@@ -107,9 +127,8 @@ def _sums_up(first: Statement, parts: Sequence[Statement]) -> bool:
 
 def _is_broken_down(one: Statement, following: Sequence[Statement]) -> bool:
     """Whether it is a total that its parts follow, as in "5/22 (pelvic 2/10, aortic 3/12)"."""
-    if not following or (one.specimen[1:] and one.is_fraction and not one.positive):
+    is_named = bool(one.specimen[1:])
+    if not following or (is_named and (following[0].is_new_part or (one.is_fraction and not one.positive))):
         return False
-    if following[0].is_new_part and one.specimen[1:]:
-        return False
-    shortest = 2 if following[0].is_new_part or one.specimen[1:] else 1
-    return any(one.counts == _total(following[:stop]) for stop in range(shortest, len(following) + 1))
+    sums = list(accumulate((other.counts for other in following), lambda a, b: (a[0] + b[0], a[1] + b[1])))
+    return one.counts in sums[following[0].is_new_part or is_named :]
