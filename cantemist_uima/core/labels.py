@@ -35,7 +35,7 @@ LVI, PNI = "LVI", "PNI"
 INVASION = "INVASION"
 #: `value` is the source of the findings that follow, such as imaging or resection, or a phase such as relapse.
 SETTING = "SETTING"
-#: A search for distant metastasis. `value` is negative.
+#: A search for distant metastasis. `value` is negative, single or several.
 WORK_UP = "WORK_UP"
 #: `value` is female or male.
 SEX = "SEX"

@@ -17,6 +17,11 @@ _CONTRADICTED = Label("the facts contradict the stated {}", "los datos contradic
 _MAY_BE_LATER = Label(
     "the metastasis may be later than the diagnosis", "la metástasis puede ser posterior al diagnóstico"
 )
+_FOUND = {
+    "negative": Label("negative", "negativo"),
+    "single": Label("a single lesion", "lesión única"),
+    "several": Label("several lesions", "varias lesiones"),
+}
 _NAMES = ("t", "n", "m", "stage")
 
 
@@ -105,7 +110,7 @@ FIELDS = [
             Layer(
                 WORK_UP,
                 Label("Work-up", "Estudio de extensión"),
-                Choice({"negative": Label("negative", "negativo")}),
+                Choice(_FOUND),
                 Text(),
             ),
         ],

@@ -5,12 +5,14 @@ from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Obs
 from cantemist_uima.fields.base.places import TUMOR_SIZE, loinc, measured
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION, SETTING_LAYER
-from cantemist_uima.fields.staging.timeline import number_in, timeline
+from cantemist_uima.fields.staging.timeline import is_at_primary, number_in, timeline
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
+from cantemist_uima.oncology.groups import is_haematological, is_ill_defined
 from cantemist_uima.oncology.ranges import in_ranges
 
 _MILLIMETRES = Number(0.01, 500, unit="mm")
+#: Two scans of one tumour seldom differ by more than this factor.
+_ALIKE = 1.5
 #: From the plainest statement of a tumour's size to the vaguest.
 _KINDS = {
     "labelled": Label("under the tumour's size", "rotulado como tamaño tumoral"),
@@ -18,14 +20,6 @@ _KINDS = {
     "invasive": Label("of the invasive part", "del componente infiltrante"),
     "lesion": Label("of a lesion", "de una lesión"),
 }
-
-
-def _is_at_primary(case: Case, finding: Observation, vaguely: bool = True) -> bool:
-    """A region, a node or soft tissue that is named beside it does not tell where it is."""
-    site, primary = finding.site, case["site"]
-    if site and (site_group(site) == site_group(primary) or are_neighbours(site, primary)):
-        return True
-    return vaguely and (not site or site.startswith(("C49", "C76", "C77")))
 
 
 def _sizes(case: Case) -> list[Observation]:
@@ -36,11 +30,11 @@ def _sizes(case: Case) -> list[Observation]:
         return corrections[-1:]
     resected = [one for one in found if course.source(one) == RESECTION]
     resected = [one for one in resected if one.order == resected[0].order]
-    resected = [one for one in resected if _is_at_primary(case, one) or one.code != "lesion" or one.by_pathology]
-    early = [one for one in course.at_staging(found) if _is_at_primary(case, one) and one not in resected]
+    resected = [one for one in resected if is_at_primary(case, one) or one.code != "lesion" or one.by_pathology]
+    early = [one for one in course.at_staging(found) if is_at_primary(case, one) and one not in resected]
     early = [one for one in early if course.is_before_treatment(one)]
     # Of the lesions that scans find, one that is placed in the organ comes before one that is not placed.
-    placed = [one for one in early if _is_at_primary(case, one, vaguely=False) and course.source(one) == IMAGING]
+    placed = [one for one in early if is_at_primary(case, one, vaguely=False) and course.source(one) == IMAGING]
     early = placed or early
     clinical = ([one for one in early if course.source(one) == source] for source in (IMAGING, EXAMINATION, BIOPSY))
     choices = (*clinical, resected) if course.is_after_therapy else (resected, *clinical)
@@ -59,9 +53,11 @@ def _size(case: Case) -> Result | None:
     is_resected = timeline(case).source(found[0]) == RESECTION
     best = [one for one in found if _rank(one) == min(map(_rank, found))] if is_resected else found
     stated = [Result(number_in(one), [one]) for one in best]
-    chosen = max(stated, key=lambda one: one.value) if is_resected else stated[0]
+    # Of lesions that are not placed in the organ, the first is the likeliest to be the primary.
+    is_placed = is_resected or is_at_primary(case, found[0], vaguely=False)
+    chosen = max(stated, key=lambda one: one.value) if is_placed else stated[0]
     result = with_rivals(chosen, [*stated, *(Result(number_in(one), [one]) for one in found)])
-    others = [one.value for one in stated if one.value != chosen.value]
+    others = [one.value for one in stated if not 1 / _ALIKE < one.value / chosen.value < _ALIKE]
     is_doubtful = others and (not is_resected or len(stated) > 3)
     return result._replace(doubts=[conflict("size_mm", [chosen.value, *others])]) if is_doubtful else result
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.extent.lexicon import clauses_of, find_terms
-from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch
+from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch, term_at
 from cantemist_uima.annotators.extent.verdicts import denial_of, is_denied, is_doubted
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.core.spans import Span
@@ -45,12 +45,18 @@ def _took_place(terms: Sequence[Term], place: int) -> bool:
 
 
 class WorkUpAnnotator(PlainTextAnnotator):
-    """Finds statements that a search for distant metastasis found none.
+    """Finds that a search for distant metastasis found none, a single one or several.
 
-    `value` is negative. `code` is "staging" where the text calls the search a staging work-up.
+    `value` is negative, single or several. `code` is "staging" where the text calls the search a staging work-up.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
+        for clause, place in find_terms(document, Kind.HOW_MANY):
+            if _counts_metastases(clause.terms, place):
+                yield Span(*stretch(clause.terms, place), WORK_UP, value=clause.terms[place].value)
+        yield from self._negative(document)
+
+    def _negative(self, document: PlainText) -> Iterator[Span]:
         setting = ""
         for clause in clauses_of(document):
             setting = [setting, *clause.values(Kind.SETTING)][-1]
@@ -67,6 +73,13 @@ class WorkUpAnnotator(PlainTextAnnotator):
                     code="staging" if set(clause.values(Kind.DISTANT)) & set(_STAGING) else None,
                     value="negative",
                 )
+
+
+def _counts_metastases(terms: Sequence[Term], place: int) -> bool:
+    before, after = term_at(terms, place - 1), term_at(terms, place + 1)
+    beside = [term for term, gap in ((before, terms[place].gap), (after, after.gap)) if gap < 2]
+    has_noun = any(term.kind is Kind.METASTASIS or term.value in ("lesion", "vague") for term in beside)
+    return has_noun and not is_denied(terms, place)
 
 
 def _negative_work_up(clause: Clause, follows_scan: bool) -> tuple[int, int] | None:

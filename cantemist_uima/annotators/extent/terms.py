@@ -17,7 +17,7 @@ class Kind(StrEnum):
     MARGIN, STRUCTURE, FEATURE, HALF, SEEN = "margin", "structure", "feature", "half", "seen"
     NODE, METASTASIS, SUSPICIOUS, EXAMINED, COUNT = "node", "metastasis", "suspicious", "examined", "count"
     ABSENT, STATION, NUMBERED, SIDE, SCORE = "absent", "station", "numbered", "side", "score"
-    SETTING, PHASE, ZONE, DISTANT = "setting", "phase", "zone", "distant"
+    SETTING, PHASE, ZONE, DISTANT, HOW_MANY = "setting", "phase", "zone", "distant", "how many"
 
 
 class Term(NamedTuple):

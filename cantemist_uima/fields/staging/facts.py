@@ -18,7 +18,7 @@ CLINICAL, PATHOLOGICAL = "clinical", "pathological"
 _SPREAD_BELOW_IV = ("C62", "C73")
 _ANY_NODES = {"nodes", "micrometastases"}
 #: In characters.
-_BESIDE = 200
+_BESIDE, _FEW_WORDS = 200, 15
 #: A basis, a name ("t", "n" and "m" for the stated categories), a value, and the words that give it.
 Fact = tuple[str, str, Any, Observation | Evidence]
 
@@ -191,5 +191,13 @@ def _metastases(case: Case) -> Iterator[Fact]:
         if course.follows_operation((orders[first.document], first.begin)):
             yield CLINICAL, "unsure_spread", True, first
         yield from ((CLINICAL, f"to_{site}", True, source) for site, source in sites)
+    beyond_chest = [source for site, source in sites if site not in ("lung", "pleura")]
+    for one in course.findings(WORK_UP):
+        if one.value != "negative" and any(_are_adjacent(one, source) for source in beyond_chest):
+            yield CLINICAL, "several_metastases" if one.value == "several" else "single_metastasis", True, one
     for one in course.denials(WORK_UP):
         yield CLINICAL, "distant", False, one
+
+
+def _are_adjacent(one: Observation, other: Observation | Evidence) -> bool:
+    return one.document == other.document and max(one.begin, other.begin) - min(one.end, other.end) < _FEW_WORDS

@@ -7,6 +7,7 @@ from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.fields import Case, Choice, Label, Observation
 from cantemist_uima.fields.staging.sources import BIOPSY, IMAGING, RESECTION, Sources
 from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.groups import are_neighbours, site_group
 
 PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
 _THERAPIES = ("neoadjuvant", "adjuvant", "therapy")
@@ -25,6 +26,14 @@ def place(finding: Observation) -> Place:
 def is_stated(finding: Observation) -> bool:
     """The annotators of extent put a denial in the value, so only a person's `negated` withdraws a finding."""
     return bool(finding.value) and not finding.hypothetical and not (finding.negated and finding.by_person)
+
+
+def is_at_primary(case: Case, finding: Observation, vaguely: bool = True) -> bool:
+    """By the site that is named beside it. A region, a node or soft tissue does not tell where it is."""
+    site, primary = finding.site, case["site"]
+    if site and (site_group(site) == site_group(primary) or are_neighbours(site, primary)):
+        return True
+    return vaguely and (not site or site.startswith(("C49", "C76", "C77")))
 
 
 class Timeline:
@@ -47,6 +56,8 @@ class Timeline:
         # An operation or a treatment long before the tumour is first named was for something else.
         start = diagnosed[0], diagnosed[1] - _NEARBY
         events = [one for one in case.observations(SETTING) if not one.hypothetical and place(one) > start]
+
+        events = [one for one in events if one.value != RESECTION or is_at_primary(case, one)]
 
         def first(*values: str, after: Place = start) -> Place:
             return min((place(one) for one in events if one.value in values and place(one) > after), default=_NEVER)

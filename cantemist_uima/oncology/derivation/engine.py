@@ -167,9 +167,7 @@ def _stage(
     categories = {"t": "x", "n": "x"} | {axis: one.value for axis, one in found.items()}
     if categories.get("m", "x") == "x":
         categories["m"] = "0"
-    # A resection with no nodes is NX, which some groups allow.
-    has_n = "n" in found or facts.get("resection")
-    if not (("t" in found and has_n) or categories["m"] != "0" or categories["t"] in ("is", "a")):
+    if not ({"t", "n"} <= found.keys() or categories["m"] != "0" or categories["t"] in ("is", "a")):
         return None
     # A melanoma's T is always the pathologist's; only its nodes make the stage pathological.
     pathological = all(found[axis].pathological for axis in "tn" if axis in found)

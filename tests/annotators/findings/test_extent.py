@@ -168,8 +168,9 @@ def test_settings_are_marked_where_they_change(find):
 
 
 REPORT = (
-    "Sigmoidectomía 😀\nDIAGNÓSTICO:\nA) Adenocarcinoma de 4,5 × 3 cm que infiltra la subserosa.\nInvasión linfática: sí\n"
-    "Márgenes: libres\nB) Ganglios pélvicos: metástasis en dos de dieciséis.\nTC: sin enfermedad a distancia.\n"
+    "Sigmoidectomía 😀\nDIAGNÓSTICO:\nA) Adenocarcinoma de 4,5 × 3 cm que infiltra la subserosa.\n"
+    "Invasión linfática: sí\nMárgenes: libres\nB) Ganglios pélvicos: metástasis en dos de dieciséis.\n"
+    "TC: sin enfermedad a distancia.\n"
 )
 VARIANTS = {
     "NFD": lambda text: unicodedata.normalize("NFD", text),

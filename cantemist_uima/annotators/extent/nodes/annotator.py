@@ -142,10 +142,19 @@ class _Reader:
     def _mark(self, involved: bool, terms: Sequence[Term], heading: Sequence[Term], offsets: Offsets) -> None:
         stations = self._outline.stations(terms) or self._outline.stations(heading)
         stations = stations or [f"number_{number}" for number in specimen_numbers(heading)]
-        sides = [f"{term.value}_side" for term in (*terms, *heading) if term.kind is Kind.SIDE and stations]
+        sides = [f"{side}_side" for side in (*_sides(terms), *_sides(heading)) if stations]
         size = "micrometastases" if involved and any(term.value == "micro" for term in terms) else "nodes"
         codes = " ".join(dict.fromkeys((size, *stations, *sides)))
         self.states.append(Span(*offsets, NODE_STATE, code=codes, value=presence(involved)))
+
+
+def _sides(terms: Sequence[Term]) -> Iterator[str]:
+    """Those that stand beside the nodes or their station."""
+    named = (Kind.NODE, Kind.STATION, Kind.NUMBERED, Kind.NUMBER)
+    for place, term in enumerate(terms):
+        follows = term_at(terms, place - 1).kind in named and term.gap < 2
+        if term.kind is Kind.SIDE and (follows or term_at(terms, place + 1).adjoins(*named, within=1)):
+            yield term.value
 
 
 def _is_microscopic(terms: Sequence[Term], count: Count) -> bool:

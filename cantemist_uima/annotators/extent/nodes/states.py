@@ -97,7 +97,11 @@ def is_involved(phrase: Sequence[Term], node: int) -> bool | None:
     kinds = {term.kind for term in phrase}
     if kinds & {Kind.ABSENT, Kind.HEDGE, Kind.COUNT} or is_doubted(phrase, node):
         return None
-    is_abnormal = phrase[node].value == "enlarged" or Kind.SUSPICIOUS in kinds
+    is_abnormal = (
+        phrase[node].value == "enlarged"
+        or Kind.SUSPICIOUS in kinds
+        or any(term.value == "matted_nodes" for term in phrase)
+    )
     if is_denied(phrase, node):
         # "No nodes are identified" in a specimen tells nothing of them.
         return False if is_abnormal or not kinds.isdisjoint(_DISEASE) else None
