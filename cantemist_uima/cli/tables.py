@@ -3,10 +3,6 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from cantemist_uima.core.text import one_line
 
 _WIDTH_IN_A_PIPE = 400
@@ -14,6 +10,11 @@ _WIDTH_IN_A_PIPE = 400
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Empty columns are left out. Cells lose their control characters, which could steer a terminal."""
+    # Importing it takes 20 ms, which a quiet run is spared.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     cells = [["" if cell is None else one_line(str(cell)) for cell in row] for row in rows]
     kept = [index for index in range(len(headings)) if any(row[index] for row in cells)]
     table = Table(box=None, pad_edge=False)

@@ -12,15 +12,12 @@ from cantemist_uima.core.errors import CantemistError, NotTrainedError
 from cantemist_uima.core.locations import BUNDLED_MODELS, code_list, corpus_folder
 from cantemist_uima.core.privacy import as_private_as, with_contents
 from cantemist_uima.core.progress import duration, log
-from cantemist_uima.corpus.fetch import fetch_code_list, fetch_corpus
-from cantemist_uima.corpus.reading import read_corpus
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.pipeline.assembly import assemble
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.stand_in import plan_or_stand_in
 from cantemist_uima.pipeline.store import is_model
-from cantemist_uima.pipeline.training import train_pipeline
 
 
 def plan_or_train(spec: PipelineSpec, model: Path | None, only: Collection[str], may_train: bool) -> Plan:
@@ -41,6 +38,10 @@ def _train_command() -> str:
 
 
 def _train(spec: PipelineSpec, folder: Path, cause: str, may_train: bool) -> None:
+    from cantemist_uima.corpus.fetch import fetch_code_list, fetch_corpus
+    from cantemist_uima.corpus.reading import read_corpus
+    from cantemist_uima.pipeline.training import train_pipeline
+
     if is_model(folder):
         raise CantemistError(
             f"{cause} Training there would replace the model that {folder} holds. Run the pipeline that it was "

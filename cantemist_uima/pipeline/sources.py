@@ -21,8 +21,16 @@ from cantemist_uima.formats.inputs.tables.columns import SAMPLE_ROWS, Columns
 from cantemist_uima.formats.inputs.tables.rows import Layout, Row
 from cantemist_uima.formats.inputs.tables.surveying import surveyed
 from cantemist_uima.formats.options import ReadOptions
-from cantemist_uima.formats.report.html import DisplayedCas
 from cantemist_uima.lang.dates import DAY_FIRST, MONTH_FIRST
+
+
+class DisplayedCas(Cas):  # type: ignore[misc]
+    """A CAS that a notebook shows with its mentions highlighted."""
+
+    def _repr_html_(self) -> str:
+        from cantemist_uima.formats.report.html import notebook_html
+
+        return notebook_html(self)
 
 
 @dataclass(frozen=True)

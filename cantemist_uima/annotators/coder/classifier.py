@@ -13,12 +13,19 @@ class Classifier:
         """`cells` has the place of each weight in a flat matrix with a row for each feature."""
         self.values = values
         self._rows = dict(zip(features, range(len(features)), strict=True))
-        self._matrix = np.zeros((len(features), len(values)), np.float32)
-        self._matrix.flat[cells] = weights
+        # Only the cells that have a weight are kept, row after row: 99% of the histology's 8 million are empty.
+        rows, columns = np.divmod(cells, len(values))
+        order = np.argsort(rows, kind="stable")
+        self._columns, self._weights = columns[order], weights[order].astype(np.float32)
+        self._lengths = np.bincount(rows, minlength=len(features))
+        self._ends = np.cumsum(self._lengths)
 
     def scores(self, names: Iterable[str]) -> Floats:
-        rows = [row for row in map(self._rows.get, names) if row is not None]
-        return np.asarray(self._matrix.take(rows, axis=0).sum(axis=0, dtype=np.float64))
+        rows = np.array([row for row in map(self._rows.get, names) if row is not None], np.intp)
+        lengths = self._lengths[rows]
+        # The places of these rows' cells, one row after another.
+        places = np.arange(lengths.sum()) + (self._ends[rows] - lengths.cumsum()).repeat(lengths)
+        return np.asarray(np.bincount(self._columns[places], self._weights[places], len(self.values)), np.float64)
 
     def likeliest(self, scores: Floats, count: int) -> dict[str, float]:
         probabilities = softmax(scores)

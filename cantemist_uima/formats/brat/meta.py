@@ -14,8 +14,7 @@ from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.facts import Facts, facts_of, set_facts
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.typesystem import METADATA, STEP
-
-META_EXTENSION = ".meta"
+from cantemist_uima.formats.brat.standoff import META_EXTENSION
 
 
 class StoredStep(BaseModel, from_attributes=True):

@@ -9,6 +9,8 @@ from cantemist_uima.core.spans import Offsets
 
 #: Holds the lines of the file that a document was read from, where it has more than mentions can hold.
 SOURCE_TYPE = "cantemist.type.BratSource"
+#: Of the file beside it, with what brat has no place for.
+META_EXTENSION = ".meta"
 #: The attribute for each flag of a mention.
 FLAGS = {"negated": "Negated", "uncertain": "Uncertain", "historical": "Historical"}
 SUBJECT, NOTE = "Subject", "AnnotatorNotes"

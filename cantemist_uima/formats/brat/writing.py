@@ -11,10 +11,10 @@ from cantemist_uima.core.cas import Annotation, text_of
 from cantemist_uima.core.mentions import mentions
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.spans import Offsets, Span
-from cantemist_uima.formats.brat.meta import META_EXTENSION, write_meta
+from cantemist_uima.formats.brat.meta import write_meta
 from cantemist_uima.formats.brat.pairing import paired
 from cantemist_uima.formats.brat.reading import other_lines, span_of_line, spans_with_values
-from cantemist_uima.formats.brat.standoff import FLAGS, NOTE, SOURCE_TYPE, SUBJECT, Line, parse_standoff
+from cantemist_uima.formats.brat.standoff import FLAGS, META_EXTENSION, NOTE, SOURCE_TYPE, SUBJECT, Line, parse_standoff
 from cantemist_uima.formats.brat.values import SUBJECTS, Values, brat_label, note_text
 
 #: brat refuses a span's line if it holds a line break, and other readers split it at a tab.

@@ -13,19 +13,11 @@ from cantemist_uima.core.facts import Facts, filled_in, set_facts
 from cantemist_uima.core.mentions import move_to_gold
 from cantemist_uima.core.review import tidy_mentions
 from cantemist_uima.core.typesystem import METADATA, STEP
-from cantemist_uima.formats.brat.reading import read_brat
 from cantemist_uima.formats.brat.standoff import SOURCE_TYPE
-from cantemist_uima.formats.conll import read_conll
 from cantemist_uima.formats.inputs.decoding import decoded
 from cantemist_uima.formats.inputs.facts.headers import header_facts
 from cantemist_uima.formats.inputs.texts.markup import plain_cell, plain_file
 from cantemist_uima.formats.options import ReadOptions
-from cantemist_uima.formats.uima.inception_layers import restore_layers
-from cantemist_uima.formats.uima.json_cas import read_json_cas
-from cantemist_uima.formats.uima.layers import adopt_mentions
-from cantemist_uima.formats.uima.structures import text_view
-from cantemist_uima.formats.uima.xmi_reader import read_xmi
-from cantemist_uima.formats.uima.xml import typesystem_from
 
 #: A "cell" is in UTF-8 and may hold markup. A "plain" text is in UTF-8 and is taken as it is.
 Kind = Literal["text", "markup", "pdf", "word", "cell", "plain", "brat", "conll", "xmi", "json-cas"]
@@ -85,19 +77,19 @@ def read_cas(document: Document, options: ReadOptions, text: str | None = None) 
     if document.error:
         raise DocumentError(document.error)
     if document.kind in ("xmi", "json-cas"):
-        beside = () if document.companion is None else (document.companion,)
-        read = read_xmi if document.kind == "xmi" else read_json_cas
-        typesystem = typesystem_from(*options.typesystems, *beside)
-        cas = text_view(read(document.content, typesystem, document.origin, options.drop_undeclared), options.view)
-        restore_layers(cas)
-        tidy_mentions(cas)
-        return cas
-
+        return _read_uima(document, options)
     if document.kind in UNANNOTATED:
         cas = new_cas(_plain_text(document, options), document.name)
         stated = header_facts(text_of(cas), options, document.origin) if document.kind in REPORT_FILES else Facts()
         set_facts(cas, filled_in(document.facts, stated))
         return cas
+    return _read_corpus_file(document, options, text)
+
+
+def _read_corpus_file(document: Document, options: ReadOptions, text: str | None) -> Cas:
+    from cantemist_uima.formats.brat.reading import read_brat
+    from cantemist_uima.formats.conll import read_conll
+
     content = decoded(document.content, options.encoding)
     text_beside = None if document.companion is None else decoded(document.companion, options.encoding)
     if document.kind == "conll":
@@ -106,6 +98,22 @@ def read_cas(document: Document, options: ReadOptions, text: str | None = None) 
         raise DocumentError("there is no .txt file of the same name beside it.")
     cas = new_cas(text, document.name)
     read_brat(cas, content.removeprefix("\ufeff"), document.origin, document.meta, options.reviewed)
+    return cas
+
+
+def _read_uima(document: Document, options: ReadOptions) -> Cas:
+    from cantemist_uima.formats.uima.inception_layers import restore_layers
+    from cantemist_uima.formats.uima.json_cas import read_json_cas
+    from cantemist_uima.formats.uima.structures import text_view
+    from cantemist_uima.formats.uima.xmi_reader import read_xmi
+    from cantemist_uima.formats.uima.xml import typesystem_from
+
+    beside = () if document.companion is None else (document.companion,)
+    read = read_xmi if document.kind == "xmi" else read_json_cas
+    typesystem = typesystem_from(*options.typesystems, *beside)
+    cas = text_view(read(document.content, typesystem, document.origin, options.drop_undeclared), options.view)
+    restore_layers(cas)
+    tidy_mentions(cas)
     return cas
 
 
@@ -133,6 +141,8 @@ def read_annotated(document: Document, options: ReadOptions, text: str | None = 
     """For training, scoring and converting: the document's mentions are `EntityMention`s."""
     cas = read_cas(document, options, text)
     if document.kind in ("xmi", "json-cas"):
+        from cantemist_uima.formats.uima.layers import adopt_mentions
+
         adopt_mentions(cas, options.layer, document.origin)
     return cas
 

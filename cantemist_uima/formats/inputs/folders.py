@@ -6,7 +6,7 @@ from functools import cache
 
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import FILE_BYTES, TEXT_BYTES
-from cantemist_uima.formats.brat.meta import META_EXTENSION
+from cantemist_uima.formats.brat.standoff import META_EXTENSION
 from cantemist_uima.formats.inputs.documents import Document, Kind
 from cantemist_uima.formats.inputs.files import InputFile, split_name
 from cantemist_uima.formats.uima.xml import TYPESYSTEM_FILE

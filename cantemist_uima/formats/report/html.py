@@ -49,11 +49,8 @@ def write_index(folder: Path, title: str, lines: Iterable[Mapping[str, Any]]) ->
     write_list(folder, Listed(title, entries, kinds, (chip for entry in entries() for chip in entry.chips)), _english())
 
 
-class DisplayedCas(Cas):  # type: ignore[misc]
-    """A CAS that a notebook shows with its mentions highlighted."""
-
-    def _repr_html_(self) -> str:
-        labels = Labels(schema_in(self), "en")
-        marks = mention_marks(mention_rows(self, ""), labels)
-        body = highlighted(text_of(self), marks, details_attribute="title")
-        return rendered("text.html", labels, body=body, legend=legend(marks, labels), language=language_code(self))
+def notebook_html(cas: Cas) -> str:
+    labels = Labels(schema_in(cas), "en")
+    marks = mention_marks(mention_rows(cas, ""), labels)
+    body = highlighted(text_of(cas), marks, details_attribute="title")
+    return rendered("text.html", labels, body=body, legend=legend(marks, labels), language=language_code(cas))
