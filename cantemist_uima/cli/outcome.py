@@ -15,10 +15,12 @@ from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.destination import FAILURES_FILE
 from cantemist_uima.execution.run import FEW_DOCUMENTS, Outcome
+from cantemist_uima.fields import RecordOptions
+from cantemist_uima.formats.options import WriteOptions
 from cantemist_uima.pipeline.tables import tumour_rows
 
-#: A narrower terminal shows the codes of sites and histologies without their names.
-_WIDTH_FOR_NAMES = 110
+#: In columns of the terminal: what it takes to show these beside the codes.
+_WIDTH_FOR_TREATMENTS, _WIDTH_FOR_NAMES = 120, 180
 _LANGUAGE_NAMES = {
     "ca": "Catalan",
     "de": "German",
@@ -43,36 +45,43 @@ def _row(name: str, mention: Sequence[Any]) -> list[object]:
     return [name, f"{begin}-{end}", text, code, confidence and f"{confidence:.2f}", status]
 
 
-def _print_tumours(summaries: Sequence[Any], language: str) -> None:
-    rows, is_narrow = [], sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDTH_FOR_NAMES
-    for row in tumour_rows(summaries, language):
-        if is_narrow:
+def _print_tumours(summaries: Sequence[Any], options: WriteOptions) -> None:
+    """The chief columns, as far as the terminal has room for them. A stage that is not stated is the derived one."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_FOR_NAMES
+    rows = []
+    for row in tumour_rows(summaries, options.language, RecordOptions(options.tnm_edition)):
+        if width < _WIDTH_FOR_NAMES:
             row["site_name"] = row["term"] = None
+        derived = _joined(*(row[f"derived_{axis}"] and axis.upper() + row[f"derived_{axis}"] for axis in "tnm"))
+        tnm, stage = row["tnm"] or derived, row["stage"] or row["derived_stage"]
+        person = _joined(row["sex"] and row["sex"][0].upper(), None if row["age"] is None else str(row["age"]))
         code = row["histology"] and f"{row['histology']}/{row['behaviour'] or '?'}"
-        rows.append(
-            [
-                row["patient"],
-                "yes" if row["reportable"] else "no",
-                row["date"],
-                _joined(row["site"], row["site_name"], row["laterality"]),
-                _joined(code, row["term"]),
-                _joined(row["tnm"], row["stage"]),
-                row["review"],
-            ]
-        )
-    print_table(["patient", "reportable", "date", "site", "histology", "stage", "review"], rows)
+        has_room = width >= _WIDTH_FOR_TREATMENTS
+        cells = {
+            "patient": row["patient"],
+            "reportable": "yes" if row["reportable"] else "no",
+            "sex, age": has_room and person,
+            "incidence": row["reportable"] and row["incidence_date"],
+            "site": _joined(row["site"], row["site_name"], row["laterality"]),
+            "histology": _joined(code, row["term"]),
+            "stage": row["reportable"] and (_joined(tnm, stage) if has_room else stage or tnm),
+            "treatments": has_room and ", ".join(row["treatments"] or ()),
+            "review": row["review"],
+        }
+        rows.append({heading: cell or None for heading, cell in cells.items()})
+    print_table(list(rows[0]), [list(row.values()) for row in rows])
 
 
 def _joined(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
-def _preview(outcome: Outcome, language: str) -> None:
+def _preview(outcome: Outcome, options: WriteOptions) -> None:
     documents = outcome.done + outcome.skipped + outcome.failed
     if outcome.tumours:
         # A patient's record would be wrong without one of their documents.
         if len(outcome.tumours) == outcome.done + outcome.skipped:
-            _print_tumours(outcome.tumours, language)
+            _print_tumours(outcome.tumours, options)
     elif documents <= FEW_DOCUMENTS:
         rows = [_row(name, mention) for (_, name), found in sorted(outcome.preview.items()) for mention in found]
         if rows:
@@ -90,10 +99,10 @@ def warn_of_languages(documents: Counter[str]) -> None:
         )
 
 
-def report(outcome: Outcome, out: Path, show_mentions: bool, language: str = "en") -> None:
+def report(outcome: Outcome, out: Path, options: WriteOptions, show_mentions: bool) -> None:
     """The tumours or the mentions of a few documents go to standard output, and the summary to standard error."""
     if show_mentions and not outcome.stopped:
-        _preview(outcome, language)
+        _preview(outcome, options)
     parts = [_counted(outcome.done + outcome.skipped, "document"), _counted(outcome.mentions, "mention")]
     if outcome.skipped:
         parts[0] += f" ({outcome.skipped:,} from the earlier run)"

@@ -72,7 +72,7 @@ def run(
             asked = "--per-tumour" if write.per_tumour else f"--to {write.format}"
             raise CantemistError(f"{asked} needs a step that links tumours. Run registry in place of {pipeline}.")
         outcome = run_job(job, paths, out, start_engine, resume, writing.overwrite)
-        report(outcome, out, show_mentions=not quiet, language=write.language)
+        report(outcome, out, write, show_mentions=not quiet)
 
 
 @with_option_groups
@@ -94,4 +94,4 @@ def convert(
 
         job = Job(reading.options(), writing.options(output))
         outcome = run_job(job, inputs, output, workers.starter(), resume, writing.overwrite)
-        report(outcome, output, show_mentions=False)
+        report(outcome, output, job.write, show_mentions=False)

@@ -9,6 +9,7 @@ from typing import Any
 
 from cantemist_uima.core import delimited
 from cantemist_uima.core.errors import CantemistError, DocumentError
+from cantemist_uima.core.progress import log
 from cantemist_uima.evaluation.record_columns import Columns
 from cantemist_uima.fields import InvalidValue, schema_of
 from cantemist_uima.fields.morphology import HISTOLOGY
@@ -24,6 +25,7 @@ from cantemist_uima.formats.options import ReadOptions
 Grid = list[tuple[str, Sequence[object]]]
 #: The cell of a key that a line of JSON lacks. A null says that nothing is stated.
 _UNLABELLED = object()
+_ESSENTIAL = ("reportable", "site", "histology", "behaviour")
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Table:
     columns: set[str]
     #: A patient who is listed as having no tumour has an empty list.
     patients: dict[str, list[Entry]] = field(default_factory=dict)
+    #: By column, what is wrong with each cell that is left unscored.
+    unreadable: dict[str, list[str]] = field(default_factory=dict)
 
 
 def is_record_table(path: Path) -> bool:
@@ -83,6 +87,8 @@ def read_table(path: Path, options: ReadOptions, columns: Columns) -> Table:
                 _add_row(table, place, columns, {column: row[at] for column, at in positions.items() if at < len(row)})
     except CantemistError as error:
         raise CantemistError(str(error) if str(error).startswith(str(path)) else f"{path}: {error}") from None
+    for faults in table.unreadable.values():
+        log.warning("%s: %s. Such cells are not scored: %d", path, faults[0], len(faults))
     if not table.patients:
         raise CantemistError(f"{path}: it has no row of data.")
     return table
@@ -97,12 +103,20 @@ def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object
     if not patient:
         raise CantemistError(f"{place}: it has no patient.")
     review, doubted = (cells.pop(name, None) or "" for name in ("review", "review_fields"))
-    values = {column: _values(place, columns, column, cell) for column, cell in cells.items()}
+    values = {}
+    for column, cell in cells.items():
+        try:
+            values[column] = [value for text in _texts(cell) for value in columns.values(column, text)]
+        except InvalidValue as error:
+            _unreadable(table, columns, column, f"{place}: its {column} is not {error.expected.en}")
     for column, value in columns.schema.expanded({"tnm": cell_text(cells.get("tnm"))}).items():
         if "tnm" in cells and columns.schema.shows(column):
             values[column] = values.get(column) or ([value] if value else [])
     if behaviours := list(filter(None, map(HISTOLOGY.behaviour, _texts(cells.get("histology"))))):
         values["behaviour"] = values.get("behaviour") or behaviours
+    if "incidence_date" in values:
+        # Registries count cases by year, and a narrative often dates the biopsy loosely.
+        values["incidence_year"] = [date[:4] for date in values["incidence_date"]]
     table.columns |= values.keys()
     tumours = table.patients.setdefault(patient.removeprefix("'"), [])
     if values.pop("reportable", None) != ["false"] and (values.get("site") or values.get("histology")):
@@ -115,12 +129,12 @@ def _texts(cell: object) -> list[str]:
     return [cell_text(item) or "" for item in (cell if isinstance(cell, list) else [cell])]
 
 
-def _values(place: str, columns: Columns, column: str, cell: object) -> list[str]:
-    try:
-        return [value for text in _texts(cell) for value in columns.values(column, text)]
-    except InvalidValue as error:
+def _unreadable(table: Table, columns: Columns, column: str, fault: str) -> None:
+    """A registry may keep a further column in codes of its own, which is no reason to score nothing."""
+    if column in _ESSENTIAL or column in columns.given:
         hint = " A spreadsheet may have made a date of it." if column == "histology" else ""
-        raise CantemistError(f"{place}: its {column} is not {error.expected.en}.{hint}") from None
+        raise CantemistError(f"{fault}.{hint}") from None
+    table.unreadable.setdefault(column, []).append(fault)
 
 
 def _grids(path: Path, options: ReadOptions, columns: Columns) -> Iterator[Grid]:

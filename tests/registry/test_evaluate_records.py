@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import cli, write
 
+from cantemist_uima.core.locations import PIPELINES
 from cantemist_uima.evaluation.record_columns import Columns
 from cantemist_uima.fields import schema_of
 
@@ -87,6 +88,30 @@ def test_every_way_of_saving_the_table_gives_the_same_scores():
     assert [report(file) for file in files] == [expected] * len(files)
     renamed = write(Path("c.csv"), as_text([["Cód", "Dónde", *TABLE[0][2:]], *TABLE[1:]]).encode("cp1252"))
     assert report(renamed, "--patient-column", "cod", "--column", "site=Dónde", "--encoding", "cp1252") == expected
+
+
+def test_further_columns_are_scored_and_a_cell_in_the_registrys_own_codes_is_left_out():
+    further = {"sex": "male", "ecog": 0, "treatments": ["surgery", "hormone"], "review_fields": ["treatments"]}
+    write(Path("records.jsonl"), "".join(json.dumps(record | further) + "\n" for record in RECORDS[:2]))
+    gold = write(Path("a.csv"), "NHC;Topo;Sexo;ECOG;Tratamientos\n7;C50;Varón;0;Cirugía, QT\n8;C34;M;1;\n")
+    result = cli("evaluate", gold, "records.jsonl", "--json")
+    scores = json.loads(result.stdout)
+    assert {name: (one["gold"], one["predicted"], round(one["f1"], 2)) for name, one in scores["stated"].items()} == {
+        "sex_and_age": (1, 1, 1),
+        "recurrence_and_ecog": (2, 2, 0.5),
+        "treatments": (2, 4, 0.33),
+    }
+    assert {name: (one["right"], one["of"]) for name, one in scores["values"].items()} == {
+        "unflagged": (2, 3),
+        "flagged": (1, 4),
+    }
+    assert "line 3: its sex is not female or male. Such cells are not scored: 1" in result.stderr
+
+
+def test_the_bundled_example_agrees_with_its_registry():
+    cli("run", "registry", "--per-tumour", "-o", "a.jsonl")
+    scores = json.loads(cli("evaluate", PIPELINES / "examples/registro.csv", "a.jsonl", "--json", "--errors").stdout)
+    assert scores["errors"] == [] and {"incidence_date", "derived_stage"} <= scores["stated"].keys()
 
 
 def test_a_table_that_lists_non_cases_leaves_other_patients_out():
