@@ -59,9 +59,14 @@ def morphology_mentions(cas: Cas) -> list[Annotation]:
     return [mention for mention in mentions(cas) if is_morphology(mention)]
 
 
-def sources_of(mention: Annotation | Span) -> set[str]:
+def sources_of(mention: Annotation | Span) -> frozenset[str]:
     """The steps that found it."""
-    return set(mention.source.split("+")) if mention.source else set()
+    return _steps_in(mention.source)
+
+
+@lru_cache(maxsize=256)
+def _steps_in(source: str | None) -> frozenset[str]:
+    return frozenset(source.split("+") if source else ())
 
 
 def span_of(item: Annotation) -> Span:
@@ -102,6 +107,7 @@ def _stamp_of_values(section: str | None, *reviewed: Any) -> tuple[str, str]:
     return text, "-".join(map(_short_checksum, reviewed))
 
 
+@lru_cache(maxsize=4096)
 def _short_checksum(value: object) -> str:
     return f"{zlib.crc32(str(value or '').encode()) & 0xFFFF:04x}"
 
@@ -181,14 +187,19 @@ def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
     spans = in_text_order(spans)
     layers, sources = set(map(layer_of, spans)), set[str]().union(*map(sources_of, spans))
     present = [item for item in cas.select(MENTION) if item.begin < item.end] if spans else []
-    taken = {layer: SpanIndex(span_of(item) for item in present if layer_of(item) == layer) for layer in layers}
+    in_layers = [span_of(item) for item in present if layer_of(item) in layers]
     # A mention that a person has moved to another layer must not come back in its old one.
-    corrected = SpanIndex(span_of(item) for item in present if sources & sources_of(item) and is_corrected(item))
+    corrected = [span_of(item) for item in present if not sources.isdisjoint(sources_of(item)) and is_corrected(item)]
+    if in_layers or corrected:
+        taken, moved = SpanIndex(in_layers), SpanIndex(corrected)
+        spans = [
+            span
+            for span in spans
+            if all(layer_of(other) != layer_of(span) for other in taken.overlapping(span.begin, span.end))
+            and not any(sources_of(span) & sources_of(other) for other in moved.overlapping(span.begin, span.end))
+        ]
     for span in spans:
-        if taken[layer_of(span)].overlapping(span.begin, span.end):
-            continue
-        if not any(sources_of(span) & sources_of(other) for other in corrected.overlapping(span.begin, span.end)):
-            mark_as_own(add_mention(cas, span))
+        mark_as_own(add_mention(cas, span))
 
 
 def has_gold(cas: Cas) -> bool:

@@ -44,7 +44,7 @@ class Layers:
     def clear_own(self, cas: Cas) -> None:
         """Before any step: the mentions that these same steps made."""
 
-        def is_stale(sources: set[str]) -> bool:
+        def is_stale(sources: frozenset[str]) -> bool:
             return bool(sources & self._rerun) and not any(sources <= kept for kept in self._not_rerun)
 
         remove_all(cas, [mention for mention in own_mentions(cas) if is_stale(sources_of(mention))])

@@ -81,6 +81,8 @@ def test_names(found, text, expected):
         ("Frozen section diagnosis: carcinoma.", "uncertain"),
         ("Her sister was diagnosed with melanoma.", "family_member"),
         ("Her husband is being treated for lymphoma.", "other"),
+        ("Her sister, with lymphoma, lives nearby.", "family_member"),
+        ("Family history: father, stroke. CT of the chest is clear. Seminoma.", ""),
         ("History of seminoma.", "historical"),
         ("Biopsy: consistent with seminoma.", ""),
         ("Adenocarcinoma, margins negative.", ""),

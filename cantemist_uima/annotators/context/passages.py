@@ -32,6 +32,8 @@ from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import SECTION
 from cantemist_uima.lang.layout import (
     BLANK_LINE,
+    IMAGING,
+    LINE_BREAK,
     LIST_ITEM,
     TISSUE,
     is_field,
@@ -100,12 +102,20 @@ class Passages:
             reading = self.reading(index)
             is_after_an_entry = index > 0 and self.offsets[index - 1][1] > heading_end + 1
             is_new_heading = is_after_an_entry and role is Role.FAMILY and self._is_unknown_heading(index, reading)
-            if is_new_heading or (is_after_an_entry and _opens_with_verb(reading)):
+            is_new_test = is_after_an_entry and role is Role.FAMILY and self._opens_with_test(reading, heading_end)
+            if is_new_heading or is_new_test or (is_after_an_entry and _opens_with_verb(reading)):
                 return reading.tokens[0][0]
             for first in reading.hits:
                 if reading.has(first, *groups) and reading.tokens[first][0] > section.begin:
                     return reading.tokens[first][0]
         return int(section.end)
+
+    def _opens_with_test(self, reading: Reading, heading_end: int) -> bool:
+        """In a note that is one line, a sentence that opens with a scan and names no relative is the patient's."""
+        if any(rule.category in PEOPLE for hit in reading.hits.values() for rule in hit.rules):
+            return False
+        is_scan = IMAGING in self._cues.layout.examinations(" ".join(reading.written[:2]))
+        return is_scan and not LINE_BREAK.search(self.text, heading_end, reading.tokens[0][0])
 
     def _is_unknown_heading(self, index: int, reading: Reading) -> bool:
         """A short line that ends in a colon or stands out in capitals, and names no person."""

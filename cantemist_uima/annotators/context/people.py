@@ -40,7 +40,7 @@ def person_scope(reading: Reading, person: Hit, rule: Rule) -> range:
         if has_finding and is_next_verb and not reading.has(stop, LINK):
             break
         if not is_linked:
-            if stop - start > _FURTHEST_LINK or _is_loose_with(reading, stop):
+            if stop - start > _FURTHEST_LINK or (_is_loose_with(reading, stop) and not _is_subject(reading, person)):
                 break
             is_linked = _links(reading, stop, start, bool(is_companion))
         has_finding |= stop in reading.name_starts
@@ -52,6 +52,11 @@ def _is_loose_with(reading: Reading, index: int) -> bool:
     """In "vive con su hija, con diagnóstico de…", the "con" after the comma is the patient's. Not so after an age."""
     is_with = reading.words[index] == "," and reading.word(index + 1) in reading.grammar.with_
     return is_with and not (reading.word(index - 1).isdigit() or reading.word(index - 2).isdigit())
+
+
+def _is_subject(reading: Reading, person: Hit) -> bool:
+    """Whether the person opens the sentence, as in "su hermana, con cáncer de mama, …"."""
+    return all(word in reading.grammar.article for word in reading.words[: person.first])
 
 
 def _links(reading: Reading, index: int, start: int, is_companion: bool) -> bool:

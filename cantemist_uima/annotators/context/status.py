@@ -59,7 +59,9 @@ def status_of(
     if HEDGE in kinds and passages.is_tissue_result(reading.tokens[0][0], mention.begin):
         kinds.remove(HEDGE)
 
-    answer = passages.forms.answer(passages.text, *offsets, passages.has_boxes)
+    # A result says so in its value, and only a tick box can overrule it.
+    is_asked = passages.has_boxes or not is_result
+    answer = passages.forms.answer(passages.text, *offsets, passages.has_boxes) if is_asked else None
     if answer and (answer.is_box or not is_result):
         kinds = _answered(kinds, answer, is_denied_before=any(_denies_ahead(scope) for scope in held))
         evidence.append(Evidence(answer.kind, answer.offsets, offsets))
