@@ -24,5 +24,6 @@ steps:
   - methods
   - treatments
   - recurrence
+  - metastases
   - ecog
   - tumours

@@ -1,10 +1,11 @@
 """Whether the tumour has spread beyond the regional nodes."""
 
-from cantemist_uima.core.labels import METASTASIS, RECURRENCE, STAGE, TNM, WORK_UP
+from cantemist_uima.core.labels import RECURRENCE, STAGE, TNM, WORK_UP
 from cantemist_uima.fields import Case, Concept, Field, Flag, Label, Mcode, Observation, Omop, Result
 from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.places import SECONDARY_CONDITION
 from cantemist_uima.fields.base.summary import UNNAMED
+from cantemist_uima.fields.course.spread import distant_places, is_implied
 from cantemist_uima.oncology.groups import is_haematological
 from cantemist_uima.oncology.spread import stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
@@ -32,7 +33,7 @@ def _spread(case: Case) -> Result | None:
         if account.tumour.by_pathology and site[:3] != case["site"][:3] and site.startswith(DISTANT_ORGANS):
             return account_result(account, "site", True)
     # A document may name the metastasis and not the tumour, or only suspect the tumour.
-    stated = [one for one in case.observations(METASTASIS) if one.affirmed]
+    stated = [one for one in distant_places(case) if not is_implied(one)]
     stated += [one for one in case.observations(TNM) + case.observations(STAGE) if _says_spread(case, one)]
     return Result(True, stated[:1]) if stated else _denial(case)
 

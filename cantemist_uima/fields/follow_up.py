@@ -1,9 +1,10 @@
 """What followed the diagnosis: recurrence, the sites of distant spread, and performance status."""
 
-from cantemist_uima.core.labels import ECOG, METASTASIS, RECURRENCE
+from cantemist_uima.core.labels import ECOG, METASTASIS, RECURRENCE, SETTING
 from cantemist_uima.fields import (
     Case,
     Choice,
+    Code,
     Concept,
     Field,
     Flag,
@@ -17,8 +18,9 @@ from cantemist_uima.fields import (
     Result,
 )
 from cantemist_uima.fields.base.places import ECOG_STATUS, SECONDARY_CONDITION, elements, loinc, measured
+from cantemist_uima.fields.course.spread import distant_places, is_implied
 from cantemist_uima.fields.course.story import days_between, holds, place, story
-from cantemist_uima.fields.course.therapy import given, operations_on_primary
+from cantemist_uima.fields.course.therapy import operations_on_primary
 from cantemist_uima.fields.staging.timeline import PRESENCE
 
 _PLACES = {
@@ -45,6 +47,7 @@ _SECONDARY = {
     "distant_nodes": "C77.9",
     "other": "C79.8",
 }
+_TOPOGRAPHY = Code(r"C\d\d(?:\.\d)?(?: implied)?", "C22")
 #: In days: spread that is found sooner after the operation was there all along.
 _DISEASE_FREE = 180
 
@@ -62,19 +65,24 @@ def _recurrence(case: Case) -> Result | None:
 
 def _later_spread(case: Case, denials: list[Observation]) -> Observation | None:
     """The first distant metastasis, if it was found long after the primary was removed or the disease had cleared."""
-    first = next(filter(holds, case.observations(METASTASIS)), None)
-    if not first or case["m"] == "1" or not given(case):
+    progressions = [one for one in case.observations(SETTING) if one.value == "progression" and one.affirmed]
+    spread = [one for one in distant_places(case) if not is_implied(one)]
+    if denials and (since := [one for one in (*spread, *progressions) if place(one) > place(denials[-1])]):
+        return since[0]
+    first = next(iter(spread), None)
+    if not first or case["m"] == "1":
         return None
     if any(place(one) < place(first) for one in denials):
         return first
     operation = next((one for one in operations_on_primary(case) if place(one) < place(first)), None)
-    removed, found = operation and (story(case).when(operation) or case["incidence_date"]), story(case).when(first)
+    dated, found = operation and story(case).date_beside(operation), story(case).when(first)
+    removed = dated.value if dated else operation and case["incidence_date"]
     return first if removed and found and days_between(removed, found) > _DISEASE_FREE else None
 
 
 def _metastasis_sites(case: Case) -> Result | None:
-    stated = case.stated("metastasis_sites") if case["distant_metastasis"] else []
-    first = {site: one.sources[0] for one in reversed(stated) for site in one.value}
+    found = distant_places(case) if case["distant_metastasis"] else []
+    first = {one.value: one for one in sorted(found, key=lambda one: (one.is_ambiguous, is_implied(one)))[::-1]}
     sites = [site for site in _PLACES if site in first]
     return Result(sites, [first[site] for site in sites]) if sites else None
 
@@ -105,7 +113,7 @@ FIELDS = [
         ListOf(Choice(_PLACES)),
         Label("Sites of metastasis", "Localizaciones metastásicas"),
         Label("Where distant spread is affirmed at any time.", "Dónde se afirman metástasis en algún momento."),
-        layers=[METASTASIS],
+        layers=[Layer(METASTASIS, Label("Metastasis", "Metástasis"), Choice(_PLACES), _TOPOGRAPHY)],
         merge=_metastasis_sites,
         standards=[
             Omop("measurement"),

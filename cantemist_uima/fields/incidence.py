@@ -7,16 +7,15 @@ from cantemist_uima.core.labels import RECURRENCE, SETTING
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.proofs import Proof, proofs
+from cantemist_uima.fields.course.proofs import REPORTING, Proof, proofs
 from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
-from cantemist_uima.fields.course.therapy import given
+from cantemist_uima.fields.course.therapy import given, operations_on_primary
 
 _INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
 _SWAPPED = Label("day and month may be swapped", "día y mes pueden estar cambiados")
-#: In days: a report follows its specimen within the first; a work-up, from symptom to biopsy, lasts the second.
-_REPORTING, _WORK_UP = 100, 150
-#: In characters: a date that is further back than this may be of something else.
-_NEARBY = 1500
+#: In days: a work-up, from symptom to biopsy; and a specimen's way to the laboratory, and on to its report.
+_WORK_UP, _TO_RECEIPT, _TO_REPORT = 150, 5, 35
+_WITHOUT_MICROSCOPE = ("death_certificate", "clinical", "investigation", "marker")
 _NEVER = 10**9, 0
 
 
@@ -36,7 +35,7 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
     dates, issued = story(case).dates(proof.name.order), proof.name.date
     whole = [one for one in dates if len(one.value) == len("YYYY-MM-DD")]
     latest = issued or max((one.value for one in whole if event_of(one) not in ("other", "birth")), default="")
-    recent = [one for one in whole if latest and -_REPORTING < days_between(one.value, latest) < _REPORTING]
+    recent = [one for one in whole if latest and -REPORTING < days_between(one.value, latest) < REPORTING]
     own = [one for one in recent if not one.historical] or recent
     beside = proof.specimen and story(case).date_beside(proof.specimen)
     taken = [one for one in own if event_of(one) in ("specimen", "operation")]
@@ -48,9 +47,20 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
         sorted(plain, key=lambda one: one.value),
         [one for one in own if event_of(one) == "report"],
     )
-    if chosen := next((choice[0] for choice in choices if choice), None):
+    chosen = next((choice[0] for choice in choices if choice), None)
+    if not chosen or event_of(chosen) in ("receipt", "report"):
+        chosen = _in_other_document(case, chosen.value if chosen else issued, chosen) or chosen
+    if chosen:
         return _Candidate(chosen.value, [chosen])
     return _Candidate(issued, [proof.name], rule="the report's date") if issued else None
+
+
+def _in_other_document(case: Case, day: str | None, known: Observation | None) -> Observation | None:
+    """The surgeon's or the endoscopist's own note dates the specimen."""
+    wait = _TO_RECEIPT if known and event_of(known) == "receipt" else _TO_REPORT
+    taken = (one for order in range(len(case.documents)) for one in story(case).dates(order, "specimen", "operation"))
+    fitting = [one for one in taken if day and len(one.value) == len(day) and 0 <= days_between(one.value, day) <= wait]
+    return max(fitting, key=lambda one: one.value, default=None)
 
 
 def _of_note(case: Case, proof: Proof) -> _Candidate | None:
@@ -59,7 +69,7 @@ def _of_note(case: Case, proof: Proof) -> _Candidate | None:
     if beside := told.date_beside(anchor) or told.date_beside(proof.name):
         return _Candidate(beside.value, [beside])
     earlier = None if proof.name.historical else told.date_before(anchor)
-    if earlier and proof.name.date and 0 <= days_between(earlier.value, proof.name.date) < _REPORTING:
+    if earlier and proof.name.date and 0 <= days_between(earlier.value, proof.name.date) < REPORTING:
         return _Candidate(earlier.value, [earlier], event_of(earlier) in ("specimen", "operation"))
     return _Candidate(earlier.value[:7], [earlier], is_stated=False) if earlier else None
 
@@ -83,8 +93,8 @@ def _by_microscopy(case: Case) -> Iterator[_Candidate]:
             continue
         seen.add(key)
         found = _of_report(case, proof) if proof.is_report else _of_note(case, proof)
-        if found and not _is_of_relapse(case, proof.name, proof.is_report):
-            yield found._replace(is_stated=found.is_stated and not is_late)
+        if found and not is_late and not _is_of_relapse(case, proof.name, proof.is_report):
+            yield found
 
 
 def _is_of_relapse(case: Case, name: Observation, is_report: bool = False) -> bool:
@@ -100,10 +110,10 @@ def _as_told(case: Case) -> Iterator[_Candidate]:
         is_early = place(name) < turns.get(name.order, _NEVER) and not _is_of_relapse(case, name)
         if dated and not name.uncertain and (is_early or event_of(dated) == "diagnosis" or name.historical):
             yield _Candidate(dated.value, [dated, name], name.value == "primary" or event_of(dated) == "diagnosis")
-    for treatment in given(case):
-        if dated := story(case).date_beside(treatment):
-            is_operation = treatment.value == "surgery"
-            yield _Candidate(dated.value if is_operation else dated.value[:4], [dated, treatment], is_stated=False)
+    for operation in operations_on_primary(case)[:1]:
+        is_first_treatment = place(operation) < turns.get(operation.order, _NEVER) and operation == given(case)[0]
+        if is_first_treatment and (dated := story(case).date_beside(operation)):
+            yield _Candidate(dated.value, [dated, operation], is_stated=False)
 
 
 def _without_microscopy(case: Case) -> _Candidate | None:
@@ -116,11 +126,14 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     if not name or first.tumour.historical:
         return None
     scans = [one for one in case.patient_observations(SETTING) if one.value == "imaging" and one.order == first.order]
-    dated = next(filter(None, map(story(case).date_beside, scans)), None) or story(case).date_before(name)
+    scans = [one for one in scans if one.begin < name.end]
+    dated = next(filter(None, map(story(case).date_beside, reversed(scans))), None) or story(case).date_before(name)
+    if place(name) > case.shared(_turning_points).get(name.order, _NEVER) or _is_of_relapse(case, name):
+        return None
     if dated:
         return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
     is_treated = any(one.order == first.order for one in given(case))
-    if not first.date or is_treated:
+    if not first.date or is_treated or case["basis"] not in _WITHOUT_MICROSCOPE:
         return None
     return _Candidate(
         first.date, [name], case["basis"] in ("investigation", "death_certificate"), "the document's date"

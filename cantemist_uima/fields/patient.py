@@ -5,7 +5,20 @@ from collections.abc import Iterator
 from datetime import date
 
 from cantemist_uima.core.labels import AGE, SEX
-from cantemist_uima.fields import CanReg5, Case, Choice, Date, Doubt, Field, Label, Layer, Number, Result, conflict
+from cantemist_uima.fields import (
+    CanReg5,
+    Case,
+    Choice,
+    Date,
+    Doubt,
+    Field,
+    Label,
+    Layer,
+    Number,
+    Observation,
+    Result,
+    conflict,
+)
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.story import DATE_LAYER, agree, story
@@ -20,6 +33,8 @@ _GROUNDS = {
 _YEARS = Number(0, 120, whole=True)
 _EITHER_SEX = Label("the letter may stand for either sex", "la letra puede indicar cualquier sexo")
 _OTHER_AGE = Label("the stated age does not fit the date of birth", "la edad que consta no concuerda con el nacimiento")
+#: In characters: a line of a header.
+_HEADER = 80
 _FROM_FACTS = "the document's own data"
 
 
@@ -60,6 +75,7 @@ def _sex(case: Case) -> Result | None:
 def _birth_date(case: Case) -> Result | None:
     known = [Result(one.birth_date, rule=_FROM_FACTS) for one in case.documents if one.birth_date]
     told = [one for order in range(len(case.documents)) for one in story(case).dates(order, "birth")]
+    told = told or _beside_age(case)
     # One whose day and month may be swapped yields to any other.
     told = [one for one in told if not one.code.endswith("unsure") or one.is_correction] or ([] if known else told)
     stated = known + [Result(one.value, [one]) for one in told]
@@ -68,6 +84,18 @@ def _birth_date(case: Case) -> Result | None:
         return None
     result = _agreed("birth_date", stated)
     return result._replace(doubts=result.doubts or list(_birth_doubts(case, result)))
+
+
+def _beside_age(case: Case) -> list[Observation]:
+    """A date with no label, as in "51 years (30/11/1972)", if the age agrees with it."""
+    return [
+        one
+        for age in case.stated("stated_age")
+        for stated in age.observations
+        for one in story(case).dates(stated.order, "", "unsure")
+        if stated.date and age.value > 1 and abs(one.begin - stated.end) < _HEADER
+        if len(one.value) == len("YYYY-MM-DD") and 0 <= _years_between(one.value, stated.date) - age.value <= 1
+    ]
 
 
 def _birth_doubts(case: Case, birth: Result) -> Iterator[Doubt]:

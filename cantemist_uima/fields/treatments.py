@@ -16,6 +16,7 @@ _KINDS = {
 }
 _OF_MENTIONS = {
     "castration": Label("removal of the gonads", "extirpación de las gónadas"),
+    "progestogen": Label("progestogen", "progestágeno"),
     "unnamed": Label("a therapy under way", "un tratamiento en curso"),
 }
 _STATUSES = {"given": Label("given", "administrado"), "planned": Label("planned", "previsto")}

@@ -32,6 +32,7 @@ BUILT_IN = {
     "methods": "cantemist_uima.annotators.course.methods:MethodAnnotator",
     "treatments": "cantemist_uima.annotators.course.treatments:TreatmentAnnotator",
     "recurrence": "cantemist_uima.annotators.course.recurrence:RecurrenceAnnotator",
+    "metastases": "cantemist_uima.annotators.course.metastases:MetastasisAnnotator",
     "ecog": "cantemist_uima.annotators.course.ecog:EcogAnnotator",
     "tumours": "cantemist_uima.annotators.tumours.annotator:TumourLinker",
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cassis import Cas
 
+from cantemist_uima.annotators.context.affirmed import status_by_section
 from cantemist_uima.annotators.context.cues import HEDGE, UNCERTAINTY, Cues
 from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.passages import Passages
@@ -18,9 +19,6 @@ from cantemist_uima.core.mentions import is_morphology, layer_of, mentions, upda
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
 from cantemist_uima.lang.language import get_language, language_of
-
-#: The `AFFIRMED_LAYERS` are read as one.
-_AFFIRMED = "affirmed"
 
 
 class ContextParams(Params):
@@ -50,11 +48,19 @@ class ContextAnnotator(Annotator[ContextParams]):
             remove_all(cas, [*cas.select(CONTEXT_SCOPE), *cas.select(CONTEXT_CUE)])
             passages = self._passages(cas)
             by_sentence: dict[int, list[Annotation]] = defaultdict(list)
+            affirmed: dict[int, list[Annotation]] = defaultdict(list)
             for mention in mentions(cas):
                 if around := overlapping_indices(passages.offsets, mention.begin, mention.end):
-                    by_sentence[around[0]].append(mention)
+                    (affirmed if mention.label in AFFIRMED_LAYERS else by_sentence)[around[0]].append(mention)
                 else:
                     update_mention(mention, **Status()._asdict())
+            for index, found in affirmed.items():
+                if index in by_sentence:
+                    by_sentence[index] += found
+                    continue
+                follows_tumour = any(map(is_morphology, by_sentence.get(index - 1, ())))
+                for mention in found:
+                    update_mention(mention, **status_by_section(mention, passages, follows_tumour)._asdict())
             indices = range(len(passages.sentences)) if self.params.every_sentence else sorted(by_sentence)
             for kind, cue, scope in dict.fromkeys(e for i in indices for e in self._judge(passages, i, by_sentence[i])):
                 kind = UNCERTAINTY if kind == HEDGE else kind
@@ -70,10 +76,11 @@ class ContextAnnotator(Annotator[ContextParams]):
         """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""
         reading = passages.reading(sentence)
         layers: dict[str, list[tuple[Annotation, range]]] = defaultdict(list)
+        affirmed: list[tuple[Annotation, range]] = []
         for mention in found:
             words = overlapping_indices(reading.tokens, mention.begin, mention.end)
-            layer = _AFFIRMED if mention.label in AFFIRMED_LAYERS else layer_of(mention)
-            layers[MORPHOLOGY if is_morphology(mention) else layer].append((mention, words))
+            layer = MORPHOLOGY if is_morphology(mention) else layer_of(mention)
+            (affirmed if layer in AFFIRMED_LAYERS else layers[layer]).append((mention, words))
         tumours = [words for _, words in layers.get(MORPHOLOGY, ())]
         for position, layer in enumerate(sorted(layers, key=lambda label: label != MORPHOLOGY) or [MORPHOLOGY]):
             reading.set_names([*tumours, *(words for _, words in layers[layer])])
@@ -88,7 +95,8 @@ class ContextAnnotator(Annotator[ContextParams]):
             for mention, words in layers[layer]:
                 nearby = list(dict.fromkeys(scope for index in words for scope in near[index])) if cued else []
                 status, evidence = status_of(mention, words, nearby, reading, passages)
-                if layer == _AFFIRMED:
-                    status, evidence = status._replace(negated=False, uncertain=False), []
                 update_mention(mention, **status._asdict())
                 yield from evidence
+            for mention, words in affirmed if position == 0 else ():
+                kinds = {scope.rule.category for scope in near[words.start]} if words else set()
+                update_mention(mention, **status_by_section(mention, passages, bool(tumours), kinds)._asdict())

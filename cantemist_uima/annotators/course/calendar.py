@@ -66,8 +66,7 @@ class Calendar:
     def dates(self, text: str, stretches: list[tuple[int, int]], today: date | None) -> Iterator[Stated]:
         """`today` is the document's date, from which "three years ago" and "in May" are counted."""
         matches = [match for stretch in stretches for match in self._date.finditer(text, *stretch)]
-        proofs = {only_order(match[0]) for match in matches if match["b"]} - {None} if not self._order else set()
-        order = self._order or (proofs.pop() if len(proofs) == 1 else None)
+        order = self._order or _shown_order([match[0] for match in matches if match["b"]], today)
         last = ""
         for match in matches:
             if match["figures"]:
@@ -87,9 +86,8 @@ class Calendar:
             return None, False
         if order in readings or len(set(readings.values())) == 1:
             return readings.get(order or "", min(readings.values())).isoformat(), False
-        past = [day for day in readings.values() if today and day <= today]
-        if today and past and (len(past) == 1 or (today - max(past)).days <= _RECENT):
-            return max(past).isoformat(), False
+        if len(past := [day for day in readings.values() if today and day <= today]) == 1:
+            return past[0].isoformat(), False
         styles = [one for one, words in self._styles.items() if words.search(match.string)]
         return readings[styles[0] if len(styles) == 1 else MONTH_FIRST].isoformat(), True
 
@@ -128,6 +126,17 @@ class Calendar:
         unit, count = self._units[match["unit"]], self._numbers.get(match["count"]) or int(match["count"])
         then = today - timedelta(days=round(count * _DAYS[unit]))
         return then.isoformat()[: {"years": 4, "days": 10}.get(unit, 7)]
+
+
+def _shown_order(written: list[str], today: date | None) -> str | None:
+    """The order that the dates prove, or else the one by which the most are of the days before the document."""
+    if proofs := set(map(only_order, written)) - {None}:
+        return proofs.pop() if len(proofs) == 1 else None
+    day_first, month_first = (
+        sum(0 <= (today - day).days <= _RECENT for one in written if today and (day := parse_date(one, order)))
+        for order in (DAY_FIRST, MONTH_FIRST)
+    )
+    return None if day_first == month_first else DAY_FIRST if day_first > month_first else MONTH_FIRST
 
 
 def _in_full(year: str, today: date | None) -> int:

@@ -1,5 +1,6 @@
 """The annotator of dates."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -17,6 +18,8 @@ from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 _EVENT = "dated event"
 #: In words: how far a date may stand after the words that say what it is the date of.
 _REACH = 9
+#: In characters.
+_LONGEST_HISTORY = 600
 
 
 def _lexicon(language: Language) -> Lexicon:
@@ -27,7 +30,7 @@ class DateAnnotator(PlainTextAnnotator):
     """Finds dates. `value` is YYYY-MM-DD, YYYY-MM or YYYY, as exact as the text is.
 
     "Three years ago" and "in May" are counted from the document's date. `code` is what the words beside it date: birth,
-    specimen, operation, receipt, report, diagnosis, death, earlier (another specimen's) or other (such as a request).
+    specimen, operation, receipt, report, diagnosis, death, earlier (in the past history) or other (such as a request).
     It ends in "unsure" if nothing tells whether the day or the month comes first.
     """
 
@@ -46,8 +49,24 @@ class DateAnnotator(PlainTextAnnotator):
             begin = max(begin, found[place - 1].end if place else 0, stated.begin - 15 * _REACH)
             before = Sentence(document.text, begin, stated.begin)
             event = _event(document, before, lexicon.terms(before)) or _column(document, lexicon, found, stated)
+            sentence = sentences[max(bisect_right(sentences, stated.begin, key=lambda one: one.begin) - 1, 0)]
+            if lexicon.is_of_relative(sentence):
+                continue
+            if event in (None, "operation", "specimen") and _is_in_history(document, sentence.begin, stated.begin):
+                event = "earlier"
             code = " ".join(filter(None, [event, "unsure" * stated.is_unsure]))
             yield Span(stated.begin, stated.end, DATE, code=code or None, value=stated.value)
+
+
+def _history(language: Language) -> re.Pattern[str]:
+    words = language.lists("course")["history"]
+    return re.compile(rf"\b(?:{words.pattern('present')}|(?P<past>{words.pattern('past')}))\b")
+
+
+def _is_in_history(document: PlainText, begin: int, end: int) -> bool:
+    """The sentence lists the patient's past, and has not yet turned to the present illness."""
+    cues = list(document.language.get(_history).finditer(document.text, max(begin, end - _LONGEST_HISTORY), end))
+    return bool(cues and cues[-1]["past"])
 
 
 def _joined(sentences: Iterable[Sentence]) -> list[tuple[int, int]]:

@@ -27,7 +27,7 @@ class MethodAnnotator(PlainTextAnnotator):
     def find(self, document: PlainText) -> Iterator[Span]:
         zones = Zones(document)
         for sentence, terms in document.language.get(_lexicon).read(document):
-            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence)), set[str]()
+            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence), DONE), set[str]()
             for place, term in enumerate(terms):
                 is_repeated = term.value in marked or (term.value == "pathology" and marked)
                 if term in found and found[term] in (DONE, None) and not is_repeated:

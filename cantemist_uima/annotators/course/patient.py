@@ -1,9 +1,10 @@
 """The annotators of the patient's sex and age."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, gap, term_at
+from cantemist_uima.annotators.course.terms import MARK, RELATIVE, Lexicon, Sentence, Term, gap, term_at
 from cantemist_uima.core.labels import AGE, SEX
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
@@ -11,31 +12,40 @@ from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 #: A word for the patient; one whose gender is theirs; one whose gender is theirs if it opens its clause.
 _PERSON, _GENDERED, _ADJECTIVE = "person", "gendered", "adjective"
-_LABEL, _LETTER, _RELATIVE, _UNIT, _NUMBER = "patient label", "sex letter", "relative", "age unit", "number"
+_LABEL, _LETTER, _UNIT, _NUMBER = "patient label", "sex letter", "age unit", "number"
+#: "Mr" and "Ms", which in capitals are a scan and a disease.
+_TITLE = "title"
 _SEXES = ("female", "male")
 _OLDEST = 115
 #: More statements of one kind add nothing.
 _ENOUGH = 2
 #: In characters: a bare age or letter is the patient's only at the head of a document.
 _HEAD = 300
+#: In words: the patient's name may stand between "Mrs" and her age.
+_NAME = 8
+#: "78M" and "F, 50a".
+_SHORTHAND = re.compile(
+    r"(?:^|[:,(] ?|\n| a )(?:(?P<age>[1-9]\d) ?/? ?(?P<sex>[A-Z])(?=[ ,.\n]|$)"
+    r"|(?P<sex_first>[A-Z]) ?[,/] ?(?P<age_last>[1-9]\d)(?= ?[ay](?![a-z] )|[,.]\s))"
+)
 
 
 def _sex_lexicon(language: Language) -> Lexicon:
-    return Lexicon(language, (_PERSON, _GENDERED, _ADJECTIVE, _LABEL), (_LETTER, _RELATIVE, _UNIT, "no person"))
+    return Lexicon(language, (_PERSON, _TITLE, _GENDERED, _ADJECTIVE, _LABEL), (_LETTER, RELATIVE, _UNIT, "no person"))
 
 
 def _age_lexicon(language: Language) -> Lexicon:
-    cues = (_GENDERED, _ADJECTIVE, _PERSON, _LETTER, _RELATIVE, _NUMBER, "no person", "duration")
+    cues = (_TITLE, _GENDERED, _ADJECTIVE, _PERSON, _LETTER, RELATIVE, _NUMBER, "no person", "duration")
     return Lexicon(language, (_UNIT, _LABEL), cues)
 
 
 def _is_relatives(terms: Sequence[Term], place: int) -> bool:
     """A relative is named before it and the patient is not named again, or right after it, as in "45-year-old son"."""
     after = term_at(terms, place + 1)
-    if after.group == _RELATIVE and not gap(terms[place], after) and terms[place].group != _GENDERED:
+    if after.group == RELATIVE and not gap(terms[place], after) and terms[place].group != _GENDERED:
         return True
-    people = (one for one in reversed(terms[: place + 1]) if one.group == _RELATIVE or _names_patient(one))
-    return next(people, terms[place]).group == _RELATIVE and terms[place].group != _LABEL
+    people = (one for one in reversed(terms[: place + 1]) if one.group == RELATIVE or _names_patient(one))
+    return next(people, terms[place]).group == RELATIVE and terms[place].group != _LABEL
 
 
 def _names_patient(term: Term) -> bool:
@@ -52,6 +62,23 @@ def _number(sentence: Sentence, terms: Sequence[Term], first: int) -> tuple[int,
     return sum(int(one.value) for one in spelt), spelt[-1].stop
 
 
+def _letters(language: Language) -> dict[str, str]:
+    group = language.lists("course")[_LETTER]
+    return {letter: sex for sex in group.fields for letter in group.words(sex)}
+
+
+def _shorthand(document: PlainText) -> tuple[Span, Span] | None:
+    """The sex and the age. The sex has a code if its letter is ambiguous."""
+    for match in _SHORTHAND.finditer(document.written, 0, _HEAD):
+        letter, age = ("sex", "age") if match["sex"] else ("sex_first", "age_last")
+        sex = document.language.get(_letters).get(match[letter].lower())
+        if sex and document.sentence_at(match.end() - 1)[0] > match.start() - _NAME:
+            code = "ambiguous" if sex.endswith("?") else None
+            years = Span(*match.span(age), AGE, value=match[age])
+            return Span(*match.span(letter), SEX, code=code, value=sex.rstrip("?")), years
+    return None
+
+
 class SexAnnotator(PlainTextAnnotator):
     """Finds the patient's sex. `value` is female or male.
 
@@ -63,19 +90,25 @@ class SexAnnotator(PlainTextAnnotator):
         found: dict[str | None, list[Span]] = {"stated": [], "grammar": [], "ambiguous": []}
         for sentence, terms in document.language.get(_sex_lexicon).read(document):
             for place, term in enumerate(terms):
-                if (code := _sex_code(sentence, terms, place)) and not _is_relatives(terms, place):
+                code = _sex_code(sentence, terms, place, document.written)
+                if code and not _is_relatives(terms, place):
                     found[code].append(Span(*sentence.offsets(term), SEX, code=code, value=term.value.rstrip("?")))
             if found["stated"]:
                 return iter(found["stated"][:_ENOUGH])
-        return iter(found["ambiguous"][:1] + found["grammar"][: 2 * _ENOUGH + 1])
+        if short := _shorthand(document):
+            code = "ambiguous" if short[0].code else "stated"
+            found[code].append(Span(short[0].begin, short[0].end, SEX, code=code, value=short[0].value))
+        return iter(found["stated"] or found["ambiguous"][:1] + found["grammar"][: 2 * _ENOUGH + 1])
 
 
-def _sex_code(sentence: Sentence, terms: Sequence[Term], place: int) -> str | None:
+def _sex_code(sentence: Sentence, terms: Sequence[Term], place: int, written: str) -> str | None:
     term, before = terms[place], term_at(terms, place - 1)
     if term.value.rstrip("?") not in _SEXES:
         return None
     if term.group == _PERSON:
         return "stated"
+    if term.group == _TITLE:
+        return "stated" if written[slice(*sentence.offsets(term))].istitle() else None
     if term.group == _LETTER:
         label = term_at(terms, place - 2) if before.group == MARK else before
         is_labelled = label.value in ("sex", "both") and gap(label, term) <= 1 + 2 * (label.value == "both")
@@ -97,7 +130,8 @@ class AgeAnnotator(PlainTextAnnotator):
             for place, term in enumerate(terms)
             if term.group in (_UNIT, _LABEL) and (age := _age(sentence, terms, place))
         )
-        return islice(ages, 1)
+        short = _shorthand(document)
+        return iter(short[1:]) if short else islice(ages, 1)
 
 
 def _age(sentence: Sentence, terms: Sequence[Term], place: int) -> Span | None:
@@ -139,7 +173,7 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
         return None
     if unit.value in ("old", "months old"):
         return age._replace(value=str(number // 12)) if unit.value == "months old" else age
-    follows_person = before.group in (_PERSON, _GENDERED, _LETTER) and gap(before, age) <= 4
+    follows_person = before.group in (_PERSON, _TITLE, _GENDERED, _LETTER) and gap(before, age) <= _NAME
     follows_adjective = before.group == _ADJECTIVE and gap(before, age) <= 1 and earlier[0].group != _ADJECTIVE
     is_bare = first >= 0 and sentence.spans[first][0] < _HEAD and not sentence.word(first - 1).isalpha()
     if unit.value == "short":

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, gap, term_at
+from cantemist_uima.annotators.course.certainty import AFFIRMED, CUES, DENIED, certainty, deciding_cue
+from cantemist_uima.annotators.course.terms import Lexicon, Term, gap, term_at
 from cantemist_uima.core.labels import RECURRENCE
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_RELAPSE, _CUE, _THING = "relapse", "relapse cue", "what recurs"
-#: In words: how far a denial or a doubt reaches, and how far its opposite may stand after the noun.
-_REACH, _ANSWER_REACH = 9, 3
+_RELAPSE, _THING = "relapse", "what recurs"
+_VALUES = {
+    **{(kind, AFFIRMED): "present" for kind in ("noun", "adjective")},
+    **{(kind, DENIED): "absent" for kind in ("noun", "adjective", "disease")},
+    ("free", AFFIRMED): "absent",
+}
 
 
 def _lexicon(language: Language) -> Lexicon:
-    return Lexicon(language, [_RELAPSE], (_CUE, _THING, "no relapse"))
+    return Lexicon(language, [_RELAPSE], (CUES, _THING, "no relapse"))
 
 
 class RecurrenceAnnotator(PlainTextAnnotator):
@@ -28,20 +32,11 @@ class RecurrenceAnnotator(PlainTextAnnotator):
             marked = set()
             for place, term in enumerate(terms):
                 if term.group == _RELAPSE and _is_of_tumour(terms, place):
-                    cue = _answer(sentence, terms, place) or _cue_before(terms, place)
-                    value = _value(term, cue.value if cue else "")
+                    value = _VALUES.get((term.value, certainty(sentence, terms, place)))
                     if value and value not in marked:
                         marked.add(value)
-                        words = sorted([term, cue if cue and value == "absent" else term], key=lambda one: one.first)
+                        words = sorted([term, deciding_cue(sentence, terms, place) or term], key=lambda one: one.first)
                         yield Span(*sentence.offsets(*words), RECURRENCE, value=value)
-
-
-def _value(term: Term, cue: str) -> str | None:
-    if term.value == "free":
-        return None if cue in ("denial", "not", "doubt", "no") else "absent"
-    if term.value == "disease":
-        return "absent" if cue == "denial" else None
-    return None if cue == "doubt" else "absent" if cue in ("denial", "not", "no") else "present"
 
 
 def _is_of_tumour(terms: Sequence[Term], place: int) -> bool:
@@ -54,31 +49,3 @@ def _is_of_tumour(terms: Sequence[Term], place: int) -> bool:
     return term.value != "noun" or not (
         (after.value == "other" and gap(term, after) <= 2) or (before.value == "other" and not gap(before, term))
     )
-
-
-def _cue_before(terms: Sequence[Term], place: int) -> Term | None:
-    """The nearest denial or doubt. A doubt that is itself denied, as in "no suspicion of", is a denial."""
-    found = None
-    for at in range(place - 1, -1, -1):
-        term, following = terms[at], terms[at + 1]
-        is_list = term.value == "," and following.group in (_RELAPSE, _THING) and not gap(term, following)
-        is_stop = term.value in ("stop", ";", ":") or (term.group == MARK and term.value in ",(" and not is_list)
-        if is_stop or gap(term, found or terms[place]) > (_ANSWER_REACH if found else _REACH):
-            break
-        if term.value == "denial" or (term.value == "not" and gap(term, terms[place]) <= _REACH // 2):
-            return term
-        found = found or (term if term.value == "doubt" else None)
-    return found
-
-
-def _answer(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
-    """As in "Recurrence: no", "relapse was ruled out" and "recurrence?"."""
-    after = term_at(terms, place + 1)
-    if gap(terms[place], after) > _ANSWER_REACH:
-        return None
-    if after.value in (":", "?"):
-        answer = term_at(terms, place + 2)
-        if answer.value in ("denial", "not", "no") and not gap(after, answer) and len(sentence.words) < answer.stop + 4:
-            return answer._replace(value="no")
-        return after._replace(value="doubt") if after.value == "?" else None
-    return after if after.value == "no" else after._replace(value="doubt") if after.value == "unsure" else None

@@ -14,6 +14,9 @@ from cantemist_uima.lang.plain import PlainText
 _TOKEN = re.compile(r"[a-z]+|\d+|[,:;()?]")
 #: The group of the marks that part a sentence. The value is the mark.
 MARK = "mark"
+RELATIVE = "relative"
+#: In words: the subject of a sentence stands among its first.
+_OPENING = 3
 
 
 class Term(NamedTuple):
@@ -70,6 +73,9 @@ class Lexicon:
         for group in (*cues, *triggers):
             meanings |= language.get(_Phrases)[group]
         self._table = PhraseTable(meanings)
+        phrases = language.get(_Phrases)
+        self._people = PhraseTable(phrases[RELATIVE] | phrases["not of a relative"])
+        self._relatives = {word for phrase in phrases[RELATIVE] for word in phrase}
         # The longest word of a phrase is its rarest, as a rule.
         self._keys = {max(phrase, key=len) for phrase, (group, _) in meanings.items() if group in triggers}
         self._endings = {
@@ -89,8 +95,16 @@ class Lexicon:
         for sentence in sentences:
             if not keys.isdisjoint(sentence.words):
                 terms = self.terms(sentence)
-                if any(term.group in self._triggers for term in terms):
+                if any(term.group in self._triggers for term in terms) and not self.is_of_relative(sentence):
                     yield sentence, terms
+
+    def is_of_relative(self, sentence: Sentence) -> bool:
+        """A relative opens it, does not just speak for the patient, and the patient is not named."""
+        if self._relatives.isdisjoint(sentence.words[:_OPENING]):
+            return False
+        people = [(group, first) for first, _, (group, _) in self._people.longest(sentence.words)]
+        opens = bool(people) and people[0][0] == RELATIVE and people[0][1] < _OPENING
+        return opens and all(group == RELATIVE for group, _ in people)
 
     def terms(self, sentence: Sentence) -> list[Term]:
         terms = [Term(*meaning, first, stop) for first, stop, meaning in self._table.longest(sentence.words)]

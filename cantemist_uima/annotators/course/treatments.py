@@ -26,7 +26,8 @@ class TreatmentAnnotator(PlainTextAnnotator):
     """Finds treatments of cancer that were given or are planned. Refused and denied ones are left out.
 
     `value` is surgery, chemotherapy, radiotherapy, hormone, immunotherapy or targeted, or several for a regimen. It is
-    castration for the removal of gonads, and unnamed for cycles or a response that show some therapy to be under way.
+    castration for the removal of gonads and progestogen for megestrol, which treat only some cancers; and unnamed
+    for cycles or a response that show some therapy to be under way.
     `code` is given or planned. Each kind is marked once in a sentence.
     """
 
@@ -66,6 +67,8 @@ def _status(sentence: Sentence, terms: Sequence[Term], place: int, status: str |
     if before.group == _DEPARTMENT and not gap(before, term):
         return DROPPED
     if term.group == _ACRONYM and not _is_regimen(sentence, terms, place):
+        return DROPPED
+    if term.group == _THERAPY and any(one.value == "treated" and abs(gap(term, one)) <= _REASON_REACH for one in terms):
         return DROPPED
     if term.group == _OPERATION:
         is_bare = term.value == "vague" and status is None and not sentence.word(term.stop + 1)[:1].isdigit()

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import METHOD, SETTING, TREATMENT
+from cantemist_uima.core.labels import ECOG, METHOD, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
-from cantemist_uima.fields.course.story import holds, story
+from cantemist_uima.fields.course.story import days_between, holds, story
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
 from cantemist_uima.oncology.histology import is_untyped
@@ -35,6 +35,8 @@ _SPECIMENS = ("histology", CYTOLOGY, "marrow", "surgery", "castration")
 _ASKING = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
 #: In characters: from a specimen in a note to its result, and from "the pathology showed" back to the specimen.
 _RESULT_REACH, _SPECIMEN_REACH = 300, 700
+#: In days: a report follows its specimen within this time.
+REPORTING = 100
 
 
 class Proof(NamedTuple):
@@ -73,15 +75,33 @@ def _in_document(case: Case, order: int, steps: list[Observation]) -> Iterator[P
         is_own_result = is_report and not name.historical and name.role not in _ASKING
         specimen = _specimen_of_report(name, steps) if is_own_result else _specimen_in_note(name, steps)
         is_vague = name.value == "growth" or (name.uncertain and is_untyped(name.code))
-        if (specimen or is_own_result) and not (is_vague and not is_own_result):
-            is_named = specimen and specimen.value in _SPECIMENS
-            if not (specimen and specimen.code == "inconclusive" and (name.uncertain or not is_own_result)):
-                yield Proof(_basis(case, name, specimen if is_named else None), name, specimen, is_own_result)
+        is_shown = (is_own_result or not is_vague) if specimen else is_own_result and _is_typed(case, name)
+        if not is_shown or (specimen and specimen.code == "inconclusive" and (name.uncertain or not is_own_result)):
+            continue
+        yield Proof(_basis(case, name, specimen), name, specimen, is_own_result)
+        if specimen and specimen.value == CYTOLOGY and not is_own_result:
+            # "A biopsy and a cytology showed ..."
+            beside = (one for one in steps if one.sentence == name.sentence and one.begin < name.begin)
+            biopsies = (one for one in beside if one.value == "histology" and not one.code)
+            yield from (Proof(_basis(case, name, one), name, one, is_report=False) for one in biopsies)
+
+
+def _is_typed(case: Case, name: Observation) -> bool:
+    """A note that says only "cancer" may have a pathology report's form."""
+    return name.code != "8000" or bool(story(case).dates(name.order, "receipt", "specimen"))
 
 
 def _is_report(case: Case, order: int) -> bool:
-    """Only a laboratory says when it received a specimen."""
-    return case.documents[order].is_pathology or bool(story(case).dates(order, "receipt"))
+    """Only a laboratory says when it received a specimen, or dates a recent one and tells of no further care."""
+    document, dates = case.documents[order], story(case).dates
+    if document.is_pathology or dates(order, "receipt"):
+        return True
+    taken = [one.value for one in dates(order, "specimen", "operation") if len(one.value) == len("YYYY-MM-DD")]
+    issued = document.date or next((one.value for one in dates(order, "report")), None)
+    cares = (
+        one.label == ECOG or (one.label == TREATMENT and one.value not in _SPECIMENS) for one in document.observations
+    )
+    return bool(issued and any(0 <= days_between(one, issued) < REPORTING for one in taken)) and not any(cares)
 
 
 def _specimen_of_report(name: Observation, steps: list[Observation]) -> Observation | None:
@@ -89,7 +109,7 @@ def _specimen_of_report(name: Observation, steps: list[Observation]) -> Observat
     own = [one for one in steps if one.value in _SPECIMENS and not one.historical]
     own = [one for one in own if one.role not in (*_ASKING, Role.COMMENT) or one.value == CYTOLOGY] or own
     before = [one for one in own if one.begin < name.sentence[1]]
-    same_part = [one for one in before if one.sentence == name.sentence or (name.specimen == one.specimen != None)]  # noqa: E711
+    same_part = [one for one in before if one.sentence == name.sentence or one.specimen == (name.specimen or "")]
     return next(iter(same_part[-1:] or before[-1:] or own), None)
 
 
@@ -120,6 +140,7 @@ def _stands_alone(scan: Observation, steps: list[Observation]) -> bool:
 
 
 def _basis(case: Case, name: Observation, specimen: Observation | None) -> str:
+    specimen = specimen if specimen and specimen.value in _SPECIMENS else None
     if specimen and specimen.value == CYTOLOGY:
         return CYTOLOGY
     if is_haematological(case["histology"]):

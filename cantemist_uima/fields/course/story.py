@@ -16,7 +16,7 @@ _EVENTS = {
     "report": Label("report", "informe"),
     "diagnosis": Label("diagnosis", "diagnóstico"),
     "death": Label("death", "defunción"),
-    "earlier": Label("an earlier specimen", "una muestra anterior"),
+    "earlier": Label("a past event", "un antecedente"),
     "other": Label("another event", "otro hecho"),
 }
 _UNSURE = Label("day and month may be swapped", "día y mes pueden estar cambiados")
@@ -106,7 +106,7 @@ def _as_date(dated: Observation) -> str | None:
 
 
 def _is_of_the_past(dated: Observation) -> bool:
-    return dated.historical or dated.role in (Role.HISTORY, Role.FAMILY)
+    return dated.historical or dated.role in (Role.HISTORY, Role.FAMILY) or event_of(dated) == "earlier"
 
 
 def story(case: Case) -> Story:

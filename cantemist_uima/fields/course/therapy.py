@@ -11,8 +11,8 @@ from cantemist_uima.oncology.spread import is_distant_site
 
 SURGERY, RADIOTHERAPY, HORMONE = "surgery", "radiotherapy", "hormone"
 _UNNAMED, _CASTRATION = "unnamed", "castration"
-#: Removing the gonads treats a cancer of the breast or the prostate through its hormones.
-_HORMONE_DEPENDENT = ("C50", "C61")
+#: These are hormone therapy at some sites. Elsewhere one is an operation, and the other whets the appetite.
+_HORMONAL_AT = {_CASTRATION: ("C50", "C61"), "progestogen": ("C50", "C54", "C55")}
 #: An excision here only samples a lymphoma.
 _SAMPLED_IN_LYMPHOMA = ("C77", "C76", "C49", "C44", "C09", "C42.1")
 #: In characters: how far before the tumour's first name its operation may be told.
@@ -64,8 +64,12 @@ def _by_kind(case: Case) -> Iterator[Observation]:
     site = case["site"] or ""
     for one in case.observations(TREATMENT):
         for kind in map(str.strip, one.value.split(",")) if holds(one) else ():
-            if kind == _CASTRATION:
-                kind = HORMONE if site.startswith(_HORMONE_DEPENDENT) else SURGERY
+            if kind in _HORMONAL_AT and site.startswith(_HORMONAL_AT[kind]):
+                kind = HORMONE
+            elif kind == _CASTRATION:
+                kind = SURGERY
+            elif kind in _HORMONAL_AT:
+                continue
             is_operation = one.value in (SURGERY, _CASTRATION)
             if one.by_person or (not _is_before_illness(case, one) and (not is_operation or _treats(case, one))):
                 yield one._replace(value=kind)
@@ -107,7 +111,7 @@ def _treats(case: Case, operation: Observation) -> bool:
         return True
     is_with_name = any(one.sentence == operation.sentence for one in story(case).names if one.order == operation.order)
     is_spread = bool(case["distant_metastasis"]) or not is_distant_site(primary, site)
-    is_named_before = any(place(one) < place(operation) for one in story(case).names[:1])
+    is_named_before = any(place(one) < (operation.order, operation.end + _NEARBY // 2) for one in story(case).names[:1])
     return (
         is_with_name or operation.value == _CASTRATION or (is_spread and is_named_before and not operation.historical)
     )

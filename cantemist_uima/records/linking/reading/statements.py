@@ -23,7 +23,7 @@ def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
         if not name.finding.negated:
             best[name.finding.sentence] = name
     for name in best.values():
-        is_spread = name.is_secondary or name.kind is Kind.SPREAD or name.code.behaviour == "6"
+        is_spread = name.is_secondary or name.kind is Kind.SPREAD or name.says_spread
         value = "metastasis" if is_spread else "growth" if name.kind is Kind.GROWTH else "primary"
         found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding)
         # A person's word on the histology is none on the date or the basis.

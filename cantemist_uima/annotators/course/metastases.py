@@ -1,0 +1,84 @@
+"""The annotator of the places of metastases."""
+
+from collections.abc import Iterator, Sequence
+
+from cantemist_uima.annotators.course.certainty import CUES, DENIED, DOUBTED, certainty
+from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, gap, term_at
+from cantemist_uima.core.labels import METASTASIS
+from cantemist_uima.core.spans import Span
+from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
+from cantemist_uima.oncology.spread import place_of_spread
+
+#: A word for spread; one that names its place too; a place; and what may stand between places in a list.
+_SPREAD, _SPREAD_TO, _PLACE, _LINK = "spread", "spread to", "place", "place link"
+_NODES = "C77"
+
+
+def _lexicon(language: Language) -> Lexicon:
+    return Lexicon(language, (_SPREAD, _SPREAD_TO), (CUES, _LINK, _PLACE, "no spread"))
+
+
+class MetastasisAnnotator(PlainTextAnnotator):
+    """Finds where a tumour is said to have spread, relapsed or progressed, even if the text names no tumour.
+
+    `value` is the place, such as bone, and `code` its ICD-O topography; the primary decides whether that is distant.
+    The code ends in "implied" if the words mean spread only in a patient who has some, as "bone involvement" does.
+    Each place is marked once.
+    """
+
+    def find(self, document: PlainText) -> Iterator[Span]:
+        marked: set[str] = set()
+        for sentence, terms in document.language.get(_lexicon).read(document):
+            for at, term in enumerate(terms):
+                for place in _places(sentence, terms, at, document.language.modifiers_first):
+                    code = f"{place.value} implied" if term.value in ("implied", "involvement") else place.value
+                    if marked.isdisjoint((code, place.value)):
+                        marked.add(code)
+                        yield Span(*sentence.offsets(place), METASTASIS, code=code, value=place_of_spread(place.value))
+
+
+def _places(sentence: Sentence, terms: Sequence[Term], at: int, modifiers_first: bool) -> list[Term]:
+    term = terms[at]
+    if term.group not in (_SPREAD, _SPREAD_TO):
+        return []
+    if term.group == _SPREAD_TO:
+        places = [term]
+    elif term.value == "quality":
+        places = _listed(sentence, terms, at, -1, reach=5) or _listed(sentence, terms, at, 1)
+    else:
+        places = _listed(sentence, terms, at, 1) + (_listed(sentence, terms, at, -1) if modifiers_first else [])
+    first = min([at, *map(terms.index, places)])
+    if not places or any(certainty(sentence, terms, one) in (DENIED, DOUBTED) for one in {at, first}):
+        return []
+    return _with_nodes(places)
+
+
+def _listed(sentence: Sentence, terms: Sequence[Term], at: int, step: int, reach: int = 0) -> list[Term]:
+    """The places in a row on one side of a term. `reach` is how many other words may part the first from it."""
+    places: list[Term] = []
+    last, depth = terms[at], 0
+    for term in terms[at + step :: step] if at + step >= 0 else ():
+        words = gap(last, term) if step > 0 else gap(term, last)
+        is_aside = depth and term.value != ")("[step < 0]
+        if not is_aside and not depth and words > (0 if places else reach):
+            break
+        last = term
+        if term.group == MARK and term.value in "()" and (places or depth):
+            depth = term.value == "()"[step < 0]
+        elif is_aside:
+            continue
+        elif term.group == _PLACE:
+            is_clear = term_at(terms, terms.index(term) + 1)
+            if not (is_clear.group == _LINK and is_clear.value == "clear" and gap(term, is_clear) < 2):
+                places.append(term)
+        elif term.value in (";", "?", "clear", "origin") or term.group not in (_LINK, MARK):
+            # "Metastasis of a lung carcinoma" names the primary.
+            return places[:-1] if term.value == "origin" and places and step > 0 and not words else places
+    return places if step > 0 else places[::-1]
+
+
+def _with_nodes(places: list[Term]) -> list[Term]:
+    """Nodes that are "hepatic" or "pulmonary" are no metastases of those organs."""
+    nodes = {one.stop for one in places if one.value.startswith(_NODES)}
+    return [one for one in places if one.value != f"{_NODES}.9" and (one.first not in nodes or _NODES in one.value)]

@@ -1,0 +1,40 @@
+"""The statements that a tumour has spread to a distant place."""
+
+from cantemist_uima.core.labels import METASTASIS, RECURRENCE
+from cantemist_uima.fields import Case, Observation
+from cantemist_uima.fields.course.story import holds, place
+from cantemist_uima.oncology.groups import can_spread, is_haematological, site_group
+from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
+
+#: Any carcinoma's nodes on both sides of the diaphragm.
+_DISTANT_NODES = "C77.8"
+_PERITONEUM, _NERVOUS_SYSTEM = "C48", ("C70", "C71", "C72")
+
+
+def distant_places(case: Case) -> list[Observation]:
+    """The linker's, which have no code, and those of the layer that are distant for this primary. Oldest first."""
+    return case.shared(_distant_places)
+
+
+def is_implied(finding: Observation) -> bool:
+    return finding.code.endswith("implied") and not finding.by_person
+
+
+def _distant_places(case: Case) -> list[Observation]:
+    found = case.observations(METASTASIS)
+    if not found or not case["histology"] or is_haematological(case["histology"]):
+        return []
+    withdrawn = {(one.order, one.sentence, one.value) for one in found if not holds(one)}
+    kept = (one for one in found if holds(one) and (one.order, one.sentence, one.value) not in withdrawn)
+    return [one for one in kept if one.by_person or not one.code or _is_distant(case, one)]
+
+
+def _is_distant(case: Case, finding: Observation) -> bool:
+    """Progression in the primary's own organ is no metastasis, but an ovary's relapse in the peritoneum is one."""
+    site, primary = finding.code.partition(" ")[0], case["site"] or ""
+    is_able = can_spread(case["histology"], case["behaviour"] or "3") and not primary.startswith(_NERVOUS_SYSTEM)
+    if not is_able or site_group(site) == site_group(primary):
+        return False
+    if site.startswith(_PERITONEUM) and not is_far_organ(primary, site):
+        return any(one.value == "present" and place(one) < place(finding) for one in case.observations(RECURRENCE))
+    return site == _DISTANT_NODES or is_distant_site(primary, site)
