@@ -20,6 +20,8 @@ from cantemist_uima.records.record import Record
 
 _NO_NAME = {"extension": [extension("http://hl7.org/fhir/StructureDefinition/data-absent-reason", valueCode="unknown")]}
 _ID_IN_FILE_NAME = 40
+#: Relative references need a base. This domain is reserved, and is no server.
+_BASE = "https://cantemist-uima.invalid/fhir"
 
 
 def write_mcode(out: Path, summaries: Summaries, options: WriteOptions) -> None:
@@ -54,10 +56,11 @@ def _bundle(patient: Patient, identity: UUID, schema: Schema, options: WriteOpti
         birthDate=of_patient(patient, "birth_date"),
     )
     resources = {f"{one['resourceType']}/{one['id']}": one for part in ([person], *cases) for one in part}
-    entries: list[Json] = [{"fullUrl": UUID(one["id"]).urn, "resource": one} for one in resources.values()]
+    entries: list[Json] = [{"fullUrl": f"{_BASE}/{url}", "resource": one} for url, one in resources.items()]
     own = uuid5(identity, "bundle")
     if not options.standards.mcode_transaction:
-        return resource("Bundle", own, "patient-bundle" if cases else None, type="collection", entry=entries)
+        # It fits mCODE's profile, but Medplum refuses every bundle that names that one, even mCODE's own example.
+        return resource("Bundle", own, None, type="collection", entry=entries)
     entries = [entry | _request("PUT", url) for url, entry in zip(resources, entries, strict=True)]
     gone = [_request("DELETE", url) for case in cases for url in case.possible() if url not in resources]
     return resource("Bundle", own, None, type="transaction", entry=entries + gone)

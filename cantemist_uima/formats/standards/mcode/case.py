@@ -89,7 +89,7 @@ class CaseResources:
             clinicalStatus=hl7("condition-clinical", course) if stands else None,
             verificationStatus=hl7("condition-ver-status", verification if stands else "entered-in-error"),
             category=[hl7("condition-category", "problem-list-item")],
-            subject=reference(self.patient),
+            subject=reference("Patient", self.patient),
             **elements,
         )
 
@@ -118,7 +118,7 @@ class CaseResources:
         return coded(self._code("ICDO3", "site"), text=self.record.values.get("site_name"))
 
     def _related(self) -> list[Json]:
-        return [extension(definition("related-condition"), valueReference=reference(self.identity))]
+        return [extension(definition("related-condition"), valueReference=reference("Condition", self.identity))]
 
     def _secondary(self, value: Value[Mcode]) -> Json:
         name = value.field.heading.text(self.language)
@@ -126,7 +126,7 @@ class CaseResources:
             self._id(value.field, value.value),
             places.SECONDARY_CONDITION,
             "active",
-            extension=[extension(_RELATED, valueReference=reference(self.identity))],
+            extension=[extension(_RELATED, valueReference=reference("Condition", self.identity))],
             code=coded(
                 value.place.values.get(value.text, value.place.concept),
                 text=f"{name}: {self._shown(value)}" if _is_list(value.field) else name,
@@ -135,17 +135,17 @@ class CaseResources:
         )
 
     def _tumor(self) -> Json:
-        """mCODE measures a body structure, not a condition."""
+        """mCODE measures a body structure, not a condition. Its profile goes unnamed, for the bundle's reason."""
         identity = uuid5(self.identity, _TUMOR)
         kind = coded(Concept("http://hl7.org/fhir/resource-types", "BodyStructure"))
         return resource(
             "BodyStructure",
             identity,
-            _TUMOR,
+            None,
             extension=self._related(),
             identifier=[{"use": "usual", "type": kind, "system": "urn:ietf:rfc:3986", "value": identity.urn}],
             location=self._site() or coded(text="Unknown"),
-            patient=reference(self.patient),
+            patient=reference("Patient", self.patient),
         )
 
     def _observation(self, value: Value[Mcode]) -> Json:
@@ -154,8 +154,8 @@ class CaseResources:
             "status": "final" if self.record.status == "checked" else "preliminary",
             "category": [hl7("observation-category", "laboratory")],
             "code": coded(value.place.concept, text=value.field.heading.text(self.language)),
-            "subject": reference(self.patient),
-            "focus": [reference(self.identity)],
+            "subject": reference("Patient", self.patient),
+            "focus": [reference("Condition", self.identity)],
             "effectiveDateTime": value.date,
         }
         if profile in _AXES or profile == places.STAGE_GROUP_PROFILE:
@@ -163,7 +163,11 @@ class CaseResources:
             profile = elements.pop("profile", profile)
         elif profile == places.TUMOR_SIZE:
             size = {"code": coded(_LONGEST_DIMENSION), "valueQuantity": quantity(value.value, value.unit)}
-            elements |= {"category": None, "focus": [reference(uuid5(self.identity, _TUMOR))], "component": [size]}
+            elements |= {
+                "category": None,
+                "focus": [reference("BodyStructure", uuid5(self.identity, _TUMOR))],
+                "component": [size],
+            }
         elif profile == places.ECOG_STATUS:
             elements |= {"category": [hl7("observation-category", "survey")], "focus": None}
             elements["valueInteger"] = int(value.value)
@@ -200,7 +204,7 @@ class CaseResources:
             # Its stage is Ann Arbor's or another system's, never TNM's.
             return elements | {"profile": "cancer-stage"}
         members = [one for one in self.values if one.place.place in _AXES and one.field.is_derived == is_derived]
-        listed = [reference(self._id(one.field, one.value)) for one in members]
+        listed = [reference("Observation", self._id(one.field, one.value)) for one in members]
         return elements | present(code=coded(_STAGE_GROUPING, text=name), hasMember=listed)
 
 

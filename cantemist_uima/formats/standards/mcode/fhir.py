@@ -26,9 +26,9 @@ def resource(kind: str, identity: UUID, profile: str | None, **elements: Any) ->
     return present(resourceType=kind, id=str(identity), meta=meta, **elements)
 
 
-def reference(identity: UUID) -> Json:
-    """To an entry of the same bundle."""
-    return {"reference": identity.urn}
+def reference(kind: str, identity: UUID) -> Json:
+    """It holds within the bundle, and on a server that keeps the ids."""
+    return {"reference": f"{kind}/{identity}"}
 
 
 def coded(*concepts: Concept | None, text: str | None = None) -> Json:
