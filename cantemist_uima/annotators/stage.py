@@ -19,7 +19,7 @@ _NUMBER = r"(?!iss\b)(?P<number>[il]v|[il]{1,3}|v|[0-5])"
 #: A to D, with a digit (FIGO), and then Ann Arbor's E, S and X in any order.
 _SUBSTAGE = r"(?:[a-d](?:-?[1-3]i{0,2})?[esx]{0,3}|[12]?[esx]{1,3}(?:-?[ab])?|(?<=0)is)"
 #: FIGO 2023 adds the molecular class of an endometrial carcinoma, which is no part of the group.
-_MOLECULAR = r"(?:(?<=[a-ci\d])m(?:[ -]?(?:pole(?:[ -]?mut)?|p53(?:[ -]?abn)?|mmr[ -]?d?|nsmp))|(?<=[a-c\d])m)"
+_MOLECULAR = r"(?:(?<=[a-ci\d])[_-]?m(?:[ _-]?(?:pole(?:[ -]?mut)?|p53(?:[ -]?abn)?|mmr[ -]?d?|nsmp))|(?<=[a-c\d])m)"
 #: FIGO marks IIIC1 and IIIC2 with "r" or "p" for how the nodes were assessed.
 _GROUP = rf"(?:y?p|c|y)?{_NUMBER}(?P<letters>-?{_SUBSTAGE})?(?:(?<=c[12])[rp])?{_MOLECULAR}?(?!\w|[.,/]\d|~)"
 #: Letters that stand apart count in capitals only, or "IV de" would have two.

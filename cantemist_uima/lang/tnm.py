@@ -100,7 +100,8 @@ def _is_meant(text: str, category: Category, cues: TnmCues) -> bool:
         return cue is not None and cue not in other
     if category.value in ("x", "a"):
         # "Tx", "Mx" and "TA" are everyday abbreviations.
-        return _is_staging("".join(earlier[-1:]), cues) and text[category.end - 1].islower()
+        is_graded = re.match(r" ?G[1-3]\b", after)
+        return bool(is_graded or _is_staging("".join(earlier[-1:]), cues)) and text[category.end - 1].islower()
     if category.axis == "T" and len(category.value) == 1:
         is_place = before.endswith(" ") and before[-2:-1].isalpha() and earlier[-1] in cues.places
         if is_place or _LEVEL_AFTER.match(after) or _LEVEL_BEFORE.search(before):

@@ -8,8 +8,8 @@ _NEXT = r"(?![^\W_])|(?:y?[pc])?[NM][0-3xXoO+]"
 _SITES = "pul|oss|hep|bra|lym|mar|ple|per|adr|ski|oth"
 #: Each first group is a letter typed for a digit, as in "ypTo" and "pTl".
 _LETTER_FOR_DIGIT = re.compile(
-    rf"[TNM](?:(?:(?<=\b[pcy].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
-    r"|(?<=\bT)([oO])(?= ?[pc]?N[0-3x]))"
+    rf"[TNM](?:(?:(?<=\b[pcy].)|(?<=\byp.)|(?<=\byc.)|(?<=\bYP.)|(?<=\byp .)|(?<=N[0-3x]M))([oOl])(?={_NEXT})"
+    r"|(?<=\bT)([oO])(?= ?[pc]?N[0-3x])|(?:(?<=pT\w N)|(?<=pT\w\w N)|(?<=p T\w N))(o)(?=[.,;)]|$))"
 )
 #: The same slips in a scan, as in "pTlc", "pNI" and "pT2 NO (i+)". The letter ends the match.
 _MISREAD = re.compile(
@@ -32,10 +32,11 @@ _EXTRAS = [
         rf"T(?:[1-4][abd]?|1c|is|a)(m)(?:(?<=[pc]T\wm)|(?<=[pc]T\w\wm)|(?=\s?p?N))(?={_NEXT})",
         # The site of a metastasis, as a code or a word: M1HEP.
         rf"(?i:m1[a-d]??({_SITES})\b)",
-        r"N[0-3xX][a-d]? ?[pc]?M1((?![a-dA-D])[^\W\d_]{2,3}\b|[^\W\d_]{4,20})",
+        r"N[0-3xX][a-d]? ?[pc]?M1((?![a-dA-D])[^\W\d_]{1,3}\b|[^\W\d_]{4,20})",
         # A subdivision that the grammar lacks: pT3a2, N2a1, M1c1.
         rf"(?:T[34]|N[1-3]|M1)[a-dA-D]([1-3])(?={_NEXT})",
-        rf"T[1-4][a-d]?(G(?:IV|I{{1,3}}))(?={_NEXT})",
+        r"N1b(iv|i{1,3})\b",
+        rf"T(?:[1-4][a-d]?|a)(G(?:IV|I{{1,3}}))(?={_NEXT})",
         # Other marks between the parts: pT3.N1.M0, pT-3 N-1 M-0.
         r"[TN][0-4xX][a-d]?([._])(?=[pc]?[NM][0-3xX])",
         r"[TNM](?:(?<=\b[pc].)|(?=-\w{1,2},? ?[pc]?[NM]-[0-3xX])|(?<=[TN][- ]\w M)|(?<=[TN][- ]\w N))(-)[0-4xX]",

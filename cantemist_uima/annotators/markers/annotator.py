@@ -1,6 +1,6 @@
 """The marker annotator."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -98,10 +98,14 @@ def _results(passage: Passage, in_tables: dict[int, Result]) -> Iterator[Result]
         elif token.kind == NAME and index >= resume and not passage.is_drug(index):
             clues, resume = clues_of(passage, index)
             value = value_of(token.text, clues)
-            around = passage.tokens[max(index - 4, 0) : min(resume, index + 4)]
-            if value == WILD_TYPE and any(one.kind == "resistance" for one in around):
-                value = None
             begin, end = min([token.begin, *(c.begin for c in clues)]), max([token.end, *(c.end for c in clues)])
+            first = bisect_left(passage.tokens, begin, key=lambda one: one.begin)
+            if passage.is_doubted(first, resume):
+                continue
+            around = passage.tokens[max(index - 4, 0) : min(resume, index + 4)]
+            is_only_variant = all(one.kind != VARIANT for one in passage.tokens[first:resume])
+            if value == WILD_TYPE and is_only_variant and any(one.kind == "resistance" for one in around):
+                value = None
             is_hybridisation = any(clue.kind in ("amplified", "amplification") for clue in clues) or any(
                 one.text == HYBRIDISATION for one in passage.tokens[max(index - 6, 0) : resume + 1]
             )

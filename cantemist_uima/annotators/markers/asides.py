@@ -18,27 +18,41 @@ class Asides:
         words, of = lists["words"], lists["asides"].pattern
         plural = f"{words.pattern('plurals')}?"
         result = rf"(?:{words.pattern('positive', 'negative', 'amplified', 'positivity')}{plural}\b|{_SIGN})"
-        control = rf"(?:{of('quality')} )?(?:{of('control')}|{of('normal')})\b(?: {of('quality')}\b){{0,3}}"
-        outcome = rf"[ :]{{0,3}}(?:{of('is')} ){{0,2}}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
+        normal = rf"(?:{of('tissue')}(?: \w+)? {of('healthy')}|{of('normal')})"
+        qualities = rf"(?:(?: {words.pattern('conjunction')})? {of('quality')}\b){{0,3}}"
+        control = rf"(?:{of('quality')} )?(?:{of('control')}|{normal})\b{qualities}"
+        link = rf"(?:,(?= {words.pattern('with')} ))?[ :]{{0,3}}(?:{of('is')} ){{0,2}}"
+        outcome = rf"{link}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
         of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
-        then = rf"(?:[,;]| {words.pattern('conjunction')}\b)?"
+        then = rf"(?:,? {of('but')}\b|[,;]| {words.pattern('conjunction')}\b)?"
         self._unrelated = re.compile(
             # "positivo en el control interno y", and ", con control interno positivo"
             rf"\b{result} {of('in')} {control}(?!{outcome}){then}"
-            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with')} )?|,? {words.pattern('with')} |\b)"
+            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with', 'filler')} )?|,? {words.pattern('with')} |\b)"
             rf"{control}{outcome}{of_marker}(?(colon){then})"
+            # "(control en placenta positivo)" and "Control interno de RE: positivo"
+            rf"|\({of('control')}\b[^,;:()\n]{{1,60}}\)"
+            rf"|\b{of('control')}(?: {of('quality')})+ {of('of')} [\w -]{{2,30}}?{outcome}"
             rf"|^\W*{control} ?: *{of('quality')}\b(?!{outcome})"
             # "punto de corte 1%", "positivo si ≥1%" and "se considera positivo RE ≥1%"
             rf"|\b{of('cut-off')}\b[ :]*{_CLAUSE}"
             rf"|\b{of('defines')} {result}(?={_CLAUSE}(?:>|<|\b{of('from')}\b)){_CLAUSE}"
-            rf"|(?:\b{result} (?={of('if')} {_CLAUSE}[<>]))?\b(?P<condition>{of('if')})\b(?! {of('not if')}\b){_CLAUSE}"
-            rf"(?:, [\w-]+ ?(?:{result}|{words.pattern('mutated', 'rearranged', 'wild')}){_CLAUSE}){{0,6}}",
+            rf"|(?:\b{result} (?={of('if')} {_CLAUSE}[<>]))?"
+            rf"\b(?P<condition>{of('if')})\b(?! {of('not if')}\b)(?: \()?{_CLAUSE}"
+            rf"(?:, [\w-]+ ?(?:{result}|{words.pattern('mutated', 'rearranged', 'wild')}){_CLAUSE}){{0,6}}"
+            # "las mutaciones de KRAS predicen resistencia"
+            rf"|\b{of('in general')} (?:(?!\b{of('in this case')}\b)[^,.;:()\n]){{1,60}}"
+            rf" {of('predicts')}\b{_CLAUSE}"
+            # The key after a share, in "0% (positivo: ≥1%)".
+            rf"|%[^.;()\n]{{0,60}}(?P<key>\({result}[ :=]{{1,3}}[<>][^()\n]{{1,40}}\))",
             re.MULTILINE,
         )
         self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
+        two_variants = rf"[a-z]+\d\S*(?:,| {words.pattern('conjunction')}) [a-z]+\d"
         self._covers = re.compile(
             rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('detects')}(?= \d+ {words.pattern('mutation')})"
-            rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b))\b|^\W*{of('method')} ?:",
+            rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b| {two_variants}))\b"
+            rf"|^\W*{of('method')} ?:",
             re.MULTILINE,
         )
         found = words.pattern("reveal", "with", "negation", "positive", "negative", "wild", "mutated")
@@ -53,7 +67,7 @@ class Asides:
                 and not document.written[slice(*match.span("condition"))].isascii()
             )
             if not (is_yes or self._cancelling.search(document.text, max(match.start() - 20, 0), match.start())):
-                yield match.span()
+                yield match.span("key" if match["key"] else 0)
 
     def assays(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
         """The variants in these parts of a sentence were looked for, and not found."""

@@ -33,8 +33,11 @@ def clues_of(passage: Passage, name: int) -> tuple[list[Clue], int]:
     """The results of the marker at an index, and the index at which its own words end."""
     code = passage.tokens[name].text
     own, stop = passage.following(name)
+    no_result = [Clue("unknown", "", passage.tokens[name].begin, passage.tokens[name].end)]
     if own and passage.is_legend(stop, own):
-        return [], stop
+        return no_result, stop
+    if _is_awaited(passage, name, own, stop):
+        return no_result, stop
     if respective := _respective(passage, name):
         return respective, stop
     if denied := _denied_noun_after(passage, name, own):
@@ -42,7 +45,7 @@ def clues_of(passage: Passage, name: int) -> tuple[list[Clue], int]:
     before = _before_list(passage, name)
     kinds = {clue.kind for clue in before + own}
     if code == "egfr" and kinds & _OF_PROTEIN and not kinds & {"mutated", "mutation", "wild", VARIANT}:
-        return [], stop
+        return no_result, stop
     if code == HYBRIDISATION and passage.kind(stop) == STAIN and passage.kind(stop - 1) == "towards":
         return [], stop
     is_weak = all(clue.kind in (*NOUNS, VARIANT) and not clue.is_negated for clue in own)
@@ -80,6 +83,15 @@ def _denied_noun_after(passage: Passage, name: int, own: list[Clue]) -> list[Clu
         return []
     token, cue = passage.tokens[noun], passage.tokens[first - 1 - (passage.kind(first - 1) != "negation")]
     return [Clue(token.kind, token.text, cue.begin, token.end, is_negated=True)]
+
+
+def _is_awaited(passage: Passage, name: int, own: list[Clue], stop: int) -> bool:
+    """In "BRAF V600E: en curso" the variant only names the test. Not so in "EGFR L858R pendiente de tratamiento"."""
+    first = next((clue for clue in own if clue.kind not in (VARIANT, "mutation")), None)
+    if not first or first.kind != "unknown":
+        return False
+    at = next(at for at in range(name, stop) if passage.kind(at) == "unknown")
+    return passage.kind(at - 1) == COLON or passage.kind(at + 1) in (SENTENCE_END, COMMA, CLOSE)
 
 
 def _after_list(passage: Passage, stop: int) -> tuple[list[Clue], bool]:

@@ -15,7 +15,7 @@ def apply_hybridisations(document: PlainText, lexicon: MarkerLexicon, results: l
         is_settled = result.value in (POSITIVE, NEGATIVE)
         if result.code == HYBRIDISATION and is_settled and tested:
             is_open = tested.value == EQUIVOCAL or (tested.value is None and result.begin - tested.end < _NEAR)
-            if is_open and _is_same_specimen(document, lexicon, tested, result):
+            if is_open and is_same_specimen(document, lexicon, tested, result):
                 tested.value = result.value
                 if result.end <= document.sentence_at(tested.begin)[1]:
                     tested.end = max(tested.end, result.end)
@@ -25,14 +25,14 @@ def apply_hybridisations(document: PlainText, lexicon: MarkerLexicon, results: l
             if PROBE_RATIO.search(document.text, max(result.begin - _NEAR, 0), result.end + _NEAR):
                 result.code = "her2"
         elif result.code == "her2" and tested and tested.code == "her2" and tested.value == EQUIVOCAL:
-            if is_settled and result.is_hybridisation and _is_same_specimen(document, lexicon, tested, result):
+            if is_settled and result.is_hybridisation and is_same_specimen(document, lexicon, tested, result):
                 tested.value = result.value
             tested = result if result.value else tested
         elif result.code in ("her2", "alk"):
             tested = result
 
 
-def _is_same_specimen(document: PlainText, lexicon: MarkerLexicon, stain: Result, hybridisation: Result) -> bool:
+def is_same_specimen(document: PlainText, lexicon: MarkerLexicon, stain: Result, hybridisation: Result) -> bool:
     """False if the words between the two turn to a later sample, or to another label or side."""
 
     def named(begin: int, end: int) -> dict[str, str]:

@@ -58,14 +58,16 @@ class Passage:
         """The marker's own results after it, and the index of the token at which they end."""
         code = self.tokens[name].text
         clues, stop = self.results_after(name, code)
-        # A gene is wild type only if each of its exons is.
-        while code in GENES and stop < name + REACH and self._has_exon_next(stop) and value_of(code, clues) != MUTATED:
+        # A gene is wild type only if each of its exons and variants is.
+        while code in GENES and stop < name + REACH and self._has_part_next(stop) and value_of(code, clues) != MUTATED:
             of_exon, stop = self.results_after(stop, code)
             clues = of_exon if value_of(code, of_exon) else clues
         return clues, stop
 
     def results_after(self, start: int, code: str) -> tuple[list[Clue], int]:
         depth, words = 0, 0
+        # A ratio may stand before its test's name.
+        limit = start - 2 if self.kind(start - 1) == "ratio" else start
         clues: list[Clue] = []
         for at in range(start + 1, start + REACH):
             kind = self.kind(at)
@@ -81,7 +83,7 @@ class Passage:
                     return clues, at
             elif kind in (OPEN, CLOSE):
                 depth = max(depth + (1 if kind == OPEN else -1), 0)
-            elif clue := self.clue(at, start):
+            elif clue := self.clue(at, limit):
                 if (kind in NOUNS or (words and not clues)) and self.has_marker_next(at, code):
                     return clues, at
                 if kind not in NOUNS or self.kind(at - 1) != "request":
@@ -92,14 +94,16 @@ class Passage:
                     return clues, at
         return clues, start + REACH
 
-    def _has_exon_next(self, index: int) -> bool:
-        is_boundary = self.kind(index) in (*SEPARATORS, SEMICOLON, SENTENCE_END)
-        return (
-            is_boundary
-            and index + 1 < len(self.tokens)
-            and self.tokens[index + 1].follows_exon
-            and self.kind(index + 1) != NAME
-        )
+    def _has_part_next(self, index: int) -> bool:
+        """Whether the result of another exon or variant follows."""
+        if self.kind(index) not in (*SEPARATORS, SEMICOLON, SENTENCE_END) or index + 1 >= len(self.tokens):
+            return False
+        is_variant = self.kind(index + 1) in (VARIANT, "resistance") and self.kind(index + 2) == COLON
+        return is_variant or (self.tokens[index + 1].follows_exon and self.kind(index + 1) != NAME)
+
+    def is_doubted(self, first: int, stop: int) -> bool:
+        """As in "posible EGFR mutado" and "¿EGFR mutado?"."""
+        return self.kind(first - 1) == "doubt" or (self.kind(stop - 1) == "doubt" and self.tokens[stop - 1].text == "?")
 
     def is_heading(self, index: int) -> bool:
         """As in "Negativos:" and "Positivo para:", at the start of a line."""
@@ -113,7 +117,7 @@ class Passage:
         if kind in ("label", "scale", "ratio", "reveal", "request"):
             return COLON in (self.kind(at) for at in range(end + 2, end + 12))
         is_result = kind in (*WORDS, *AMOUNTS, "negation", "below", VARIANT)
-        return is_result and self.tokens[end].text != "." and not self.is_heading(end + 1)
+        return is_result and self.tokens[end].text != "." and (kind == VARIANT or not self.is_heading(end + 1))
 
     def _continues(self, separator: int, code: str, has_result: bool) -> bool:
         """Whether the same marker goes on after a comma, as in "HER2 positivo, score 3+" and "EGFR-mutado"."""
@@ -121,6 +125,8 @@ class Passage:
         if self.tokens[separator].text == "-":
             return kind not in (NAME, STAIN)
         if kind in (SCORE, "label", "scale", "ratio") or (kind == PERCENT and code == "ki67"):
+            return True
+        if kind == "below" and self.kind(separator + 2) == PERCENT and self.kind(separator + 3) not in (NAME, STAIN):
             return True
         ahead = {self.kind(at) for at in range(separator + 1, separator + 4)}
         return has_result and code == "her2" and bool(ahead & {"amplified", "amplification"})
@@ -152,6 +158,8 @@ class Passage:
         before = [self.tokens[at] for at in range(index - 1, max(limit, index - 6), -1)]
         before = before[: next((at for at, one in enumerate(before) if one.kind in (*AMOUNTS, NUMBER)), len(before))]
         measure = next(((one.kind, one.text) for one in before if one.kind in _MEASURES), ("", ""))
+        if measure[0] == "below" and any(one.kind == "ratio" for one in before):
+            measure = ("ratio", "below")
         if token.kind == NUMBER and measure[0] not in ("scale", "ratio"):
             is_next_to_name = all(one.kind != WORD for one in before[:2])
             if self.kind(index + 1) == WORD or not is_next_to_name:
@@ -169,6 +177,8 @@ class Passage:
                 return at if is_turned else None
             if kind == "request" and self.kind(at - 1) == "negation" and self.kind(index) != "positivity":
                 return None
+            if kind == STAIN and self.kind(at + 1) == "request":
+                break
             if (kind == "negation" or (kind == "nor" and is_noun)) and not in_list:
                 return at
             # Only "negativo para" reaches over a list: "sin mutación de RAS y mutación de BRAF" affirms the second.

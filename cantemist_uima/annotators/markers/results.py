@@ -63,16 +63,17 @@ def value_of(code: str, clues: Sequence[Clue]) -> str | None:
         has_variant = any(clue.kind == VARIANT for clue in clues)
         result = stated or implied or _signed(clues) or (POSITIVE if has_variant else None)
         return {POSITIVE: MUTATED, NEGATIVE: WILD_TYPE}.get(result or "")
+    # In "0% de células positivas", the word only says what was counted.
+    first = next((clue for clue in clues if clue.kind not in _PROTEIN), None)
+    amounts = [value for clue in clues if (value := _measured(clue, clue is first and code != "her2"))]
+    if stated == POSITIVE and set(amounts) == {NEGATIVE} and code != HYBRIDISATION:
+        stated = NEGATIVE
     if code == "her2":
         return _her2(clues, stated, implied)
     if code == HYBRIDISATION:
         return stated or implied or _ratio(clues) or _signed(clues)
     if code == "alk":
         return stated or implied or _signed(clues)
-    # In "0% de células positivas", the word only says what was counted.
-    amounts = [value for index, clue in enumerate(clues) if (value := _measured(clue, index == 0))]
-    if stated == POSITIVE and set(amounts) == {NEGATIVE}:
-        return NEGATIVE
     return stated or next(iter(amounts), None) or implied or _signed(clues)
 
 
@@ -80,7 +81,8 @@ def is_open(code: str, clues: Sequence[Clue]) -> bool:
     if any(clue.kind == "unknown" for clue in clues):
         return False
     value = value_of(code, clues)
-    firm = [clue for clue in clues if clue.measure[0] != "ratio" and (clue.kind != VARIANT or clue.is_negated)]
+    named = (VARIANT, "mutation") if code in GENES else ()
+    firm = [clue for clue in clues if clue.measure[0] != "ratio" and (clue.kind not in named or clue.is_negated)]
     return value is None or value != value_of(code, firm)
 
 
@@ -152,7 +154,9 @@ def _score(clue: Clue) -> int | None:
 def _ratio(clues: Sequence[Clue]) -> str | None:
     for clue in clues:
         if clue.kind == NUMBER and clue.measure[0] == "ratio":
-            return POSITIVE if _numbers(clue)[0] >= _POSITIVE_RATIO else NEGATIVE
+            ratio = _numbers(clue)[0]
+            is_under = ratio < _POSITIVE_RATIO or (ratio == _POSITIVE_RATIO and clue.measure[1] == "below")
+            return NEGATIVE if is_under else POSITIVE
     return None
 
 

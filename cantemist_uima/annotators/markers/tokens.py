@@ -18,7 +18,7 @@ PERCENT, SCORE, SIGN, NUMBER = "percent", "score", "sign", "number"
 COMMA, COLON, OPEN, CLOSE, SEMICOLON, SENTENCE_END = ",", ":", "(", ")", ";", "."
 HYBRIDISATION = "hybridisation"
 _MARKS = {",": COMMA, ":": COLON, "=": COLON, "(": OPEN, "[": OPEN, ")": CLOSE, "]": CLOSE, ";": SEMICOLON}
-_MARKS |= {"/": "conjunction", "<": "below"}
+_MARKS |= {"/": "conjunction", "<": "below", "?": "doubt"}
 _RESULTS = ("positive", "negative", "wild", "equivocal", "unknown", "mutated", "rearranged", "amplified")
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 #: "2+", "++", "+2", or one of these out of three.
@@ -26,8 +26,8 @@ _SCORE = r"(?:[0-3] ?\+?|\+{1,3}-?) ?/ ?(?:3 ?\+?|\+{3})(?!\d)|[0-3] ?\(?\+(?!\+
 #: A change in the protein, such as G12D, or in the gene, such as c.35G>A.
 _VARIANT = (
     r"(?:p\.)?(?:c\. ?\d[\d_]{0,12}(?:[acgt] ?> ?[acgt]|del|dup|ins)\w*"
-    r"|[a-z]\d{2,3}_[a-z]\d{2,3}(?:del|dup|ins)\w*|(?:ex ?)?20 ?ins|ins ?20"
-    r"|[a-z]\d{2,3}[a-z]|v600|(?:ex ?)?19 ?del|del ?19|[a-z]{3}\d{2,3}[a-z]{3})\b"
+    r"|[a-z]{1,3}\d{2,3}_[a-z]{1,3}\d{2,3}(?:del|dup|ins)\w*|(?:ex ?)?20 ?ins|ins ?20"
+    r"|[a-z]\d{2,3}[a-z]m?|v600|(?:ex ?)?19 ?del|del ?19|[a-z]{3}\d{2,3}[a-z]{3})\b"
 )
 #: "HER2/CEP17" names the ratio of a hybridisation, not the marker.
 PROBE_RATIO = re.compile(r"her-? ?2 ?[/:] ?c[a-z]{1,8}[ -]?17")
@@ -79,6 +79,9 @@ class MarkerLexicon:
         near = lists["abbreviations"]
         self._never_alone, self._alone_with_result = near.words("never alone"), near.words("alone with a result")
         self._result = rf"[ :(<>]{{0,4}}(?:\d{{1,3}} ?%|{near.pattern('results')})"
+        self._sure_result = (
+            rf"[ :(]{{0,4}}(?:{near.pattern('results')}|(?:[<>] ?\d+|0) ?%)|\W{{0,2}}:[^.%]{{0,15}}\d ?%"
+        )
         self._near, self._not_near = (rf"\b{near.pattern(field)}\b" for field in ("near", "not near"))
         self._specimens = lists["specimens"]
 
@@ -96,17 +99,19 @@ class MarkerLexicon:
     @cached_property
     def _copies(self) -> re.Pattern[str]:
         """A count of a probe's signals, as in "7,2 copias de HER2" and "señales de CEP17 por célula: 2,1"."""
-        copies = self._language.lists("markers")["asides"].pattern("copies")
+        words = self._language.lists("markers")["asides"].pattern
+        copies = words("copies")
         probe = r"(?:(?: \w{2,3})? (?:her-? ?2|erbb2|cep ?17))?"
         return re.compile(
             rf"\b(?P<before>{_NUMBER}) ?{copies}\b{probe}"
             rf"|\b{copies}\b{probe}[ a-z/]{{0,30}}?[ :=]+(?P<after>{_NUMBER})\b(?! ?[+%])"
+            rf"|\b(?:her-? ?2|cep ?17) ?/ ?{words('cell')}[ :=]+(?P<each>{_NUMBER})\b"
         )
 
     def copies(self, document: PlainText, begin: int, end: int) -> float | None:
         """The mean number of HER2's copies in a cell, if the stretch gives it."""
         counts = (match for match in self._copies.finditer(document.text, begin, end) if "cep" not in match[0])
-        return next((float((match["before"] or match["after"]).replace(",", ".")) for match in counts), None)
+        return next((float(match[match.lastgroup or 0].replace(",", ".")) for match in counts), None)
 
     @cached_property
     def _token(self) -> re.Pattern[str]:
@@ -148,11 +153,12 @@ class MarkerLexicon:
             return False
         if any(other[0] != match[0] and abs(other.start() - begin) < _NEAR for other in neighbours):
             return True
-        if match[0] in self._alone_with_result and re.match(self._result, text[match.end() : match.end() + 20]):
+        after = text[match.end() : match.end() + 24]
+        if match[0] in self._alone_with_result and re.match(self._result, after):
             return True
-        return match[0] not in self._never_alone and bool(
-            re.search(self._near, text[max(begin - _NEAR, 0) : begin + _NEAR])
-        )
+        if match[0] in self._never_alone and not re.match(self._sure_result, after):
+            return False
+        return bool(re.search(self._near, text[max(begin - _NEAR, 0) : begin + _NEAR]))
 
     def tokens(self, document: PlainText, begin: int, end: int, names: Sequence[Token]) -> list[Token]:
         """The tokens of a stretch, without its asides. `names` are those of the whole document."""
