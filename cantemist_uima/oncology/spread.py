@@ -5,7 +5,7 @@ from cantemist_uima.oncology.histology import is_untyped, tissue_of
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 
-_NODES, _LUNG = "C77", "C34"
+_NODES, _LUNG, _GIST = "C77", "C34", "8936"
 _NERVOUS_SYSTEM = ("C70", "C71", "C72")
 #: The regional nodes of each site, by the last digit of C77: head and neck, chest, abdomen, axilla, groin, pelvis.
 _REGIONAL_NODES = {
@@ -115,6 +115,7 @@ def stage_means_spread(site: str, stage: str) -> bool:
 def is_likely_metastasis(site: str, histology: str) -> bool:
     """A carcinoma or a melanoma in the liver or a bone, say, unless it is of that organ's own kind."""
     travels = (is_carcinoma(histology) and not is_untyped(histology)) or tissue_of(histology) == "skin"
+    travels = travels or (histology == _GIST and site.startswith("C22"))
     is_own_kind = (implied_site(histology) or "")[:3] == site[:3] or (site[:3], histology[:3]) in _OWN_KINDS
     return site.startswith(_SELDOM_PRIMARY) and (travels or histology == "8010") and not is_own_kind
 

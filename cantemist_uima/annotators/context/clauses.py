@@ -9,6 +9,7 @@ from cantemist_uima.annotators.context.cues import (
     NEGATED_SUBJECT,
     NEGATION,
     NEW_FINDING,
+    OPENS_LIST,
     PRESENT_ILLNESS,
     SCOPE_END,
     UNCERTAINTY,
@@ -17,13 +18,13 @@ from cantemist_uima.annotators.context.cues import (
 )
 from cantemist_uima.annotators.context.reading import CLOSING, OPENING, Reading
 
-_LONGEST_SCOPE, _LONGEST_LIST_ITEM, _LONGEST_BRACKET = 30, 6, 15
+_LONGEST_SCOPE, _LONGEST_LIST_ITEM, _LONGEST_BRACKET, _LONGEST_LEAD_IN = 30, 6, 15, 9
 _DENIES, _DOUBTS = f"{NEGATION} {BEFORE}", f"{UNCERTAINTY} {BEFORE}"
 _OPENS_CLAUSE = (CLAUSE_START, SCOPE_END, _DENIES, _DOUBTS, f"{FAMILY} {BEFORE}")
 
 
 def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
-    start = index = hit.stop + (reading.word(hit.stop) == ":")
+    start = index = _start_of_list(reading, hit) or hit.stop + (reading.word(hit.stop) == ":")
     if _denies_an_adjective(reading, hit):
         return range(start, start + 1)
     limit = min(start + (_LONGEST_SCOPE if rule.reach is None else rule.reach), len(reading.words))
@@ -44,6 +45,18 @@ def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
         has_content = has_content or not (is_aside or all(is_empty(reading, i) for i in range(index, stop)))
         index = stop
     return range(start, index)
+
+
+def _start_of_list(reading: Reading, hit: Hit) -> int | None:
+    """Words may stand between a differential diagnosis and its list, as in "amplio, que abarca"."""
+    if DIFFERENTIAL not in hit.groups or reading.cues.precedes(OPENS_LIST, reading.words, hit.stop):
+        return None
+    for index in range(hit.stop, min(hit.stop + _LONGEST_LEAD_IN, len(reading.words))):
+        if index in reading.in_name or index in reading.breaks or reading.has(index, SCOPE_END, PRESENT_ILLNESS):
+            break
+        if reading.cues.precedes(OPENS_LIST, reading.words, index + 1):
+            return index + 1 + (reading.word(index + 1) == ":")
+    return None
 
 
 def is_empty(reading: Reading, index: int) -> bool:

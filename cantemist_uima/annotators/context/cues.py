@@ -24,11 +24,11 @@ FALSE_CUE, SCOPE_END, CLAUSE_START = "false cue", "scope end", "clause start"
 KNOWN_FINDING, NEW_FINDING = "known finding", "new finding"
 NEGATED_SUBJECT, ALTERNATIVES = "negated subject", "lists alternatives"
 PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE = "patient", "present illness", "end of a relative's scope"
-DIFFERENTIAL = "differential diagnosis"
+DIFFERENTIAL, OPENS_LIST = "differential diagnosis", "opens a differential"
 LINK = "link to a relative"
 LINK_BEFORE, OWNER, COMPANION = "link before a relative", "owner of a finding", "companion"
-#: These are looked for only just before a person, so they hide no other phrase.
-_BEFORE_PERSON = (LINK_BEFORE, OWNER, COMPANION)
+#: These are looked for only just before a given word, such as a person, so they hide no other phrase.
+_LOOKED_UP = (LINK_BEFORE, OWNER, COMPANION, OPENS_LIST)
 _CUE_GROUPS = {
     f"{category} {direction}": (category, direction)
     for category in (NEGATION, *sorted(DOUBTS), *sorted(PEOPLE), HISTORICAL)
@@ -37,10 +37,10 @@ _CUE_GROUPS = {
 _GROUPS = (
     *_CUE_GROUPS,
     *(FALSE_CUE, SCOPE_END, CLAUSE_START, KNOWN_FINDING, NEW_FINDING, NEGATED_SUBJECT, ALTERNATIVES),
-    *(PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE, DIFFERENTIAL, LINK, *_BEFORE_PERSON),
+    *(PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE, DIFFERENTIAL, LINK, *_LOOKED_UP),
 )
 _REACH = re.compile(r"reach (\d{1,3})")
-_LONGEST_BEFORE_PERSON = 4
+_LONGEST_LOOKED_UP = 4
 
 
 class Rule(NamedTuple):
@@ -72,11 +72,11 @@ class Cues:
         self.grammar, self.layout = language.get(grammar_of), language.get(Layout)
         lists = read_lists(path, _GROUPS) if path else language.lists("context")
         headers: dict[Phrase, tuple[str, ...]] = {}
-        self._before_person: dict[str, set[Phrase]] = defaultdict(set)
+        self._looked_up: dict[str, set[Phrase]] = defaultdict(set)
         for header, written in lists.phrases():
             phrase = with_numbers_alike(written)
-            if header in _BEFORE_PERSON:
-                self._before_person[header].add(phrase)
+            if header in _LOOKED_UP:
+                self._looked_up[header].add(phrase)
             else:
                 headers[phrase] = (*headers.get(phrase, ()), header)
         meaning = cache(lambda listed: _meaning(listed, path or language.folder))
@@ -86,10 +86,10 @@ class Cues:
         """The cues among the words, by the index of their first word."""
         return {first: Hit(first, stop, *meaning) for first, stop, meaning in self._table.longest(words)}
 
-    def precedes(self, group: str, words: Phrase, person: int) -> int:
-        """The length of the group's longest phrase that ends just before the person, or 0."""
-        lengths = range(min(_LONGEST_BEFORE_PERSON, person), 0, -1)
-        return next((n for n in lengths if words[person - n : person] in self._before_person[group]), 0)
+    def precedes(self, group: str, words: Phrase, index: int) -> int:
+        """The length of the group's longest phrase that ends just before the index, or 0."""
+        lengths = range(min(_LONGEST_LOOKED_UP, index), 0, -1)
+        return next((n for n in lengths if words[index - n : index] in self._looked_up[group]), 0)
 
 
 def _meaning(headers: Iterable[str], path: Path) -> tuple[tuple[Rule, ...], frozenset[str]]:

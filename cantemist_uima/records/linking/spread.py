@@ -97,7 +97,7 @@ class SpreadFinder:
         if not self._is_resection_of(cluster):
             return False
         if place.code.startswith((*_SURROUNDINGS, cluster.site)):
-            return True
+            return not (as_nodes(place.code) and self._is_only_biopsied(cluster))
         in_line = [self._report.cues(one, tuning.SPREAD_REACH, tuning.SPREAD_REACH) for one in (place.finding, words)]
         is_neighbour = place.link is not Link.SPREAD and can_grow_into(cluster.site, place.code)
         return is_neighbour or any(Cue.REGIONAL in cues for cues in in_line)
@@ -106,6 +106,11 @@ class SpreadFinder:
         taken = (place for place in self._places if place.link in _TAKING)
         is_taken = any(place.site_for(cluster.histology).startswith(cluster.site) for place in taken)
         return is_taken and self._report.is_of_pathology
+
+    def _is_only_biopsied(self, cluster: Cluster) -> bool:
+        taken = [one for one in self._places if one.link in _TAKING and one.code.startswith(cluster.site)]
+        cues = (self._report.cues(one.finding, tuning.TNM_REACH, tuning.TNM_REACH) for one in taken)
+        return all(Cue.BIOPSY in near for near in cues) and not any(one.finding.is_procedure for one in self._places)
 
     def _is_direct(self, finding: Finding) -> bool:
         return Cue.DIRECT in self._report.cues(finding, after=tuning.QUALIFIER_REACH)

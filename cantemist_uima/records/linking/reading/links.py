@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 
 from cantemist_uima.core.labels import LATERALITY, SITE
+from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.reading.cues import NAMES, Cue, Word, sites_in
@@ -33,6 +35,9 @@ _NAMING_LINKS = {PROCEDURE: Link.RESECTION, EXAMINATION: Link.EXAMINATION}
 #: The links whose cue speaks of the tumour before it.
 _TYING = (Link.ORIGIN, Link.LOCATED, Link.SPREAD, Link.INVASION, Link.RELAPSE)
 _JOINING_CUES = frozenset((Cue.FILLER, Cue.CONJUNCTION, Cue.LOCATIVE))
+#: Where a tumour on the other side is a tumour, and not a metastasis: breast, ovary, testis and kidney.
+_TWO_PRIMARIES = ("C50", "C56", "C62", "C64")
+_OPPOSITE = {"right": "left", "left": "right"}
 _Linked = tuple[Link, Name | None]
 _UNLINKED: _Linked = Link.PLAIN, None
 
@@ -51,6 +56,7 @@ def read_places(report: Report, names: list[Name]) -> list[Place]:
             places.append(place)
     mark_en_bloc(places)
     _add_sides(report, places)
+    _add_opposite_sides(report, places)
     places += [Place(name.finding, site, Link.NAMED, name) for name in names for site in sites_in(name.cues, NAMES)]
     for place in places:
         if place.name and place.link in LOCATING:
@@ -177,6 +183,20 @@ def _read_words_after(report: Report, place: Place, following: list[Name]) -> No
         place.link = Link.SPREAD
     elif not place.name or place.name.kind is Kind.GROWTH:
         tie_to_diagnosis(report, place, following)
+        if place.link is Link.PLAIN and site.role is Role.GROSS and _has_mass_next(report, site):
+            place.link = Link.MASS
+
+
+def _has_mass_next(report: Report, site: Finding) -> bool:
+    """As in "In the caecum there is a mass". Where nouns come last, the learnt weights do without this."""
+    begin, end = site.sentence
+    sites = report.layers[SITE]
+    first, stop = (bisect_left(sites, offset, key=lambda one: one.begin) for offset in (begin, end))
+    if report.language.modifiers_first or stop - first != 1:
+        return False
+    after = report.words(site, site.end, site.end + tuning.DISEASE_REACH)
+    cue = next((word for word in after if word.groups & {*_LINKING_CUES, Cue.CLEAR}), None)
+    return cue is not None and Cue.MASS in cue.groups and Cue.DENIAL not in report.cues(site, after=cue.end - site.end)
 
 
 def _calls_it_spread(place: Place, after: list[Word]) -> bool:
@@ -222,3 +242,16 @@ def _add_sides(report: Report, places: list[Place]) -> None:
         for place in places[first : first + 3]:
             if place.finding.begin < side.end and place.finding.end > side.begin:
                 place.side = side
+
+
+def _add_opposite_sides(report: Report, places: list[Place]) -> None:
+    """As in "the contralateral breast"."""
+    last: dict[str, Finding] = {}
+    for place in places:
+        organ, site = place.code[:3], place.finding
+        if place.side and place.side.value in _OPPOSITE:
+            last[organ] = place.side
+        elif not place.side and organ in last and organ in _TWO_PRIMARIES:
+            beside = report.words(site, site.begin - tuning.TNM_REACH, site.end + 2)
+            if _has(beside[-2:], Cue.OTHER_SIDE):
+                place.side = replace(site, value=_OPPOSITE[last[organ].value])
