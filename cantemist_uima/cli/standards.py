@@ -54,7 +54,7 @@ class Standards:
         return StandardOptions(
             tuple(map(_column_and_name, self.canreg5_names or ())),
             self.canreg5_encoding,
-            self.omop_vocabulary and str(self.omop_vocabulary),
+            str(self.omop_vocabulary) if self.omop_vocabulary else None,
             self.omop_placeholder_year,
             self.mcode_system,
             self.mcode_transaction,

@@ -88,13 +88,14 @@ class OutputFiles:
     def _copies(self) -> Path:
         return next(path for n in count(1) if not (path := self._destination.records / f"{KEPT}{n}").exists())
 
-    def keep_copy(self, file: File, companions: Iterable[File] = ()) -> None:
+    def keep_copy(self, file: File, companions: Iterable[File] = (), reason: str = "") -> None:
         """`companions` are the document's other files, without which this one may be of no use."""
         for kept in {file, *companions}:
             if kept.state is not State.ABSENT:
                 (self._copies / kept.name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(kept.path, self._copies / kept.name, follow_symlinks=False)
-        self.warn(f"are kept as copies in {self._copies}", f"{file}. A copy is kept as {self._copies / file.name}")
+        told = f"{file.path} {reason}" if reason else file
+        self.warn(f"are kept as copies in {self._copies}", f"{told}. A copy is kept as {self._copies / file.name}")
 
     def set_aside(self, table: File, reason: str) -> None:
         """A table's copy lies beside it, where its owner will look."""

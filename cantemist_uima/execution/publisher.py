@@ -169,12 +169,19 @@ class Publisher:
             if file.is_someones and file.digest != digest_of(staged[file.name]):
                 raise CantemistError(f"{file}, so no table is replaced. Choose another output, or add --overwrite.")
 
+    def _was_better(self, file: File, coverage: Coverage) -> bool:
+        """A folder of records is kept for the same reasons as a table."""
+        has_more = coverage.failed > self._coverage(file).failed and not self._overwrite
+        return bool(self._destination.writer.folder_of) and (self._loses_corrections or has_more)
+
     def _publish_folder(self, coverage: Coverage) -> None:
         staged = {p.relative_to(self._staging).as_posix(): p for p in self._staging.rglob("*") if p.is_file()}
         if self._destination.writer.is_one_set and not self._overwrite:
             self._refuse_to_split(staged)
         for file in map(self.files.inspect, sorted({*staged, *self.files.ledger.owned_by(self._owner())})):
             digest = digest_of(staged[file.name]) if file.name in staged else None
+            if file.state is State.UNTOUCHED and file.digest != digest and self._was_better(file, coverage):
+                self.files.keep_copy(file, reason="is from a run with corrections, or with fewer failures")
             if file.is_someones and not (digest and (self._overwrite or file.digest == digest)):
                 self.files.warn(_LEFT, f"{file}, and is left as it is. To replace it, add --overwrite")
             elif digest:

@@ -68,10 +68,14 @@ def write_canreg5(out: Path, summaries: Summaries, options: WriteOptions) -> Non
 
 
 def _rows(summaries: Summaries, variables: Sequence[_Variable], language: str) -> Iterator[dict[str, str]]:
+    left_out = 0
     for patient in summaries.patients():
+        left_out += sum(bool(record.values) and not is_case(record) for record in patient.records)
         for record in filter(is_case, patient.records):
             row = tumour_row(record, language, summaries.schema) | {"case": record.case, "status": record.status}
             yield {variable.name: variable.cell(row.get(variable.column)) for variable in variables}
+    if left_out:
+        log.info("Left out as rejected or not reportable: %d", left_out)
 
 
 def _variables(summaries: Summaries, renamed: Sequence[tuple[str, str]]) -> list[_Variable]:

@@ -96,3 +96,22 @@ def test_what_a_standard_cannot_hold_is_listed():
     lacking = {standard: {field.column for field in schema_of().not_held(standard)} for standard in STANDARDS}
     assert "evidence" in set.intersection(*lacking.values()) and "site" not in set.union(*lacking.values())
     assert "grade" in lacking["canreg5"] and "margins" in lacking["mcode"] - lacking["omop"]
+
+
+def test_a_bundle_that_a_failure_would_remove_is_kept_as_a_copy():
+    run(table(*NOTES[2:4]), "mcode", "out")
+    before = contents(Path("out"))
+    assert "fewer failures" in run(table(NOTES[2], ("", *NOTES[3][1:])), "mcode", "out", status=1)
+    assert list(bundles("out")) == ["002"] and contents(Path("out")) | contents(Path("out/.run/kept-1")) == before
+
+
+def test_a_report_that_was_corrected_gives_no_mention():
+    def message(status, text):
+        request = f"OBR|1||B1||||20240101{'|' * 18}{status}"
+        return (
+            f"MSH|^~\\&|||||20240102||ORU^R01|{status}|P|2.5.1\rPID|1||7||||19600101|F\r{request}\rOBX|1|TX|||{text}\r"
+        )
+
+    run(write(Path("a.hl7"), message("F", "Melanoma nodular.") + message("C", "Nevus intradermico.")), "omop", "out")
+    assert [row["note_text"].strip() for row in csv_rows("out/note.csv")] == ["Nevus intradermico."]
+    assert csv_rows("out/condition_occurrence.csv") == []

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from registries import COLON, MELANOMA, add, table
+from registries import COLON, MELANOMA, add, document, table
 from submissions import NOTES, bundles, resources, written
 from support import ROOT, cli, contents, write
 
@@ -199,3 +199,11 @@ def test_each_declared_loinc_code_has_its_check_digit():
         digits = [int(digit) * (1 + at % 2) for at, digit in enumerate(one.replace("-", "")[::-1])]
         assert sum(sum(divmod(digit, 10)) for digit in digits) % 10 == 0, one
     assert len(codes) > 10
+
+
+def test_a_patients_id_outlasts_a_stray_document_that_joins_them(registry, ana):
+    add(registry, ("stray", "", "2020-01-01", MELANOMA))
+    before = bundles(written(registry, "mcode"))
+    ana.move_document(document(registry, "stray"), "003")
+    after = bundles(written(registry, "mcode"))
+    assert after["003"]["id"] == before["003"]["id"] and set(before) - set(after) == {"stray"}

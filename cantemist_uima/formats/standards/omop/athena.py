@@ -1,7 +1,7 @@
 """Concept ids from the user's download of OHDSI's vocabularies. Its files take gigabytes, so they are streamed."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -108,7 +108,7 @@ def _header(name: str, file: _File) -> list[str]:
     return columns
 
 
-def _rows(name: str, file: _File, needed: Any) -> Iterator[Sequence[Any]]:
+def _rows(name: str, file: _File, needed: Any) -> Iterator[tuple[Any, ...]]:
     """Athena separates by tabs and quotes nothing."""
     import pyarrow
     from pyarrow import csv
