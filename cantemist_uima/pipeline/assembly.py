@@ -10,7 +10,7 @@ from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, merged, own_typesystem
 from cantemist_uima.fields import Field
 from cantemist_uima.fields.base.declarations import declaration
-from cantemist_uima.fields.base.schema import Schema, schema_with
+from cantemist_uima.fields.base.schema import schema_with
 from cantemist_uima.pipeline.layers import is_fusion, mention_makers
 from cantemist_uima.pipeline.spec import PipelineSpec
 
@@ -71,12 +71,16 @@ def added_types(steps: Steps) -> TypeSystem | None:
     return merged(own_typesystem(), *declared) if declared else None
 
 
-def record_schema(steps: Steps) -> Schema:
-    """The built-in fields of the tumour record, with those that the steps add."""
+def field_declarations(steps: Steps) -> list[str]:
+    """Those of the columns that the steps add to the tumour record."""
     for step in steps:
         if not isinstance(step.fields, list | tuple) or not all(isinstance(field, Field) for field in step.fields):
             raise CantemistError(f"step '{step.name}': 'fields' is a list of Field. Put brackets around a single one.")
-    return schema_with(*dict.fromkeys(declaration(field) for step in steps for field in step.fields))
+    declarations = list(dict.fromkeys(declaration(field) for step in steps for field in step.fields))
+    if declarations:
+        # It refuses a column that the record has already.
+        schema_with(*declarations)
+    return declarations
 
 
 def assemble(spec: PipelineSpec) -> list[Annotator[Any]]:
@@ -86,7 +90,7 @@ def assemble(spec: PipelineSpec) -> list[Annotator[Any]]:
     if not steps:
         raise CantemistError(f"{spec.path}: every step is disabled.")
     try:
-        record_schema(steps)
+        field_declarations(steps)
         declared = [item.name for item in (added_types(steps) or own_typesystem()).get_types()]
     except CantemistError as error:
         raise CantemistError(f"{spec.path}: {error}") from error

@@ -18,10 +18,10 @@ from cantemist_uima.lang.identification import identify, is_supported, unread_la
 from cantemist_uima.lang.language import all_languages
 from cantemist_uima.pipeline.assembly import (
     added_types,
+    field_declarations,
     finds_mentions,
     is_trained,
     providers,
-    record_schema,
     running_order,
 )
 from cantemist_uima.pipeline.built_in import BUILT_IN
@@ -45,7 +45,7 @@ class Runner:
         self._entries = {entry.name: entry for entry in plan.spec.steps}
         self._finds_mentions = plan.finds_mentions
         self._has_warned = False
-        self.schema = record_schema(plan.steps)
+        self.declarations = field_declarations(plan.steps)
         self._types = added_types(plan.steps)
         self._layers = Layers(plan.steps, self.steps)
         self._needless_in_review = needless_steps(plan.steps, self._layers.makers)
@@ -79,8 +79,8 @@ class Runner:
         for cas in batch:
             if self._types is not None:
                 declare_types(cas, self._types)
-            if self.schema.declarations:
-                store_declarations(cas, self.schema.declarations)
+            if self.declarations:
+                store_declarations(cas, self.declarations)
             take_corrections(cas, strictly=reviewed)
         if reviewed:
             self._complete(batch)

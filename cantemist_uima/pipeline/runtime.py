@@ -192,7 +192,7 @@ class Pipeline:
             raise CantemistError("Rows for tumours need a pipeline that links them, such as registry.")
         # A table is judged whole, so its rows must be at hand.
         documents = list(documents) if isinstance(documents, Iterator) else documents
-        return table_of(self._annotated(documents, options), per, language, self._runner.schema, edition)
+        return table_of(self._annotated(documents, options), per, language, self._runner.declarations, edition)
 
     def _annotated(self, documents: Documents, options: ReadOptions) -> Iterator[Source]:
         stream = read_sources(documents, options)

@@ -9,7 +9,8 @@ from cassis import Cas
 from cantemist_uima.core.cas import offsets_of
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.typesystem import MENTION, TOKEN
-from cantemist_uima.fields import RecordOptions, Schema, schema_of
+from cantemist_uima.fields import RecordOptions, schema_of
+from cantemist_uima.fields.base.schema import schema_with
 from cantemist_uima.formats.tables.diagnosis import DOCUMENT_COLUMNS, document_row
 from cantemist_uima.formats.tables.rows import FACT_COLUMNS, MENTION_COLUMNS, Row, fact_cells, mention_rows
 from cantemist_uima.formats.tables.tumours import tumour_columns, tumour_row
@@ -29,13 +30,15 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def table_of(sources: Iterable[Source], per: str, language: str, schema: Schema, tnm_edition: int) -> Table:
-    """`schema` has the pipeline's own columns, which a table has even if it has no rows."""
+def table_of(
+    sources: Iterable[Source], per: str, language: str, declarations: Sequence[str], tnm_edition: int
+) -> Table:
+    """`declarations` are the pipeline's own columns, which a table has even with no rows."""
     if per not in (known := [*_COLUMNS, "tumour"]):
         raise CantemistError(f"`per` cannot be '{per}'. {suggest(str(per), known)}")
     wording(language)
     options = RecordOptions(tnm_edition)
-    columns = dict(_COLUMNS.get(per) or tumour_columns(schema))
+    columns = dict(_COLUMNS.get(per) or tumour_columns(schema_with(*declarations)))
     rows = tumour_rows(_summaries(sources), language, options) if per == "tumour" else []
     for source in sources if per != "tumour" else ():
         if not offsets_of(source.cas, TOKEN) and source.cas.select(MENTION):

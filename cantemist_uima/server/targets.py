@@ -10,13 +10,12 @@ from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.mentions import STATUS
 from cantemist_uima.core.text import folded
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
-from cantemist_uima.formats.uima.inception_layers import FINDING_LAYERS, mention_features
+from cantemist_uima.formats.uima.inception_layers import finding_layers, mention_features
 from cantemist_uima.lang.language import all_languages
 from cantemist_uima.server.protocol import Metadata
 
 #: The annotators that write the findings with layers of their own.
 FINDING_ANNOTATORS = ("site", "laterality", "tnm", "stage", "grade", "markers")
-_BY_LAYER = {layer: label for label, layer in FINDING_LAYERS.items()}
 
 
 @dataclass(frozen=True)
@@ -45,20 +44,22 @@ def _plain(name: str) -> str:
 def target_of(metadata: Metadata, system: TypeSystem, has_findings: bool) -> Target:
     """A project's layer that is called Grade means our grades only if the pipeline `has_findings`."""
     name = _plain(metadata.feature)
-    is_exported = metadata.layer == MENTION or metadata.layer in _BY_LAYER
+    label = next((label for label, layer in finding_layers().items() if layer == metadata.layer), None)
+    is_exported = metadata.layer == MENTION or label is not None
     feature = "code" if name in _names("code") else name if name in ("term", "section", *STATUS) else None
-    label = _BY_LAYER.get(metadata.layer)
     if has_findings and not is_exported:
         called = {name, _plain(metadata.layer)}
-        label = next((label for label in FINDING_LAYERS if called & _names("findings", label)), None)
+        label = next((label for label in finding_layers() if called & _names("findings", label)), None)
     if label:
         return Target(feature or ("code" if label == SITE else "value"), label, is_exported=is_exported)
     if is_exported and name == "value":
         feature = name
     if feature:
         # A code alone would not tell a site from a tumour.
-        return Target(feature, excluded=frozenset(FINDING_LAYERS), is_exported=is_exported)
-    elsewhere = (label for label, layer in FINDING_LAYERS.items() if is_exported and system.contains_type(layer, True))
+        return Target(feature, excluded=frozenset(finding_layers()), is_exported=is_exported)
+    elsewhere = (
+        label for label, layer in finding_layers().items() if is_exported and system.contains_type(layer, True)
+    )
     return Target("label", excluded=frozenset(elsewhere), is_exported=is_exported)
 
 

@@ -1,6 +1,7 @@
 """Tumours that a release stored give the same records, with the corrections that a person made in them."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,21 @@ def test_the_sheets_and_the_reports_index_agree_on_a_corrected_tumour():
         assert (row["histology"], row["grade"]) == ("8520", None)
     cli("convert", STORED / "bce1fc8/xmi", "-o", "report", "--to", "html")
     assert "8520/3" in Path("report/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("folder", ["xmi", "json"])
+def test_type_system_3_with_a_users_column_a_corrected_value_and_a_document_that_names_no_tumour(folder):
+    cli("convert", STORED / "types-3" / folder, "--per-tumour", "-o", "a.jsonl")
+    (row,) = table(Path("a.jsonl"))
+    expected = {"sex": "female", "birth_date": "1960-09-21", "site": "C18.7", "size_mm": 45, "kras": "mutated"}
+    assert row.items() >= (expected | {"msi": "high", "set_by_person": "size_mm", "documents": "piece; genes"}).items()
+
+
+@pytest.mark.parametrize(
+    ("folder", "site"), [("bce1fc8", "C50.9"), ("types-3", "C18.7")], ids=["journal 2", "journal 3"]
+)
+def test_a_run_that_made_records_is_resumed(folder, site):
+    shutil.copytree(STORED / folder, Path(), dirs_exist_ok=True)
+    cli("convert", "xmi", "--per-tumour", "-o", "run/table.jsonl", "--resume")
+    (row,) = table(Path("run/table.jsonl"))
+    assert (row["site"], row["documents"].count(";")) == (site, 1) and "review_fields" in row

@@ -21,19 +21,20 @@ from cantemist_uima.lang.dates import parse_date
 
 _PACKAGE = "cantemist.inception."
 DOCUMENT_LAYER = f"{_PACKAGE}Document"
-#: By label: the layers that the built-in fields declare.
-FINDING_LAYERS = {
-    label: _PACKAGE + (layer.name or label.title().replace("_", ""))
-    for label, layer in schema_of().layers.items()
-    if label != MORPHOLOGY
-}
+
+
+@cache
+def finding_layers() -> dict[str, str]:
+    """By label: the layers that the built-in fields declare."""
+    layers = (layer for layer in schema_of().layers.values() if layer.label != MORPHOLOGY)
+    return {layer.label: _PACKAGE + (layer.name or layer.label.title().replace("_", "")) for layer in layers}
 
 
 @cache
 def layer_types() -> TypeSystem:
     """A finding has every feature of a mention but its label, which the layer tells."""
     system = TypeSystem()
-    for label, name in FINDING_LAYERS.items():
+    for label, name in finding_layers().items():
         layer = system.create_type(name, description=f"The mentions that have the label {label}.")
         for feature in own_typesystem().get_type(MENTION).features:
             if feature.name != "label":
@@ -53,14 +54,14 @@ def mention_features(item: Annotation) -> dict[str, object]:
 
 
 def spread_over_layers(cas: Cas) -> None:
-    findings, facts = [mention for mention in mentions(cas) if mention.label in FINDING_LAYERS], facts_of(cas)
+    findings, facts = [mention for mention in mentions(cas) if mention.label in finding_layers()], facts_of(cas)
     if findings or facts != Facts():
         declare_types(cas, layer_types())
     for mention in findings:
         features = mention_features(mention)
         del features["label"]
         cas.remove(mention)
-        add(cas, FINDING_LAYERS[mention.label], **features)
+        add(cas, finding_layers()[mention.label], **features)
     if facts != Facts():
         columns = json.dumps(facts.columns, ensure_ascii=False) if facts.columns else None
         add(cas, DOCUMENT_LAYER, columns=columns, **{name: getattr(facts, name) or None for name in FEATURES})
@@ -72,7 +73,7 @@ def on_layer(cas: Cas, name: str) -> list[Annotation]:
 
 def restore_layers(cas: Cas) -> None:
     """Undo `spread_over_layers`, with whatever a person has done since."""
-    for label, name in FINDING_LAYERS.items():
+    for label, name in finding_layers().items():
         for item in on_layer(cas, name):
             cas.remove(item)
             add(cas, MENTION, **mention_features(item) | {"label": label})

@@ -9,30 +9,27 @@ from cassis import Cas
 from cantemist_uima.core.facts import FEATURES
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT, STATUS, mentions
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
-from cantemist_uima.fields import schema_of
-from cantemist_uima.formats.uima.inception_layers import DOCUMENT_LAYER, FINDING_LAYERS, layer_types, on_layer
+from cantemist_uima.fields import Kind, schema_of
+from cantemist_uima.formats.uima.inception_layers import DOCUMENT_LAYER, finding_layers, layer_types, on_layer
 
-#: By layer, the kind of each feature that a person fills in.
-_KINDS = {
-    name: {feature: kind for feature in ("code", "value") if (kind := getattr(schema_of().layers[label], feature))}
-    for label, name in FINDING_LAYERS.items()
-}
-#: The features that stand above a finding in the text.
-_SHOWN = {
-    MENTION: ("label", "code"),
-    DOCUMENT_LAYER: ("patient", "date"),
-    **{name: tuple(kinds) for name, kinds in _KINDS.items() if kinds},
-}
+#: The features that stand above an annotation in the text. For a finding, they are those that a person fills in.
+_SHOWN = {MENTION: ("label", "code"), DOCUMENT_LAYER: ("patient", "date")}
 _CURATED = ("label", "code", "value", *STATUS, "section", *FEATURES, "columns")
-_TAGS: dict[str, dict[str, Sequence[str]]] = {
-    name: {feature: list(map(kind.text, kind.values)) for feature, kind in kinds.items() if kind.values}
-    for name, kinds in _KINDS.items()
-}
+
+
+def _kinds(layer: str) -> dict[str, Kind]:
+    """The kind of each feature that a person fills in."""
+    declared = [schema_of().layers[label] for label, name in finding_layers().items() if name == layer]
+    return {feature: kind for one in declared for feature in ("code", "value") if (kind := getattr(one, feature))}
+
+
+def _tags(layer: str) -> dict[str, Sequence[str]]:
+    return {feature: list(map(kind.text, kind.values)) for feature, kind in _kinds(layer).items() if kind.values}
 
 
 def layer_needs(cas: Cas) -> dict[str, list[str]]:
     """What a document that has been written for INCEpTION asks of the layers, as JSON data."""
-    used = {name: items for name in (MENTION, *FINDING_LAYERS.values()) if (items := on_layer(cas, name))}
+    used = {name: items for name in (MENTION, *finding_layers().values()) if (items := on_layer(cas, name))}
     return {
         "labels": sorted({mention.label for mention in mentions(cas) if mention.label}),
         "layers": [*used, *[DOCUMENT_LAYER] * bool(on_layer(cas, DOCUMENT_LAYER))],
@@ -47,12 +44,12 @@ def layers_json(documents: Iterable[Mapping[str, Sequence[str]]]) -> str:
         for key, names in needs.items():
             names.update(document.get(key, ()))
     types = [own_typesystem().get_type(MENTION)]
-    if not needs["layers"].isdisjoint(FINDING_LAYERS.values()):
-        types += map(layer_types().get_type, FINDING_LAYERS.values())
+    if not needs["layers"].isdisjoint(finding_layers().values()):
+        types += map(layer_types().get_type, finding_layers().values())
     if DOCUMENT_LAYER in needs["layers"]:
         types.append(layer_types().get_type(DOCUMENT_LAYER))
     tags: dict[str, Sequence[str]] = {"label": sorted(needs["labels"]), "subject": [PATIENT, FAMILY_MEMBER, OTHER]}
-    layers = [_layer(item, {**tags, **_TAGS.get(item.name, {})}, item.name in needs["stacked"]) for item in types]
+    layers = [_layer(item, tags | _tags(item.name), item.name in needs["stacked"]) for item in types]
     return json.dumps(layers, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -98,7 +95,7 @@ def _feature(layer: Any, feature: Any, tags: Sequence[str] | None) -> dict[str, 
         "description": feature.description,
         "tag_set": None if tags is None else tag_set,
         "enabled": True,
-        "visible": feature.name in _SHOWN.get(layer.name, ("value",)),
+        "visible": feature.name in (_SHOWN.get(layer.name) or _kinds(layer.name) or ("value",)),
         "include_in_hover": feature.name != "stamp",
         "required": False,
         "remember": False,
