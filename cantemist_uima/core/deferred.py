@@ -4,6 +4,7 @@ A document has hundreds of tokens. The steps read only their offsets, so a run t
 This depends on how cassis keeps a view's index, which is one reason why its version is pinned.
 """
 
+import weakref
 from typing import Any
 
 from cassis import Cas
@@ -16,7 +17,9 @@ class _Pending:
     """Calling it makes the annotations, and gives the view its own index of their type back."""
 
     def __init__(self, cas: Cas, type_name: str, offsets: list[Offsets]) -> None:
-        self.offsets, self._type, self._view = offsets, cas.typesystem.get_type(type_name), cas._current_view
+        self.offsets, self._type = offsets, cas.typesystem.get_type(type_name)
+        # The view holds this. In a cycle, all its annotations would wait for the garbage collector.
+        self._view = weakref.proxy(cas._current_view)
         self._index = self._view.type_index[self._type.name]
         # The ids are taken now, so a file does not depend on when the annotations were made.
         self._first_id = cas._xmi_id_generator._next_id

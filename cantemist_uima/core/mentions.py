@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -21,7 +21,7 @@ PATIENT, FAMILY_MEMBER, OTHER = "patient", "family_member", "other"
 STATUS = ("negated", "uncertain", "subject", "historical")
 #: What a person can set, by the names that `set_by_person` uses.
 REVIEWED_VALUES = ("span", "label", "code", "value", *STATUS)
-_stamped_features = attrgetter("begin", "end", "section", *REVIEWED_VALUES[1:])
+_stamped_values = attrgetter("section", *REVIEWED_VALUES[1:])
 _HELD = "held"
 _MORPHOLOGY_CODE = re.compile(r"(?:M-?)?[89]\d{3}/\d")
 
@@ -43,7 +43,11 @@ def mentions(cas: Cas, label: str | None = None) -> list[Annotation]:
 
 def layer_of(mention: Annotation | Span) -> str:
     """Other tools may leave a mention without a label. It counts as morphology."""
-    return MORPHOLOGY if mention.label in (None, "", UNLABELLED) else mention.label
+    return _layer(mention.label)
+
+
+def _layer(label: str | None) -> str:
+    return label if label and label != UNLABELLED else MORPHOLOGY
 
 
 def is_morphology(mention: Annotation | Span) -> bool:
@@ -51,6 +55,7 @@ def is_morphology(mention: Annotation | Span) -> bool:
     return layer_of(mention) == MORPHOLOGY or is_morphology_code(mention.code)
 
 
+@lru_cache(maxsize=4096)
 def is_morphology_code(code: str | None) -> bool:
     return bool(_MORPHOLOGY_CODE.match(code or ""))
 
@@ -85,15 +90,13 @@ def add_mention(cas: Cas, span: Span, **features: Any) -> Annotation:
 
 def _stamp(mention: Annotation) -> str:
     """A checksum of the whole, and then one of each of the `REVIEWED_VALUES`, which tell what a person has changed."""
-    return _stamp_of(_stamped_features(mention))
+    rest, checksums = _stamp_of_values(*_stamped_values(mention))
+    span = zlib.crc32(f"({mention.begin}, {mention.end})".encode()) & 0xFFFF
+    return f"{_whole_checksum(mention, rest)}-{span:04x}-{checksums}"
 
 
-@lru_cache(maxsize=4096)
-def _stamp_of(features: tuple[Any, ...]) -> str:
-    begin, end, section, *reviewed = features
-    rest, checksums = _stamp_of_values(section, *reviewed)
-    whole = zlib.crc32(f"{begin}|{end}|{rest}".encode())
-    return f"{whole:08x}-{_short_checksum((begin, end))}-{checksums}"
+def _whole_checksum(mention: Annotation, rest: str) -> str:
+    return f"{zlib.crc32(f'{mention.begin}|{mention.end}|{rest}'.encode()):08x}"
 
 
 @lru_cache(maxsize=4096)
@@ -122,7 +125,10 @@ def own_mentions(cas: Cas) -> list[Annotation]:
 
 
 def is_own(mention: Annotation) -> bool:
-    return bool(mention.stamp) and mention.stamp.partition("-")[0] == _stamp(mention).partition("-")[0]
+    if not mention.stamp:
+        return False
+    rest, _ = _stamp_of_values(*_stamped_values(mention))
+    return bool(mention.stamp.partition("-")[0] == _whole_checksum(mention, rest))
 
 
 def is_corrected(mention: Annotation) -> bool:
@@ -132,9 +138,9 @@ def is_corrected(mention: Annotation) -> bool:
 
 def values_set_by_person(mention: Annotation) -> list[str]:
     """Which of the `REVIEWED_VALUES` no pipeline wrote. Where there is no stamp to tell, it is all that are set."""
-    recorded = (mention.set_by_person or "").split()
     if is_own(mention):
         return []
+    recorded = (mention.set_by_person or "").split()
     written = _value_checksums(mention.stamp)
     if len(written) == len(REVIEWED_VALUES):
         changed = [old != new for old, new in zip(written, _value_checksums(_stamp(mention)), strict=True)]
@@ -165,7 +171,7 @@ def _held_stamp(mention: Annotation) -> str:
 
 def update_mention(mention: Annotation, **features: Any) -> None:
     """Set features of a pipeline's mention. On a person's, only fill in those that are unset."""
-    if all(getattr(mention, name) == value for name, value in features.items()):
+    if {name: getattr(mention, name) for name in features} == features:
         return
     is_unchanged = is_own(mention)
     was_held = not is_unchanged and is_held(mention)
@@ -182,16 +188,28 @@ def mark_as_own(mention: Annotation) -> None:
     mention.stamp = _stamp(mention)
 
 
+def found_by_others(cas: Cas, steps: Set[str]) -> list[Annotation]:
+    """The mentions that none of these steps found."""
+    return _where(cas.select(MENTION), "source", lambda source: steps.isdisjoint(_steps_in(source)))
+
+
+def _where(found: list[Annotation], feature: str, holds: Callable[[str | None], object]) -> list[Annotation]:
+    """Each step of a pipeline asks this of every mention, so `holds` is asked once for each distinct value."""
+    value_of = attrgetter(feature)
+    chosen = set(filter(holds, set(map(value_of, found))))
+    return [mention for mention in found if value_of(mention) in chosen] if chosen else []
+
+
 def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
     """Put each span in its label's layer, unless it overlaps a mention that the layer already has."""
     spans = in_text_order(spans)
     layers, sources = set(map(layer_of, spans)), set[str]().union(*map(sources_of, spans))
-    present = [item for item in cas.select(MENTION) if item.begin < item.end] if spans else []
-    in_layers = [span_of(item) for item in present if layer_of(item) in layers]
+    present = cas.select(MENTION) if spans else []
+    in_layers = _where(present, "label", lambda label: _layer(label) in layers)
     # A mention that a person has moved to another layer must not come back in its old one.
-    corrected = [span_of(item) for item in present if not sources.isdisjoint(sources_of(item)) and is_corrected(item)]
+    corrected = list(filter(is_corrected, _where(present, "source", lambda source: sources & _steps_in(source))))
     if in_layers or corrected:
-        taken, moved = SpanIndex(in_layers), SpanIndex(corrected)
+        taken, moved = (SpanIndex(span_of(m) for m in some if m.begin < m.end) for some in (in_layers, corrected))
         spans = [
             span
             for span in spans

@@ -1,11 +1,13 @@
 """Settings for a process that is ours alone. A program that only imports the package gets none of them."""
 
+import atexit
 import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+#: More than a batch of ordinary reports holds, so that most are freed before a collection has to look at them.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def reduce_garbage_collection() -> None:
@@ -15,6 +17,8 @@ def reduce_garbage_collection() -> None:
     """
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    # Python would search all that was loaded later for garbage as it ends, which adds a tenth to a short run.
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from cantemist_uima.pipeline.store import has_large_model
 from cantemist_uima.records.conclusions import Conclusions
 
 PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
+_previewed_values = attrgetter(*PREVIEW_COLUMNS[3:])
 DOCUMENTS_WITH_TUMOURS_SHOWN = 30
 
 
@@ -144,7 +146,7 @@ class Worker:
                 self._tokenizer = Tokenizer("tokenizer", Params())
                 self._tokenizer.load(None)
             self._tokenizer.process([cas])
-        found = [[m.get_covered_text() if c == "text" else m.get(c) for c in PREVIEW_COLUMNS] for m in mentions(cas)]
+        found = [[m.begin, m.end, m.get_covered_text(), *_previewed_values(m)] for m in mentions(cas)]
         kept = len(found) - len(own_mentions(cas)) if self._pipeline and not self._job.read.reviewed else 0
         conclusions = Conclusions(cas, document.name, self._job.record_options, self._job.write.per_tumour)
         tumours = None

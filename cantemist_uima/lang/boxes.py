@@ -2,7 +2,7 @@
 
 import re
 
-from cantemist_uima.lang.layout import EMPTY_BOX, TICKED_BOX
+from cantemist_uima.lang.layout import EMPTY_BOX, TICKED_BOX, has_boxes
 from cantemist_uima.lang.plain import PlainText
 
 _BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
@@ -14,7 +14,7 @@ _LONGEST_LINE = 200
 def without_unticked(document: PlainText) -> str:
     """The plain text, with spaces for each option whose box is empty. A box stands before its option or after it."""
     text = document.text
-    boxes = list(_BOX.finditer(document.written))
+    boxes = list(_BOX.finditer(document.written)) if has_boxes(document.written) else []
     if all(box["empty"] for box in boxes):
         return text
     letters, box_follows_option = list(text), False

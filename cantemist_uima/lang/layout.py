@@ -13,9 +13,10 @@ LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[^\S\r\n]*+[\r\n]")
 LINE_BREAK = re.compile(r"[\r\n\u2028\u2029]\s*")
 _EMPTY_SIGNS, _TICKED_SIGNS = "☐□◻❑○◯", "☑☒⊠✓✔✅"
-BOX_SIGNS = _EMPTY_SIGNS + _TICKED_SIGNS
 EMPTY_BOX = rf"\[[\s_]{{0,3}}\]|\([\s_]{{0,3}}\)|[{_EMPTY_SIGNS}]|_{{2,4}}(?=\s)"
 TICKED_BOX = rf"\[\s?[xX✓✔√*]\s?\]|\(\s?[xX✓✔√]\s?\)|[{_TICKED_SIGNS}]|_{{1,2}}[xX]_{{1,2}}"
+#: A search for a pattern that starts with a set of characters is many times quicker than for one with branches.
+_ANY_BOX = re.compile(rf"[\[(_{_EMPTY_SIGNS}{_TICKED_SIGNS}](?<=(?=(?:{TICKED_BOX}|{EMPTY_BOX})).)")
 LIST_ITEM = re.compile(rf"[-–—•·»*▪●■◦►>]|\w{{1,2}}[.)]\s|\d{{1,2}}(?:\.-|[.)-](?=[^\W\d]))|{EMPTY_BOX}|{TICKED_BOX}")
 #: What stands between a form's label and its answer, other than a colon.
 LEADER = r"\.{3}|(?:\. ){3}|…|\t|_{3}|-{3}|\|| {3}"
@@ -67,6 +68,10 @@ class Layout:
         # A capital in mid-sentence makes it a name or an answer, as in "luminal A" and "Necrosis No".
         before = end[: last.start()].rstrip()
         return last[1].islower() or end.isupper() or not before or before.endswith(".")
+
+
+def has_boxes(text: str) -> bool:
+    return bool(_ANY_BOX.search(text))
 
 
 def line_around(text: str, begin: int, end: int) -> Offsets:

@@ -8,8 +8,10 @@ from cantemist_uima.core.text import COMBINING, LINE_HYPHEN, composed, folded, v
 # A stage glued to the grade before it, as in "G2pT2N0M0", is a word of its own.
 # Stored models depend on these tokens, so this is no parser: oncology/tnm.py reads TNM.
 _GLUED_STAGE = r"y?[cp]T[0-4x]"
+# The first branch only saves time: most words are nothing but letters.
 WORD = re.compile(
-    rf"(?=\w)(?:[^\W\d]+|\d(?!{_GLUED_STAGE})|{LINE_HYPHEN}|[{COMBINING}\xad])*\d?|\S[{COMBINING}\ufe0f]*"
+    rf"[^\W\d]++(?![\d{COMBINING}\xad\u2010-])"
+    rf"|(?=\w)(?:[^\W\d]+|\d(?!{_GLUED_STAGE})|{LINE_HYPHEN}|[{COMBINING}\xad])*\d?|\S[{COMBINING}\ufe0f]*"
 )
 _BARE_WORD = re.compile(r"[^\W_]+|\+")
 

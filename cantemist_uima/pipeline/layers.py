@@ -7,7 +7,7 @@ from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
 from cantemist_uima.core.cas import remove_all
-from cantemist_uima.core.mentions import is_own, layer_of, own_mentions, sources_of
+from cantemist_uima.core.mentions import found_by_others, is_own, layer_of, own_mentions, sources_of
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 from cantemist_uima.tagging.gate import GatedParams
 
@@ -51,8 +51,7 @@ class Layers:
 
     def clear_foreign(self, cas: Cas, maker: Annotator[Any]) -> None:
         """Once its candidates are there: another pipeline's mentions in the layers that `maker` writes."""
-        unknown = [mention for mention in cas.select(MENTION) if self._every_source.isdisjoint(sources_of(mention))]
-        if foreign := list(filter(is_own, unknown)):
+        if foreign := list(filter(is_own, found_by_others(cas, self._every_source))):
             layers = self.labels(cas, maker)
             remove_all(cas, [mention for mention in foreign if layer_of(mention) in layers])
 

@@ -9,7 +9,7 @@ from cantemist_uima.annotators.context.grammar import Grammar, grammar_of
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.language import Language
-from cantemist_uima.lang.layout import BOX_SIGNS, EMPTY_BOX, LEADER, TICKED_BOX, line_around, next_line
+from cantemist_uima.lang.layout import EMPTY_BOX, LEADER, TICKED_BOX, line_around, next_line
 from cantemist_uima.lang.lists import read_lists
 from cantemist_uima.lang.phrases import Phrase
 from cantemist_uima.lang.words import WORD, words_of
@@ -19,8 +19,7 @@ _KINDS = {"no": NEGATION, "yes": AFFIRMATION, "unknown": UNCERTAINTY}
 _LONGEST_LABEL, _LONGEST_ANSWER, _LONGEST_PLACE, _MOST_OPTIONS = 7, 6, 4, 8
 
 _BOX = re.compile(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
-# These two only save time: most documents have no box, and most mentions have no label's end after them.
-_ANY_BOX = re.compile(rf"[\[(_{BOX_SIGNS}](?<=(?=(?:{_BOX.pattern})).)")
+# This only saves time: most mentions have no label's end after them.
 _PROSE = re.compile(r"(?:[^\W_0]|(?<=\w)0| (?! )|[/-](?=\w)){0,90}+(?:[,;]|\.(?! ?\.)|[^\W\d_])")
 _SEPARATOR = re.compile(rf"(?:[:?=→]|->|{LEADER}| [-–—] (?=\S)|  )(?:[\s.:_…|>]|-(?=-)|(?<=-)-)*")
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -38,15 +37,12 @@ class Answer(NamedTuple):
     is_box: bool = False
 
 
-def has_boxes(text: str) -> bool:
-    return bool(_ANY_BOX.search(text))
-
-
 class Forms:
     def __init__(self, language: Language, path: Path | None = None) -> None:
         """`path` is a user's own file of answers, to use in place of the language's."""
         lists, self._grammar = read_lists(path, _KINDS) if path else language.lists("answers"), language.get(grammar_of)
         self._answers = {phrase: _KINDS[group] for group, phrase in lists.phrases()}
+        self._first_words = {phrase[0] for phrase in self._answers}
 
     def answer(self, text: str, begin: int, end: int, may_have_boxes: bool) -> Answer | None:
         """What the form says of the mention at these offsets, if it stands in one."""
@@ -62,7 +58,10 @@ class Forms:
     def read(self, text: str, start: int, stop: int) -> Answer | None:
         """The answer that the stretch holds, with at most a remark after it."""
         opening = _ANSWER_START.match(text, start, stop)
-        found = list(WORD.finditer(text, opening.end() if opening else start, min(stop, start + 120)))
+        following = WORD.finditer(text, opening.end() if opening else start, min(stop, start + 120))
+        if not (first := next(following, None)) or folded(first[0]) not in self._first_words:
+            return None
+        found = [first, *following]
         words = tuple(folded(word[0]) for word in found)
         for length in range(min(len(words), _LONGEST_ANSWER), 0, -1):
             if kind := self._answers.get(words[:length]):

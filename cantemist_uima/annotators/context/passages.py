@@ -23,7 +23,7 @@ from cantemist_uima.annotators.context.cues import (
     Hit,
     Rule,
 )
-from cantemist_uima.annotators.context.forms import Forms, has_boxes
+from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scope_from
 from cantemist_uima.core.cas import Annotation
@@ -36,6 +36,7 @@ from cantemist_uima.lang.layout import (
     LINE_BREAK,
     LIST_ITEM,
     TISSUE,
+    has_boxes,
     is_field,
     line_around,
     next_line,

@@ -16,13 +16,15 @@ Columns = Mapping[str, type]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _DATE_LIKE = re.compile(r"\d+(?:[/-]\d+){1,2}")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_LINE_SEPARATORS = str.maketrans({"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"})
+_LINE_SEPARATOR = re.compile("[\x85\u2028\u2029]")
 _ROWS_A_GROUP = 5000
 
 
 def write_jsonl(path: Path, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
-        stream.writelines(json.dumps(row, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n" for row in rows)
+        for row in rows:
+            line = json.dumps(row, ensure_ascii=False)
+            stream.write(_LINE_SEPARATOR.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
 
 
 def csv_cell(value: object, for_excel: bool) -> object:

@@ -117,12 +117,13 @@ def _label_at(words: list[re.Match[str]], first: int) -> tuple[int, str]:
 
 
 def _fields_in(line: str) -> Iterator[_Field]:
-    words, at = list(_WORD.finditer(line)), 0
-    while at < len(words):
-        end, label = _label_at(words, at)
-        if label and (field := _field(line, words[at].start(), words[end - 1].end(), label)):
+    words, resume, starts = list(_WORD.finditer(line)), 0, _label_starts()
+    for at in [at for at, word in enumerate(words) if folded(word[0]) in starts]:
+        if at < resume:
+            continue
+        resume, label = _label_at(words, at)
+        if label and (field := _field(line, words[at].start(), words[resume - 1].end(), label)):
             yield field
-        at = max(end, at + 1)
 
 
 def _field(line: str, start: int, end: int, label: str) -> _Field | None:
