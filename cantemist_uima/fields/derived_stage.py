@@ -10,7 +10,8 @@ from cantemist_uima.fields.staging.facts import CLINICAL, PATHOLOGICAL, staging_
 from cantemist_uima.fields.staging.known import Known
 from cantemist_uima.fields.staging.timeline import PRESENCE
 from cantemist_uima.fields.stated_stage import STAGE_GROUP, category_kind
-from cantemist_uima.oncology.derivation.engine import EDITIONS, Derived, derive
+from cantemist_uima.oncology.derivation.categories import Derived
+from cantemist_uima.oncology.derivation.engine import EDITIONS, derive
 from cantemist_uima.oncology.tumour import Evidence
 
 _CONTRADICTED = Label("the facts contradict the stated {}", "los datos contradicen la categoría {} que consta")

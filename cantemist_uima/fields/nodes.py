@@ -69,6 +69,9 @@ def _count(column: str, case: Case) -> Result | None:
         return None
     summed, quoted = case.shared(_reports)
     total = _total(summed, column)
+    if column == _POSITIVE and total and "(i+)" in (case["tnm_written"] or {}).get("n", ""):
+        # The pathologist says that what the nodes hold is only isolated tumour cells.
+        return Result(0, case.evidence("n"), rivals=[Result(total, summed)])
     states = timeline(case).findings(NODE_STATE, RESECTION)
     if total is None and column == _POSITIVE:
         if states:

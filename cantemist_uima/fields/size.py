@@ -36,6 +36,8 @@ def _sizes(case: Case) -> list[Observation]:
     # Of the lesions that scans find, one that is placed in the organ comes before one that is not placed.
     placed = [one for one in early if is_at_primary(case, one, vaguely=False) and course.source(one) == IMAGING]
     early = placed or early
+    if case["site"].startswith("C44"):
+        early = [one for one in early if one.code != "lesion"]  # The skin has many lesions, and scans do not show them.
     clinical = ([one for one in early if course.source(one) == source] for source in (IMAGING, EXAMINATION, BIOPSY))
     choices = (*clinical, resected) if course.is_after_therapy else (resected, *clinical)
     return next(filter(None, choices), [])

@@ -1,6 +1,7 @@
 import pytest
 
-from cantemist_uima.oncology.derivation.engine import Assessment, derive
+from cantemist_uima.oncology.derivation.categories import Assessment
+from cantemist_uima.oncology.derivation.engine import derive
 
 BREAST, COLON, LUNG, KIDNEY = "C50.4 8500 3", "C18.7 8140 3", "C34.1 8140 3", "C64.9 8310 3"
 SKIN, THYROID, PROSTATE = "C44.5 8720 3", "C73.9 8260 3", "C61.9 8140 3"
@@ -92,6 +93,9 @@ def test_the_editions_differ_without_contradicting_a_report(tumour, facts, seven
         (BREAST, "T4b size=9", "t", "4b", None),
         (COLON, "N0 positive=2 nodes", "n", "1b", "0"),
         (COLON, "T2 muscularis fat", "t", "2", "3"),
+        (BREAST, "N1mi positive=1 nodes", "n", "1mi", None),
+        ("C02.1 8070 3", "T4a size=30 depth=4 !bone", "t", "4a", "2"),
+        ("C50.4 8500 2", "T2", "t", "is", "2"),
         (COLON, "T3 muscularis", "t", "3", None),
     ],
 )

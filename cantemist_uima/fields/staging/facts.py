@@ -5,6 +5,7 @@ from typing import Any
 
 from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, STAGE, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
+from cantemist_uima.fields.course.spread import distant_places
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
@@ -182,8 +183,7 @@ def _metastases(case: Case) -> Iterator[Fact]:
             return False
         return course.is_at_staging(source.document, where) and course.is_before_therapy(where)
 
-    stated = case.stated("metastasis_sites") if "metastasis_sites" in case.schema else []
-    sites = [(site, one.sources[0]) for one in stated for site in one.value if is_at_diagnosis(one.sources[0])]
+    sites = [(one.value, one) for one in distant_places(case) if is_at_diagnosis(one)]
     cited = [one for one in case.evidence("distant_metastasis") if one.document and is_at_diagnosis(one)]
     if case["distant_metastasis"] and (cited or sites):
         first = cited[0] if cited else sites[0][1]

@@ -5,7 +5,7 @@ from typing import Any
 
 from cantemist_uima.fields import Case
 from cantemist_uima.fields.staging.facts import CLINICAL, PATHOLOGICAL
-from cantemist_uima.oncology.derivation.engine import Assessment
+from cantemist_uima.oncology.derivation.categories import Assessment
 from cantemist_uima.oncology.tumour import Evidence
 
 

@@ -136,7 +136,7 @@ def _is_of_nodes(terms: Sequence[Term], pair: Count, is_about_nodes: bool) -> bo
     before, after = kinds_of(terms_before(terms, pair.first, 4)), term_at(terms, pair.last + 1)
     is_score = Kind.NODE not in before and not before.isdisjoint((Kind.SCORE, Kind.MEASUREMENT))
     is_of_other = after.adjoins(Kind.OTHER, Kind.SCORE) or (after.value == "part" and not after.gap)
-    is_size = is_worded and after.kind in (Kind.LENGTH, Kind.AND)
+    is_size = is_worded and after.adjoins(Kind.LENGTH)
     is_explained = pair.first < 4 or not kinds_of(terms[max(pair.first - 8, 0) : pair.last + 4]).isdisjoint(_OF_NODES)
     return is_about_nodes and is_explained and not (is_score or is_of_other or is_size)
 

@@ -74,7 +74,12 @@ def phrase_around(terms: Sequence[Term], node: int) -> tuple[int, int]:
     while denial is None and first and terms[first].gap < 5 and not _opens_phrase(terms, first):
         first -= 1
     stop = node + 1
-    while stop < len(terms) and terms[stop].gap < 6 and terms[stop].kind not in _PHRASE_ENDS:
+    while (
+        stop < len(terms)
+        and sum(term.gap for term in terms[node + 1 : stop + 1]) < 10
+        and terms[stop].gap < 6
+        and terms[stop].kind not in _PHRASE_ENDS
+    ):
         is_new_statement = terms[stop].kind is Kind.DENIAL and terms[stop - 1].kind in (Kind.COMMA, Kind.AND)
         if terms[stop].value == "vague" or (is_new_statement and terms[node].value == "enlarged"):
             break
