@@ -67,6 +67,18 @@ _COLORECTAL_7 = replace(
     groups="IVB M1b\n IVA M1a" + _COLORECTAL_GROUPS,
 )
 # Growth along the wall into the duodenum or the oesophagus is not T4.
+_EARLY_STOMACH = """
+    IIB   T2 N2
+    IIB   T3 N1
+    IIB   T4a N0
+    IIA   T1 N2
+    IIA   T2 N1
+    IIA   T3 N0
+    IB    T1 N1
+    IB    T2 N0
+    IA    T1 N0
+    0     Tis N0
+"""
 _STOMACH_8 = Scheme(
     "stomach",
     (8,),
@@ -105,17 +117,8 @@ _STOMACH_8 = Scheme(
         IIIA  T4a N1
         IIIA  T4b N0
         IIB   T1 N3a
-        IIB   T2 N2
-        IIB   T3 N1
-        IIB   T4a N0
-        IIA   T1 N2
-        IIA   T2 N1
-        IIA   T3 N0
-        IB    T1 N1
-        IB    T2 N0
-        IA    T1 N0
-        0     Tis N0
-    """,
+    """
+    + _EARLY_STOMACH,
 )
 _STOMACH_7 = replace(
     _STOMACH_8,
@@ -131,17 +134,8 @@ _STOMACH_7 = replace(
         IIIA  T3 N2
         IIIA  T4a N1
         IIB   T1 N3
-        IIB   T2 N2
-        IIB   T3 N1
-        IIB   T4a N0
-        IIA   T1 N2
-        IIA   T2 N1
-        IIA   T3 N0
-        IB    T1 N1
-        IB    T2 N0
-        IA    T1 N0
-        0     Tis N0
-    """,
+    """
+    + _EARLY_STOMACH,
 )
 # The clinical groups of the eighth edition differ by histology, and are left out.
 _OESOPHAGUS_8 = Scheme(

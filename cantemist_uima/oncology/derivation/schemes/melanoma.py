@@ -11,6 +11,15 @@ _NEAR = """
     1    distant
     0    !distant
 """
+_UP_TO_THREE_NODES = """
+    2b   2<=positive<=3 palpable_nodes
+    2a   2<=positive<=3 sentinel_nodes
+    2    2<=positive<=3
+    1b   positive=1 palpable_nodes
+    1a   positive=1 sentinel_nodes
+    1    positive=1
+    +    nodes
+"""
 _LOCALISED = """
     IIC  T4b N0
     IIB  T3b,4a N0
@@ -40,7 +49,7 @@ _SKIN_8 = Scheme(
         1a   breslow<0.75 !ulceration
         1    breslow<0.75
     """,
-    n="""
+    n=f"""
         3c   in_transit positive>=2
         3c   in_transit matted_nodes
         3b   matted_nodes
@@ -48,13 +57,7 @@ _SKIN_8 = Scheme(
         3a   positive>=4 sentinel_nodes
         3    positive>=4
         2c   in_transit positive=1
-        2b   2<=positive<=3 palpable_nodes
-        2a   2<=positive<=3 sentinel_nodes
-        2    2<=positive<=3
-        1b   positive=1 palpable_nodes
-        1a   positive=1 sentinel_nodes
-        1    positive=1
-        +    nodes
+        {_UP_TO_THREE_NODES}
         1c   in_transit
         0    !nodes
     """,
@@ -92,17 +95,11 @@ _SKIN_7 = replace(
         1a   breslow<=1 mitoses<1 !ulceration
         1    breslow<=1
     """,
-    n="""
+    n=f"""
         3    positive>=4
         3    matted_nodes
         3    in_transit nodes
-        2b   2<=positive<=3 palpable_nodes
-        2a   2<=positive<=3 sentinel_nodes
-        2    2<=positive<=3
-        1b   positive=1 palpable_nodes
-        1a   positive=1 sentinel_nodes
-        1    positive=1
-        +    nodes
+        {_UP_TO_THREE_NODES}
         2c   in_transit
         0    !nodes
     """,
