@@ -177,9 +177,13 @@ def _metastases(case: Case) -> Iterator[Fact]:
         if not one.value.upper().startswith("IV") and not case["site"].startswith(_SPREAD_BELOW_IV)
     }
 
+    # Dates alone may show that the first metastasis was a recurrence.
+    later = [one for one in case.result("recurrence").observations if one in distant_places(case)]
+
     def is_at_diagnosis(source: Observation | Evidence) -> bool:
         where = orders[source.document], source.begin
-        if source.begin > localised.get(where[0], source.begin):
+        is_later = any(where >= (one.order, one.sentence[0]) for one in later)
+        if is_later or source.begin > localised.get(where[0], source.begin):
             return False
         return course.is_at_staging(source.document, where) and course.is_before_therapy(where)
 
