@@ -15,8 +15,8 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _ESCAPED_CONTROL = re.compile(r"_x00([01][0-9A-Fa-f])_(?=(\r|\n|_x000[Aa]_)?)")
 #: The markup that exports leave in a text and that stands for nothing but white space: line breaks, and the rest.
 _BLANK_MARKUP = re.compile(
-    r"(?i)(?P<break>(?:<br ?/?>|</(?:p|div|li|tr)>|\\\.br\\|(?-i:(?:\\r)?\\n))(?![\r\n]))"
-    r"|&nbsp;|&#160;|<br ?/?>|\\\.br\\|</?(?:b|i|u|em|strong|span|font|p|div|ul|li)(?: [a-z]+=[^<>]{0,200})?>"
+    r"(?i)(?=[<&\\])(?:(?P<break>(?:<br ?/?>|</(?:p|div|li|tr)>|\\\.br\\|(?-i:(?:\\r)?\\n))(?![\r\n]))"
+    r"|&nbsp;|&#160;|<br ?/?>|\\\.br\\|</?(?:b|i|u|em|strong|span|font|p|div|ul|li)(?: [a-z]+=[^<>]{0,200})?>)"
 )
 
 _LOWER, _UPPER = f"[a-zà-ÿ{COMBINING}]", f"[A-ZÀ-Þ{COMBINING}]"

@@ -10,7 +10,8 @@ from itertools import pairwise
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import decoded_once, offsets_of, replace_candidates
+from cantemist_uima.core.cas import decoded_once, offsets_of, replace_candidates, text_of
+from cantemist_uima.core.deferred import stored_offsets
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.core.text import COMBINING, LINE_HYPHEN
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE
@@ -92,6 +93,10 @@ class PlainText:
         return before.endswith("\n") and bool(_ITEM_MARK.match(self.text, end))
 
 
+def _plain_text(cas: Cas) -> PlainText:
+    return PlainText(restored_text(cas), offsets_of(cas, SENTENCE), language_of(cas))
+
+
 class PlainTextAnnotator(Annotator[Params]):
     """A recogniser whose rules read the plain form of a document."""
 
@@ -108,8 +113,8 @@ class PlainTextAnnotator(Annotator[Params]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            content = restored_text(cas), offsets_of(cas, SENTENCE), language_of(cas)
-            document = decoded_once(cas, PlainText, content, partial(PlainText, *content))
+            content = text_of(cas), stored_offsets(cas, SENTENCE), language_of(cas)
+            document = decoded_once(cas, PlainText, content, partial(_plain_text, cas))
             spans = [
                 Span(*document.to_original(span.begin, span.end), span.label, code=span.code, value=span.value)
                 for span in self.find_in(cas, document)

@@ -1,5 +1,7 @@
 """Facts of ICD-O's codes of sites."""
 
+from functools import lru_cache
+
 from cantemist_uima.oncology.ranges import in_ranges
 
 #: Organs whose unspecified subsite does not end in 9.
@@ -46,6 +48,7 @@ _PARTS = {
 DISTANT_ORGANS = ("C22", "C34", "C40", "C41", "C42", "C48.1", "C48.2", "C38.4", "C70", "C71", "C74")
 
 
+@lru_cache(maxsize=4096)
 def site_of_origin(site: str, histology: str) -> str:
     """A meningioma "of the frontal lobe" is of the meninges, say."""
     origins = (origin for ranges, loose, origin in _ORIGINS if site.startswith(loose) and in_ranges(histology, ranges))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress, count
 from weakref import WeakKeyDictionary
 
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, is_spelt_out, term_at
@@ -57,6 +59,7 @@ class Lexicon:
         )
         self._unfinished = lists["unfinished"].words("-")
         self._operations = tuple(lists["operation"].words("ending"))
+        self._may_mean = lru_cache(maxsize=50_000)(self._is_figure_or_operation)
         self._not_operations = lists["operation"].words("exception")
         self._units = {word: int(value) for value in lists["unit"].fields for word in lists["unit"].words(value)}
         part = lists["item"].pattern("-")
@@ -66,7 +69,8 @@ class Lexicon:
         joins = lists[Kind.AND].pattern("-")
         further = rf"\.?\s*(?:{unit}\.?\s*)?(?:[x~*]|{times})\.?\s*{_NUMBER}"
         length = rf"(?:{_NUMBER} +{joins} +)?{_NUMBER}(?:{further}){{0,3}}\.?[\s-]{{0,3}}{unit}(?![a-z\d/]| hg)"
-        self._token = re.compile(rf"{_WORD_OR_CODE}|(?P<length>{length})|{_FIGURES}|(?P<stop>[.\n])|{_MARK}")
+        # Without the first check, each space would be tried against every branch.
+        self._token = re.compile(rf"(?! )(?:{_WORD_OR_CODE}|(?P<length>{length})|{_FIGURES}|(?P<stop>[.\n])|{_MARK})")
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
         text = _without_asides(without_unticked(document))
@@ -110,15 +114,18 @@ class Lexicon:
         phrases = {first: (stop, meaning) for first, stop, meaning in self._phrases.longest(words)}
         terms: list[Term] = []
         reached = 0
-        for index, word in enumerate(words):
-            # Most words are no term, and are passed over quickly.
-            if index < reached or (index not in phrases and word.isalpha() and not word.endswith(self._operations)):
+        # Most words are no term, and are passed over quickly.
+        for index in sorted({*phrases, *compress(count(), map(self._may_mean, words))}):
+            if index < reached:
                 continue
             stop, meaning = phrases.get(index) or (index + 1, self._meaning(tokens[index], terms))
             if meaning:
                 _append(terms, Term(*meaning, tokens[index].start(), tokens[stop - 1].end(), index - reached))
                 reached = stop
         return terms
+
+    def _is_figure_or_operation(self, word: str) -> bool:
+        return not word.isalpha() or word.endswith(self._operations)
 
     def _meaning(self, token: re.Match[str], before: list[Term]) -> tuple[Kind, str] | None:
         written, group = token[0], token.lastgroup

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.lang.language import Language
@@ -10,12 +11,29 @@ from cantemist_uima.lang.plain import PlainText
 #: The rest of a clause. A comma or a full stop inside a number does not end it.
 _CLAUSE = r"(?:[^,.;:()\n]|(?<=\d)[,.](?=\d)){0,120}"
 _SIGN = r"\(?(?:[0-3] ?)?(?:\+{1,3}|-(?!\w))\)?"
+_CUES = ("control", "healthy", "normal", "cut-off", "defines", "if", "predicts")
 
 
 class Asides:
     def __init__(self, language: Language) -> None:
         lists = language.lists("markers")
         words, of = lists["words"], lists["asides"].pattern
+        self._lists = lists
+        #: Each branch of `_unrelated` must hold one of these.
+        self._any_cue = re.compile(rf"\b{of(*_CUES)}\b|[ :=][<>][^()\n]{{1,40}}\)")
+        self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
+        two_variants = rf"[a-z]+\d\S*(?:,| {words.pattern('conjunction')}) [a-z]+\d"
+        self._covers = re.compile(
+            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('detects')}(?= \d+ {words.pattern('mutation')})"
+            rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b| {two_variants}))\b"
+            rf"|^\W*{of('method')} ?:",
+            re.MULTILINE,
+        )
+
+    @cached_property
+    def _unrelated(self) -> re.Pattern[str]:
+        """Slow to compile and to run, so it waits for `_any_cue`."""
+        words, of = self._lists["words"], self._lists["asides"].pattern
         plural = f"{words.pattern('plurals')}?"
         result = rf"(?:{words.pattern('positive', 'negative', 'amplified', 'positivity')}{plural}\b|{_SIGN})"
         normal = rf"(?:{of('tissue')}(?: \w+)? {of('healthy')}|{of('normal')})"
@@ -25,7 +43,7 @@ class Asides:
         outcome = rf"{link}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
         of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
         then = rf"(?:,? {of('but')}\b|[,;]| {words.pattern('conjunction')}\b)?"
-        self._unrelated = re.compile(
+        return re.compile(
             # "positivo en el control interno y", and ", con control interno positivo"
             rf"\b{result} {of('in')} {control}(?!{outcome}){then}"
             rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with', 'filler')} )?|,? {words.pattern('with')} |\b)"
@@ -47,19 +65,17 @@ class Asides:
             rf"|%[^.;()\n]{{0,60}}(?P<key>\({result}[ :=]{{1,3}}[<>][^()\n]{{1,40}}\))",
             re.MULTILINE,
         )
-        self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
-        two_variants = rf"[a-z]+\d\S*(?:,| {words.pattern('conjunction')}) [a-z]+\d"
-        self._covers = re.compile(
-            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('detects')}(?= \d+ {words.pattern('mutation')})"
-            rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b| {two_variants}))\b"
-            rf"|^\W*{of('method')} ?:",
-            re.MULTILINE,
-        )
+
+    @cached_property
+    def _outcome(self) -> re.Pattern[str]:
+        words = self._lists["words"]
         found = words.pattern("reveal", "with", "negation", "positive", "negative", "wild", "mutated")
-        self._outcome = re.compile(rf"\b{found}{plural}\b")
+        return re.compile(rf"\b{found}{words.pattern('plurals')}?\b")
 
     def unrelated(self, document: PlainText, begin: int, end: int) -> Iterator[Offsets]:
         """Nothing in these is about the tumour."""
+        if not self._any_cue.search(document.text, begin, end):
+            return
         for match in self._unrelated.finditer(document.text, begin, end):
             # With an accent, the word for "if" may be "yes".
             is_yes = (
