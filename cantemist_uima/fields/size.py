@@ -44,16 +44,16 @@ def _sizes(case: Case) -> list[Observation]:
 
 
 def _rank(finding: Observation) -> tuple[bool, int]:
-    return finding.role is Role.GROSS and finding.code != "labelled", list(_KINDS).index(
-        finding.code
-    ) if finding.code in _KINDS else 0
+    kind = list(_KINDS).index(finding.code) if finding.code in _KINDS else 0
+    return finding.role is Role.GROSS and finding.code != "labelled", kind
 
 
 def _size(case: Case) -> Result | None:
     if is_haematological(case["histology"]) or is_ill_defined(case["site"]) or not (found := case.shared(_sizes)):
         return None
     is_resected = timeline(case).source(found[0]) == RESECTION
-    best = [one for one in found if _rank(one) == min(map(_rank, found))] if is_resected else found
+    first_rank = min(map(_rank, found))
+    best = [one for one in found if _rank(one) == first_rank] if is_resected else found
     stated = [Result(number_in(one), [one]) for one in best]
     # Of lesions that are not placed in the organ, the first is the likeliest to be the primary.
     is_placed = is_resected or is_at_primary(case, found[0], vaguely=False)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import date
 
 from cantemist_uima.core.labels import DATE, DIAGNOSIS
+from cantemist_uima.core.spans import Offsets
 from cantemist_uima.fields import Case, Choice, Date, Label, Layer, Observation
 from cantemist_uima.lang.sections import Role
 
@@ -64,10 +65,17 @@ class Story:
     def __init__(self, case: Case) -> None:
         self._case = case
         self.names = [one for one in case.observations(DIAGNOSIS) if not one.hypothetical]
+        self._names: dict[int, dict[Offsets, Observation]] = defaultdict(dict)
+        for one in self.names:
+            self._names[one.order].setdefault(one.sentence, one)
         self._dates: dict[int, list[Observation]] = defaultdict(list)
         for one in case.patient_observations(DATE):
             if holds(one) and (value := _as_date(one)):
                 self._dates[one.order].append(one if value == one.value else one._replace(value=value))
+
+    def names_in(self, order: int) -> dict[Offsets, Observation]:
+        """Those of one document, by their sentences."""
+        return self._names[order]
 
     def dates(self, order: int, *events: str) -> list[Observation]:
         """Those of one document, of these events or of any."""

@@ -77,14 +77,14 @@ def _by_kind(case: Case) -> Iterator[Observation]:
 
 def _is_before_illness(case: Case, treatment: Observation) -> bool:
     """It stands in the past history, with no name of this tumour before it, or is dated well before the first."""
-    names = [one for one in story(case).names if one.order == treatment.order]
-    if any(one.sentence == treatment.sentence for one in names):
+    names = story(case).names_in(treatment.order)
+    if treatment.sentence in names:
         return False
     is_past = treatment.role in (Role.HISTORY, Role.FAMILY) or treatment.historical
-    if names and treatment.begin < names[0].begin:
+    if (name := next(iter(names.values()), None)) and treatment.begin < name.begin:
         if _is_at_primary(case, treatment) and not is_past:
             return False
-        return is_past or (treatment.value in (SURGERY, _CASTRATION) and names[0].begin - treatment.end > _NEARBY)
+        return is_past or (treatment.value in (SURGERY, _CASTRATION) and name.begin - treatment.end > _NEARBY)
     first = case.accounts[0] if case.accounts else None
     if (
         not names
