@@ -100,7 +100,9 @@ def _allowed_by_resection(listed: _Listed) -> list[str]:
     resected = [(position, item) for position, item in listed if item.in_resection and not is_untyped(item.histology)]
 
     def stands(position: int, item: Diagnosis) -> bool:
-        is_final = item.authority >= Authority.FINAL or position > resected[0][0]
+        # A note that comes after the resection may still quote the biopsy.
+        is_quoted = any(one.histology == item.histology for at, one in listed if at < resected[0][0])
+        is_final = item.authority >= Authority.FINAL or (position > resected[0][0] and not is_quoted)
         return is_final or any(are_compatible(item.histology, other.histology) for _, other in resected)
 
     return list(dict.fromkeys(item.histology for position, item in listed if not resected or stands(position, item)))

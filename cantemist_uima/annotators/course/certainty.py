@@ -16,7 +16,7 @@ def certainty(sentence: Sentence, terms: Sequence[Term], place: int) -> str:
 
 
 def deciding_cue(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
-    return _answer(sentence, terms, place) or _cue_before(terms, place)
+    return answer_after(sentence, terms, place) or _cue_before(terms, place)
 
 
 def _cue_before(terms: Sequence[Term], place: int) -> Term | None:
@@ -34,7 +34,7 @@ def _cue_before(terms: Sequence[Term], place: int) -> Term | None:
     return found
 
 
-def _answer(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
+def answer_after(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
     """As in "Recurrence: no", "relapse was ruled out" and "recurrence?"."""
     after, answer = term_at(terms, place + 1), term_at(terms, place + 2)
     if gap(terms[place], after) > _ANSWER_REACH:

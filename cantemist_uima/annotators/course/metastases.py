@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.course.certainty import CUES, DENIED, DOUBTED, certainty
+from cantemist_uima.annotators.course.certainty import CUES, DENIED, DOUBTED, answer_after, certainty
 from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, gap, term_at
 from cantemist_uima.core.labels import METASTASIS
 from cantemist_uima.core.spans import Span
@@ -51,7 +51,10 @@ def _places(sentence: Sentence, terms: Sequence[Term], at: int, modifiers_first:
     first = min([at, *map(terms.index, places)])
     if not places or any(certainty(sentence, terms, one) in (DENIED, DOUBTED) for one in {at, first}):
         return []
-    return _with_nodes(places)
+    last = max(at, terms.index(places[-1]))
+    # The answer of "bone metastases: no" follows the place.
+    is_answered = not gap(terms[last], term_at(terms, last + 1)) and answer_after(sentence, terms, last)
+    return [] if is_answered else _with_nodes(places)
 
 
 def _listed(sentence: Sentence, terms: Sequence[Term], at: int, step: int, reach: int = 0) -> list[Term]:

@@ -11,7 +11,8 @@ from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import PhraseTable
 from cantemist_uima.lang.plain import PlainText
 
-_TOKEN = re.compile(r"[a-z]+|\d+|[,:;()?]")
+#: A minus sign in brackets is a word, for "negative".
+_TOKEN = re.compile(r"[a-z]+|\d+|\(-\)|[,:;()?]")
 #: The group of the marks that part a sentence. The value is the mark.
 MARK = "mark"
 RELATIVE = "relative"

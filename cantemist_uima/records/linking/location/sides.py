@@ -19,10 +19,11 @@ _SAME_SIDE = {
     **dict.fromkeys(("C65", "C66"), ("C64", "C65", "C66", "C68")),
 }
 _GROWTH_LINKS = (Link.MASS, Link.MASSES, Link.LOCATED, Link.HEADING, Link.EN_BLOC, Link.RESECTION)
+_OVARY_LINKS = (*LOCATING, Link.LISTED, Link.INVASION, Link.SPREAD, Link.PLAIN)
 _SIDES = frozenset((Cue.RIGHT, Cue.LEFT))
 _PLEURA, _OVARY = "C38.4", "C56"
 #: Each organ whose tumour may be bilateral, with the codes that name it. In a lung the other side is a metastasis.
-_BILATERAL = {_OVARY: (_OVARY, "C57"), **{organ: (organ,) for organ in ("C57", "C62", "C64", "C69", "C74")}}
+_BILATERAL = {_OVARY: (_OVARY, "C57"), **{organ: (organ,) for organ in ("C50", "C57", "C62", "C64", "C69", "C74")}}
 
 
 def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Place], is_alone: bool) -> Finding | None:
@@ -35,7 +36,12 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
     own = {*in_forms, *(vote.place.side for vote in votes)}
     corrected = [side for side in sides if side.is_correction and side in own]
     stated = next(iter(corrected + in_forms), None)
-    return stated or _both_sides(cluster, places) or _voted_side(votes) or _side_nearby(cluster.site, places, is_alone)
+    return (
+        stated
+        or _both_sides(report, cluster, places)
+        or _voted_side(votes)
+        or _side_nearby(cluster.site, places, is_alone)
+    )
 
 
 def only_side(report: Report) -> Finding | None:
@@ -49,16 +55,13 @@ def only_side(report: Report) -> Finding | None:
     return report.bare_finding(word, side)
 
 
-def _both_sides(cluster: Cluster, places: list[Place]) -> Finding | None:
+def _both_sides(report: Report, cluster: Cluster, places: list[Place]) -> Finding | None:
     """The tumour is diagnosed on each side of an organ in which that makes it bilateral."""
     if not (organs := _BILATERAL.get(cluster.site)):
         return None
-    links = (
-        (*LOCATING, STATING, Link.LISTED, Link.INVASION, Link.SPREAD, Link.PLAIN) if cluster.site == _OVARY else STATING
-    )
-    involved = [
-        one for one in places if one.code.startswith(organs) and one.link in links and one.name in cluster.names
-    ]
+    links = _OVARY_LINKS if cluster.site == _OVARY else (*STATING, Link.LOCATED)
+    in_organ = [one for one in places if one.code.startswith(organs) and one.link in links]
+    involved = [one for one in in_organ if one.name in cluster.names or _has_same_tumour(report, one)]
     # An operation on both sides does not say that the tumour is on both.
     stated = [
         one
@@ -69,6 +72,12 @@ def _both_sides(cluster: Cluster, places: list[Place]) -> Finding | None:
     if "right" in sides and "left" in sides:
         return replace(max(sides.values(), key=lambda side: side.begin), value="bilateral")
     return next((one.side for one in stated if one.side_value == "bilateral" and one.link is not Link.EN_BLOC), None)
+
+
+def _has_same_tumour(report: Report, place: Place) -> bool:
+    """As in "Left ovary: the same tumour"."""
+    cues = report.cues(place.finding, after=tuning.SPREAD_REACH)
+    return Cue.SAME_TUMOUR in cues and cues.isdisjoint((Cue.DENIAL, Cue.OTHER_DISEASE))
 
 
 def _voted_side(votes: list[Vote]) -> Finding | None:

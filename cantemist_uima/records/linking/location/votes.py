@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cantemist_uima.core.labels import SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.corrections import is_corrected_primary
@@ -49,7 +50,8 @@ def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
     if place.finding.is_correction or (place.name in names and place.link not in (Link.INVASION, Link.EN_BLOC)):
         return True
     specimens, site = {name.finding.specimen for name in names}, place.finding
-    is_landmark = place.code in _LANDMARKS and not site.is_procedure
+    is_specimen = site.is_procedure or (place.link is Link.MASS and site is report.layers[SITE][0])
+    is_landmark = place.code in _LANDMARKS and not is_specimen
     if is_landmark or (site.specimen and specimens != {None} and site.specimen not in specimens):
         return False
     if _is_forms_answer(report, place) or any(name.finding.sentence == site.sentence for name in names):

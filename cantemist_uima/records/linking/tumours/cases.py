@@ -63,6 +63,10 @@ class CaseFinder:
                 can_be_malignant = name.is_typed and self._report.vocabulary.is_valid(f"{name.histology}/3")
                 if _is_staged_growth(name) or (has_own_spread and can_be_malignant):
                     name.make_malignant()
+        for place in self._places:
+            # A "tumour of the rectum" with a TNM is named after its site, as a carcinoma is.
+            if place.link is Link.MASS and place.name and place.name.is_staged and place.name.kind is Kind.CANCER:
+                place.link = Link.NAMED
 
     def _cancers(self, has_benign: bool) -> list[Name]:
         cancers = [name for name in self._affirmed if name.kind is Kind.CANCER] or self._implied_cancers(has_benign)

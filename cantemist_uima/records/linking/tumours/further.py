@@ -9,6 +9,8 @@ from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 
+#: A leukaemia is never an earlier guess at a solid tumour, nor the other way round.
+_BLOOD = "C42"
 _PAST_ROLES = (Role.HISTORY, Role.PRESENTATION)
 _NARRATIVE_ROLES = (Role.COURSE, Role.TREATMENT, Role.FINDINGS)
 
@@ -86,8 +88,9 @@ def _has_sure_site(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:
     if is_carcinoma(best.histology):
         if all(name.is_secondary for name in cluster.names):
             return False
-        is_supported = is_repeated or (best.by_pathology and ranker.is_named(best.histology, cluster.site))
-    elif best.is_sited and cluster.site != main.site:
+        is_proven = best.by_pathology or (best.is_sited and main.site == _BLOOD)
+        is_supported = is_repeated or (is_proven and ranker.is_named(best.histology, cluster.site))
+    elif (best.is_sited or (cluster.site == _BLOOD and is_carcinoma(main.histology))) and cluster.site != main.site:
         return True
     else:
         is_supported = is_repeated or best.by_pathology

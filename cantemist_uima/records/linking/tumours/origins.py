@@ -7,7 +7,7 @@ from cantemist_uima.oncology.groups import is_carcinoma, is_haematological, is_i
 from cantemist_uima.oncology.prior import fixed_site, implied_site
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.records.linking.ranking.frequencies import site_prior
-from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.ranking.sites import NODES, UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.reading.places import STATING, Link, Place
 
@@ -53,6 +53,12 @@ def _heads_a_primary(name: Name, site: str) -> bool:
 def likeliest_site(histology: str, tied: Iterable[Place], ranker: SiteRanker) -> str:
     """A site that the words give, however odd, beats one that only the histology implies. Review then flags it."""
     likeliest = (fixed_site(histology) or next(iter(ranker.probabilities(histology))))[:3]
+    if likeliest == NODES and not ranker.is_named(histology, NODES) and not ranker.is_learnt:
+        # A lymphoma in a specimen of the bowel, say, in a report that names no nodes.
+        specimens = (place.site_for(histology) for place in tied if place.link is Link.HEADING)
+        return next(
+            (site for site in specimens if not is_ill_defined(site) and not site.startswith(DISTANT_ORGANS)), NODES
+        )[:3]
     if is_haematological(histology) or likeliest == UNKNOWN or ranker.is_named(histology, likeliest):
         return likeliest
     stated = (place.site_for(histology) for place in tied if place.link in STATING)
