@@ -39,7 +39,7 @@ def answer_after(sentence: Sentence, terms: Sequence[Term], place: int) -> Term 
     after, answer = term_at(terms, place + 1), term_at(terms, place + 2)
     if gap(terms[place], after) > _ANSWER_REACH:
         return None
-    if after.value == ":" and answer.value in ("denial", "not", "no") and not gap(after, answer):
+    if after.value == ":" and answer.value in ("denial", "not", "no", "clear") and not gap(after, answer):
         is_alone = len(sentence.words) < answer.stop + 4
         return answer if is_alone or sentence.breaks_line(answer, answer._replace(first=answer.stop)) else None
     return after if after.value in ("no", "unsure", "?") else None

@@ -70,8 +70,14 @@ class AbbreviationTable:
         return self._senses.get(word, [])
 
     def is_ruled_out(self, word: str, text: str, at: int) -> bool:
-        """A word close to this offset shows that the abbreviation is no tumour, as "mapa" does for "ADC"."""
-        return word in self._against and bool(re.search(self._against[word], _around(text, at, _CLOSE)))
+        """A word close to this offset shows that the abbreviation is no tumour, as "mapa" does for "ADC".
+
+        So does one beside the brackets in which the document defines it.
+        """
+        if word not in self._against:
+            return False
+        places = {at, text.find(f"({text[at : at + len(word)]})")} - {-1}
+        return any(re.search(self._against[word], _around(text, place, _CLOSE)) for place in places)
 
     def supported_sense(self, word: str, text: str, at: int) -> Sense | None:
         """The sense of the folded word at this offset that has the most different cues near it, if any has one."""

@@ -60,7 +60,12 @@ def _both_sides(report: Report, cluster: Cluster, places: list[Place]) -> Findin
     if not (organs := _BILATERAL.get(cluster.site)):
         return None
     links = _OVARY_LINKS if cluster.site == _OVARY else (*STATING, Link.LOCATED)
-    in_organ = [one for one in places if one.code.startswith(organs) and one.link in links]
+    in_organ = [
+        one
+        for one in places
+        if one.code.startswith(organs)
+        and (one.link in links or (one.link is Link.RESECTION and one.finding.historical))
+    ]
     involved = [one for one in in_organ if one.name in cluster.names or _has_same_tumour(report, one)]
     # An operation on both sides does not say that the tumour is on both.
     stated = [

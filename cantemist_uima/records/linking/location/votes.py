@@ -1,5 +1,6 @@
 """How much each mention of a tumour's organ counts for its subsite and its side."""
 
+from itertools import dropwhile
 from typing import NamedTuple
 
 from cantemist_uima.core.labels import SITE
@@ -54,8 +55,13 @@ def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
     is_landmark = place.code in _LANDMARKS and not is_specimen
     if is_landmark or (site.specimen and specimens != {None} and site.specimen not in specimens):
         return False
-    if _is_forms_answer(report, place) or any(name.finding.sentence == site.sentence for name in names):
+    if _is_forms_answer(report, place):
         return True
+    if ends := [name.finding.end for name in names if name.finding.sentence == site.sentence]:
+        # As in "carcinoma of the colon, and a benign polyp in the sigmoid".
+        between = report.words(site, min(ends), site.begin)
+        rest = dropwhile(lambda word: Cue.CONJUNCTION not in word.groups, between)
+        return place.name is not None or all(Cue.OTHER_DISEASE not in word.groups for word in rest)
     return Cue.OTHER_DISEASE not in report.cues(site, tuning.DISEASE_REACH, tuning.DISEASE_REACH)
 
 

@@ -208,14 +208,16 @@ def _calls_it_spread(place: Place, after: list[Word]) -> bool:
 
 def _read_spread(report: Report, place: Place, following: list[Name]) -> None:
     """Marks the places whose own words affirm a metastasis."""
-    if place.link not in NAMING and is_fluid(report, place):
-        if place.finding.affirmed and is_malignant(report, place, following):
+    site = place.finding
+    is_named = place.link in NAMING and not _has(report.words(site, 0, site.begin)[-1:], Cue.FLUID)
+    if not is_named and is_fluid(report, place):
+        if site.affirmed and is_malignant(report, place, following) and not report.is_after_denial(site):
             place.link, place.is_spread_itself = Link.SPREAD, True
         elif place.link is Link.EXAMINATION and report.is_of_pathology:
             place.link = Link.SAMPLE
     elif place.link is Link.SPREAD:
-        near = report.cues(place.finding, tuning.SPREAD_REACH, tuning.QUALIFIER_REACH)
-        place.is_spread_itself = Cue.UNNAMED_SPREAD in near
+        near = report.cues(site, tuning.SPREAD_REACH, tuning.QUALIFIER_REACH)
+        place.is_spread_itself = Cue.UNNAMED_SPREAD in near and not report.is_after_denial(site)
 
 
 def _clear_listed_before(report: Report, place: Place, earlier: list[Place]) -> None:

@@ -161,10 +161,17 @@ class Report:
         # The sentence that gives the patient's age tells their story, and is no title.
         story = next((self._sentence_of(word.begin, word.end) for word in head if Cue.AGE in word.groups), (0, 0))
         cues = {group for word in head if not story[0] <= word.begin < story[1] for group in word.groups}
-        if Cue.PATHOLOGY in cues or self._has_operation_as_title():
+        if Cue.PATHOLOGY in cues or self._has_operation_as_title() or self._has_resection_as_label(head):
             return True
         operations = [site for site in self.layers[SITE][:3] if site.is_procedure and site.begin < tuning.REPORT_HEAD]
         return self.has_conclusion and bool(operations or cues & {Cue.SAMPLE, Cue.RESECTION})
+
+    def _has_resection_as_label(self, head: list[Word]) -> bool:
+        """As in "Resection of the rectum: carcinoma", on the first line."""
+        name = next(iter(self.layers[MORPHOLOGY]), None)
+        if not name or name.sentence[0] or name.historical or not self.follows_colon(name):
+            return False
+        return any(Cue.RESECTION in word.groups and word.end < name.begin for word in head)
 
     def _has_operation_as_title(self) -> bool:
         """As in "Hysterectomy. Cervix: carcinoma" or "Breast, mastectomy: carcinoma", not "Hysterectomy for"."""
@@ -188,13 +195,20 @@ class Report:
         return any(cue in word.groups for stretch in self._conclusions for word in self.read(*stretch))
 
     @cached_property
-    def _hypothetical(self) -> SpanIndex:
-        scopes = (item for item in self._cas.select(CONTEXT_SCOPE) if item.kind in ("hypothetical", "general"))
+    def _scopes(self) -> SpanIndex:
+        scopes = self._cas.select(CONTEXT_SCOPE)
         return SpanIndex(Span(item.begin, item.end, item.kind) for item in scopes if item.begin < item.end)
+
+    def _is_in_scope(self, finding: Finding, *kinds: str) -> bool:
+        return any(scope.label in kinds for scope in self._scopes.overlapping(finding.begin, finding.end))
+
+    def is_after_denial(self, finding: Finding) -> bool:
+        """A site is not negated where something at it is, as in "no secondary involvement of the liver"."""
+        return self._is_in_scope(finding, "negation")
 
     def is_hypothetical(self, finding: Finding) -> bool:
         """A risk or a screening is uncertain too, but is no suspicion."""
-        return bool(self._hypothetical.overlapping(finding.begin, finding.end))
+        return self._is_in_scope(finding, "hypothetical", "general")
 
     @cached_property
     def is_reviewed(self) -> bool:
