@@ -3,8 +3,8 @@
 A line is `records | documents`. Documents are parted by `||`, oldest first, `\\n` is a line break, and `{20}` stands
 for 20 words that say nothing. `{colon=C20.9}` is a mention that a person has recoded. Records are parted by `+`, and
 each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`, `distant` or `local`, `main` or
-`further`, a reason to review or `unflagged`. A `!` before a fact denies it. `none` is a patient with no case, and
-`suspected` one who has only a suspicion.
+`further`, a reason to review or `unflagged`. A `!` before a fact denies it. `none` is a patient with no record, and
+`suspected` one who has only a suspicion. `no case` is either.
 """
 
 import re
@@ -52,12 +52,17 @@ def _recoded(cas, text):
     return cas
 
 
-def linked_records(cases):
+def linked_summaries(cases):
     """Links the documents again, so that a change to a rule shows."""
     summaries = []
     for number, linker in enumerate(map(Linker, cases), 1):
         found = linker.tumours(), [], linker.cleared_sites(), linker.report.is_of_pathology
         summaries.append(Summary(f"d{number}", f"2024-{number:02}-01", *found, patient="p", has_patient=True).to_json())
+    return summaries
+
+
+def linked_records(cases):
+    summaries = linked_summaries(cases)
     return [record for record in patient_records(summaries) if record.values]
 
 
@@ -75,6 +80,8 @@ def facts(record):
 
 def fits(patient, records):
     found = [facts(record) for record in records if record.reportable]
+    if patient.expected == "no case":
+        return not found
     if patient.expected in ("none", "suspected"):
         return not found and (patient.expected == "suspected") == bool(records)
     expected = [record.split() for record in patient.expected.split("+")]

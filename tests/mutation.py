@@ -1,4 +1,4 @@
-"""Lists the linker's conditions that no patient of registry/records/ needs: `python tests/mutation.py`.
+"""Lists the linker's conditions that no patient of registry/records/ needs: `python tests/mutation.py [MODULE...]`.
 
 Each operand of `and` and each filter is in turn made true, and each operand of `or` and each `if` false. All the
 mutants live in one process, and each runs only on the patients for whom it would change a condition.
@@ -59,7 +59,7 @@ def mutated_code(loader, name, get_code=SourceFileLoader.get_code):
 
 def main(modules):
     builtins._condition, SourceFileLoader.get_code = condition, mutated_code
-    from case_tables import annotate, fits, linked_records, read_patients
+    from case_tables import annotate, fits, linked_records, linked_summaries, read_patients
 
     from cantemist_uima import Pipeline
 
@@ -67,20 +67,27 @@ def main(modules):
     annotated, reaches = annotate(Pipeline.load("registry"), patients), {}
 
     def passes(patient):
+        cases = annotated[patient.name]
         try:
-            return fits(patient, linked_records(annotated[patient.name]))
+            # Merging takes most of the time, and is only needed if something has changed.
+            is_unchanged = is_of_one_document() and linked_summaries(cases) == summaries[patient.name]
+            return is_unchanged or fits(patient, linked_records(cases))
         except Exception:
             return False
 
+    def is_of_one_document():
+        return not conditions[active[0]].startswith(("primaries", "diagnosis"))
+
+    summaries = {name: linked_summaries(cases) for name, cases in annotated.items()}
     for patient in patients:
         reached.clear()
-        reaches[patient.name] = set(reached) if passes(patient) else set()
+        reaches[patient.name] = set(reached) if fits(patient, linked_records(annotated[patient.name])) else set()
     chosen = [number for number, text in enumerate(conditions) if text.startswith(modules or "")]
     survivors = 0
     for active[0] in chosen:
         if all(passes(patient) for patient in patients if active[0] in reaches[patient.name]):
             survivors += 1
-            print(conditions[active[0]])
+            print(conditions[active[0]], flush=True)
     print(f"{len(chosen) - survivors} of {len(chosen)} conditions are needed")
 
 

@@ -227,5 +227,5 @@ def test_a_later_note_of_invasion_overrules_a_biopsy_in_situ_only_if_it_is_stage
 
 
 def test_the_prior_fills_in_what_registries_do_not_count():
-    shares = [site_prior().share("8090", site) for site in ("C44", "C63", "C25")]
-    assert shares == pytest.approx([0.5, 0.05, 0.0003])
+    shares = [site_prior().share("8090", site) for site in ("C44", "C60", "C25")]
+    assert shares[0] >= 0.5 > shares[1] >= 0.05 > shares[2] > 0

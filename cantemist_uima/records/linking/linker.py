@@ -1,34 +1,26 @@
 """From a document's findings to its tumours."""
 
 from functools import cached_property
+from typing import Any
 
 from cassis import Cas
 
-from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
-from cantemist_uima.oncology.diagnosis import Authority
-from cantemist_uima.oncology.histology import histology_at
-from cantemist_uima.oncology.prior import fixed_site
-from cantemist_uima.oncology.spread import is_likely_metastasis
-from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Reason, Tumour
-from cantemist_uima.records.linking.coding import document_code, record_code
+from cantemist_uima.records.linking.coding import RecordCode, document_code, record_code
 from cantemist_uima.records.linking.corrections import unused_corrections
-from cantemist_uima.records.linking.location.subsites import locate
+from cantemist_uima.records.linking.doubts import Doubts
+from cantemist_uima.records.linking.location.subsites import Location, locate
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.ranking.weights import Rankers
 from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.links import read_places
 from cantemist_uima.records.linking.reading.names import Kind, Name, read_names
-from cantemist_uima.records.linking.reading.places import NAMING
 from cantemist_uima.records.linking.reading.report import Finding, Report
 from cantemist_uima.records.linking.spread import Metastasis, SpreadFinder
 from cantemist_uima.records.linking.tumours.cases import CaseFinder
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.values import Owners, Value
-
-#: A runner-up with less probability is not worth showing.
-_RIVAL = 0.05
 
 
 class Linker:
@@ -72,10 +64,8 @@ class Linker:
     def main_diagnosis(self) -> tuple[Name, Code] | None:
         """The affirmed name that the document is chiefly about, benign or not, with a registry's code for it."""
         cluster = next((one for one in self.clusters if one.best.finding.affirmed or not one.suspected), None)
-        if not cluster and (
-            loose := [name for name in self.names if name.finding.affirmed and name.kind is Kind.GROWTH]
-        ):
-            cluster = Cluster(UNKNOWN, loose)
+        growths = [name for name in self.names if name.finding.affirmed and name.kind is Kind.GROWTH]
+        cluster = cluster or (Cluster(UNKNOWN, growths) if growths else None)
         return (cluster.best, document_code(self.report, cluster)) if cluster else None
 
     def cleared_sites(self) -> list[str]:
@@ -85,87 +75,45 @@ class Linker:
         return [biopsy.code] if biopsy else []
 
     def _tumour(self, cluster: Cluster, stated: list[Value]) -> Tumour:
-        spread = self.spread[cluster][0].finding if cluster in self.spread else None
-        name, location = cluster.best, locate(self.report, cluster, self.clusters, self.places)
-        histology, behaviour, is_disputed = record_code(self.report, cluster, location)
-        if behaviour == "3" and not spread and _is_staged_in_situ(cluster, stated):
-            behaviour = "2"
-        found = [("site", location.site, location.source), ("histology", histology, name.finding)]
-        found += [("behaviour", behaviour, name.finding), *stated]
-        found += [("laterality", location.side.value, location.side)] if location.side else []
-        sources = {column: source for column, _, source in [*found, ("distant_metastasis", "", spread)] if source}
+        location = locate(self.report, cluster, self.clusters, self.places)
+        code, doubts = (
+            record_code(self.report, cluster, location),
+            Doubts(cluster, location, self.clusters, self.ranker),
+        )
+        found = self._values(cluster, location, code, stated)
+        sources = {column: source for column, _, source in found if source}
         set_by_person = [column for column in sources if sources[column].by_person]
         if cluster.site != UNKNOWN:
             # Where no words give the site, the name implies it.
-            sources.setdefault("site", name.finding)
-        confidence = self._site_confidence(cluster, location.source)
+            sources.setdefault("site", cluster.best.finding)
         return Tumour(
-            {column: value for column, value, _ in found} | ({"distant_metastasis": True} if spread else {}),
+            {column: value for column, value, _ in found},
             [self.report.evidence(column, source) for column, source in sources.items()],
             main=cluster is self.clusters[0],
             suspected=cluster.suspected,
             historical=cluster.historical,
-            by_pathology=any(other.by_pathology for other in cluster.names if other.histology == name.histology),
-            resected=any(other.in_resection for other in cluster.names if other.histology == name.histology),
-            site_confidence=round(confidence, 4),
-            review=self._doubts(cluster, confidence, bool(stated), is_disputed),
+            by_pathology=any(name.by_pathology for name in cluster.diagnoses),
+            resected=any(name.in_resection for name in cluster.diagnoses),
+            site_confidence=round(doubts.site_confidence, 4),
+            review=doubts.reasons(bool(stated), code.is_disputed),
             set_by_person=set_by_person,
-            rivals=self._rivals(cluster, location.site),
+            rivals=doubts.rivals(),
         )
 
-    def _rivals(self, cluster: Cluster, site: str) -> dict[str, list[str]]:
-        """The runners-up that a reviewer is offered."""
-        histology = cluster.best.histology
-        organs = {} if fixed_site(histology) else self.ranker.probabilities(histology)
-        types = cluster.ranked or {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
-        sites = [unspecified_subsite(organ) for organ, share in organs.items() if share > _RIVAL and organ != site[:3]]
-        histologies = [histology_at(site, one) for one, share in types.items() if share > _RIVAL and one != histology]
-        return {column: codes[:3] for column, codes in (("site", sites), ("histology", histologies)) if codes}
-
-    def _site_confidence(self, cluster: Cluster, source: Finding | None) -> float:
-        """The ranker's probability, among the sites that the report's other tumours leave."""
-        histology = cluster.best.histology
-        if (fixed_site(histology) or "").startswith(cluster.site) or (source and source.is_correction):
-            return 1.0
-        taken = {other.site for other in self.clusters if other.is_stated} - {cluster.site}
-        left = {site: share for site, share in self.ranker.probabilities(histology).items() if site not in taken}
-        share = left.get(cluster.site, 0.0) / (sum(left.values()) or 1)
-        named = {
-            place.site_for(histology)[:3]
-            for place in self.places
-            if place.link in NAMING and place.name in cluster.names
-        }
-        is_named = (
-            not self.ranker.is_learnt and named == {cluster.site} and not is_likely_metastasis(cluster.site, histology)
-        )
-        return max(share, tuning.SURE_SITE) if is_named and share >= tuning.NAMED_SITE else share
-
-    def _doubts(self, cluster: Cluster, site_confidence: float, has_values: bool, is_disputed: bool) -> list[Reason]:
-        is_doubtful_code = is_disputed or self._has_doubtful_code(cluster)
-        doubts = {
-            Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
-            Reason.DOUBTFUL_SITE: site_confidence < tuning.SURE_SITE and cluster.site != UNKNOWN,
-            Reason.DOUBTFUL_CODE: is_doubtful_code and not cluster.best.finding.is_correction,
-            Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed),
-        }
-        return [reason for reason, holds in doubts.items() if holds]
-
-    def _has_doubtful_code(self, cluster: Cluster) -> bool:
-        if cluster.ranked:
-            return cluster.ranked[cluster.best.histology] < tuning.SURE_RANKED_CODE
-        same = [name for name in cluster.names if name.histology == cluster.best.histology]
-        if max(name.diagnosis.confidence for name in same) < tuning.SURE_CODE:
-            return True
-        # A person called one mention benign, and others still call the tumour malignant.
-        benign = [one for one in self.clusters if one.best.kind is Kind.BENIGN and one.best.finding.is_correction]
-        has_rival = cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
-        return has_rival or any(one.site == cluster.site for one in benign)
-
-
-def _is_passing_mention(cluster: Cluster) -> bool:
-    name = cluster.best
-    is_vague = name.finding.historical or not (name.is_sited or fixed_site(name.histology))
-    return len(cluster.names) == 1 and name.authority <= Authority.CLINICAL and is_vague
+    def _values(
+        self, cluster: Cluster, location: Location, code: RecordCode, stated: list[Value]
+    ) -> list[tuple[str, Any, Finding | None]]:
+        """Each column with its value and the words that give it."""
+        spread, diagnosis = self.spread.get(cluster, []), cluster.best.finding
+        is_in_situ = code.behaviour == "3" and not spread and _is_staged_in_situ(cluster, stated)
+        return [
+            ("site", location.site, location.source),
+            ("histology", code.histology, diagnosis),
+            ("behaviour", "2" if is_in_situ else code.behaviour, diagnosis),
+            *stated,
+            *([("laterality", location.side.value, location.side)] if location.side else []),
+            *(("distant_metastasis", True, first.finding) for first in spread[:1]),
+        ]
 
 
 def _is_staged_in_situ(cluster: Cluster, stated: list[Value]) -> bool:

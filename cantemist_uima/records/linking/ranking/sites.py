@@ -49,7 +49,7 @@ class SiteRanker:
     """Ranks the three-character sites of one report."""
 
     def __init__(self, report: Report, names: list[Name], places: list[Place]) -> None:
-        self.report, self._places = report, places
+        self.report, self.places = report, places
         self._names = [name for name in names if not name.finding.negated]
         self._ranked: dict[str, dict[str, float]] = {}
 
@@ -62,7 +62,7 @@ class SiteRanker:
         """What a pathology report first names as its specimen."""
         if not self.report.is_of_pathology:
             return None
-        current = [place for place in self._places if place.finding.role not in BEFORE_THE_SPECIMEN]
+        current = [place for place in self.places if place.finding.role not in BEFORE_THE_SPECIMEN]
         sampled = (place for place in current if place.link in (*GROWTH_LINKS, Link.HEADING, Link.EN_BLOC))
         described = (place for place in current if place.link is Link.PLAIN and place.finding.role in _SPECIMEN_ROLES)
         return next(sampled, None) or next(described, None)
@@ -84,7 +84,7 @@ class SiteRanker:
         return self._ranked[histology]
 
     def is_named(self, histology: str, site: str) -> bool:
-        return any(place.link is not Link.CLEAR and place.site_for(histology)[:3] == site for place in self._places)
+        return any(place.link is not Link.CLEAR and place.site_for(histology)[:3] == site for place in self.places)
 
     def features(self, histology: str) -> dict[str, Features]:
         """For each site that the report names or hints at, and for an unknown primary."""
@@ -128,7 +128,8 @@ class SiteRanker:
 
     def _counts(self, histology: str) -> dict[str, Features]:
         counts: dict[str, Features] = defaultdict(lambda: defaultdict(float))
-        for place in self._places:
+        is_new = self._is_new_primary(histology)
+        for place in (one for one in self.places if not (is_new and one.finding.historical)):
             site = place.site_for(histology)[:3]
             if is_ill_defined(site):
                 if self._says_unknown(place, site, histology):
@@ -143,7 +144,7 @@ class SiteRanker:
     def _count_layout(self, counts: dict[str, Features], histology: str) -> None:
         """What a long report's form says of each organ. Only learnt weights use it."""
         first_of: dict[Name | None, str] = {}
-        for place in self._places:
+        for place in self.places:
             site = place.site_for(histology)
             if site[:3] not in counts or is_ill_defined(site) or place.link is Link.CLEAR:
                 continue
@@ -165,20 +166,28 @@ class SiteRanker:
             for organ in parts if is_tied else ():
                 counts[organ]["part of a wider name"] += 1
 
+    def _is_new_primary(self, histology: str) -> bool:
+        """It is only named in the present, where a specimen of an organ that takes few metastases has a cancer."""
+        own = [name for name in self._names if name.histology == histology]
+        if any(name.finding.historical or name.is_secondary for name in own):
+            return False
+        headings = (one for one in self.places if one.link is Link.HEADING and not one.finding.historical)
+        return any(one.code[:3] not in (*_METASTATIC_SITES, _LUNG, NODES) and not one.is_region for one in headings)
+
     def _says_unknown(self, place: Place, site: str, histology: str) -> bool:
         """A tumour "of intestinal origin" is an unknown primary, unless the report has a cancer of the rectum, say."""
         if place.finding.negated:
             return False
         if site not in _TRACTS:
             return site == UNKNOWN
-        organs = (one for one in self._places if one.link in NAMING and one.code.startswith(_TRACTS[site]))
+        organs = (one for one in self.places if one.link in NAMING and one.code.startswith(_TRACTS[site]))
         ties = {tie_of(one, one.code[:3], histology) for one in organs if not one.finding.uncertain}
         return place.link in NAMING and ties.isdisjoint((Tie.SAME, Tie.AKIN))
 
     def _is_only_secondary(self, histology: str) -> bool:
         """Whether it is only named as a metastasis. A specimen of a mucosa that is "infiltrated" is the primary."""
         same = [name for name in self._names if name.kind is Kind.CANCER and name.histology == histology]
-        named = {place.name for place in self._places if place.link is Link.NAMED}
+        named = {place.name for place in self.places if place.link is Link.NAMED}
         organ = self.specimen.site_for(histology)[:3] if self.specimen else NODES
         is_mucosa = organ not in (*_METASTATIC_SITES, NODES) and not is_ill_defined(organ)
         if is_mucosa and any(Cue.SPREAD not in name.cues and name.code.behaviour == "3" for name in same):

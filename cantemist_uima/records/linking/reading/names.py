@@ -221,6 +221,9 @@ def _confidence(finding: Finding, code: Code) -> float:
 
 def _kind(code: Code, cues: frozenset[str]) -> Kind:
     if code.histology < "8010":
+        if code.behaviour == "9" and Cue.NOUN in cues and not cues & {Cue.SPREAD, Cue.SECONDARY}:
+            # A "cancer of unknown origin".
+            return Kind.CANCER
         if code.behaviour in "69":
             return Kind.SPREAD
         return Kind.GROWTH if code.behaviour in "01" else Kind.CANCER

@@ -4,17 +4,15 @@ from collections import defaultdict
 
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import histology_group, is_carcinoma
-from cantemist_uima.oncology.identity import same_tumour
-from cantemist_uima.oncology.prior import fixed_site
+from cantemist_uima.oncology.identity import Likeness, same_tumour
 from cantemist_uima.oncology.spread import can_grow_into, is_likely_metastasis
-from cantemist_uima.oncology.topography import parts_of
 from cantemist_uima.records.linking.corrections import apply_corrected_sites
-from cantemist_uima.records.linking.ranking.histologies import rank_histologies
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
-from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.reading.places import NAMING, Place
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.tumours.further import without_unsupported
+from cantemist_uima.records.linking.tumours.main_tumour import settle_main_tumour
 from cantemist_uima.records.linking.tumours.origins import likeliest_site, stated_place
 
 #: Organs in which a tumour on each side keeps its own values, until the patient's primaries are counted.
@@ -41,33 +39,9 @@ def cluster_names(names: list[Name], places: list[Place], ranker: SiteRanker) ->
         else:
             clusters.append(part)
     clusters = without_unsupported(sorted(clusters, key=lambda cluster: -cluster.prominence), ranker)
-    if ranker.is_learnt and clusters[0].best.kind is Kind.CANCER:
-        rank_histologies(ranker.report, clusters[0])
-        _rank_main_site(clusters, places, ranker)
-    elif not clusters[0].is_stated and len(clusters) == 1 and clusters[0].best.histology != first_type:
-        # The site was ranked for the type that the cluster started from.
-        clusters[0].site = likeliest_site(clusters[0].best.histology, (), ranker)
+    settle_main_tumour(clusters, first_type, ranker)
     apply_corrected_sites(clusters, places)
     return clusters
-
-
-def _rank_main_site(clusters: list[Cluster], places: list[Place], ranker: SiteRanker) -> None:
-    """Learnt weights judge a long report better than the heading of any one specimen does.
-
-    They know only common tumours, so they choose among the organs that the diagnosis is named after, if there are any.
-    """
-    main, histology = clusters[0], clusters[0].best.histology
-    if fixed_site(histology):
-        return
-    own = [
-        name for name in main.names if name.is_result and name.is_typed and name.code.behaviour == main.choice.behaviour
-    ]
-    stated = [stated_place(name, [one for one in places if one.name is name and one.link in NAMING]) for name in own]
-    sites = [place.site_for(histology) for place in stated if place]
-    named = {organ[:3] for site in sites for organ in (site, *parts_of(site))}
-    taken = {other.site for other in clusters[1:] if other.is_stated} - {main.site}
-    allowed = (site for site in ranker.probabilities(histology) if site not in taken and (site in named or not named))
-    main.site = next(allowed, main.site)
 
 
 def _vagueness(part: Cluster) -> tuple[float, ...]:
@@ -121,11 +95,12 @@ def _belongs(part: Cluster, cluster: Cluster) -> bool:
         return not are_opposite and (agrees or not _are_told_apart(part, cluster))
     if _is_its_invasive_focus(part, cluster) or _may_be_its_spread(part, cluster):
         return True
-    if agrees and is_likely_metastasis(part.site, part.histology):
-        return True
-    if likeness.neighbours or _may_have_grown_into(part, cluster) or _may_have_grown_into(cluster, part):
-        return agrees and not _are_listed_apart(part, cluster)
-    return False
+    return agrees and (is_likely_metastasis(part.site, part.histology) or _is_next_door(part, cluster, likeness))
+
+
+def _is_next_door(part: Cluster, cluster: Cluster, likeness: Likeness) -> bool:
+    has_grown_into = _may_have_grown_into(part, cluster) or _may_have_grown_into(cluster, part)
+    return (likeness.neighbours or has_grown_into) and not _are_listed_apart(part, cluster)
 
 
 def _is_its_invasive_focus(part: Cluster, cluster: Cluster) -> bool:

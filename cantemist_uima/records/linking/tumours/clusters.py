@@ -47,6 +47,12 @@ class Cluster:
         return self.names[position]
 
     @property
+    def diagnoses(self) -> list[Name]:
+        """The names that give the chosen histology."""
+        histology = self.best.histology
+        return [name for name in self.names if name.histology == histology]
+
+    @property
     def histology(self) -> str:
         """That of the first name, which tells clusters apart while they are being built."""
         return self.names[0].histology

@@ -14,6 +14,7 @@ from cantemist_uima.records.linking.reading.places import STATING, Link, Place
 #: Nodes, bones, marrow, serous membranes, soft tissue and the nervous system: a carcinoma there has spread.
 _NO_CARCINOMAS = ("C77", "C40", "C41", "C42", "C38", "C48.2", "C49", "C70", "C71", "C72")
 _SKIN, _LIVER, _BRAIN, _DIGESTIVE_TRACT = "C44", "C22", "C71", "C26"
+_NODES, _SOFT_TISSUE = "C77", "C49"
 #: In the liver, these are far more often metastases.
 _SPREAD_TO_LIVER = ("8140", "8144", "8010")
 
@@ -62,5 +63,6 @@ def likeliest_site(histology: str, tied: Iterable[Place], ranker: SiteRanker) ->
     if is_haematological(histology) or likeliest == UNKNOWN or ranker.is_named(histology, likeliest):
         return likeliest
     stated = (place.site_for(histology) for place in tied if place.link in STATING)
-    unlikely = (*DISTANT_ORGANS, *_NO_CARCINOMAS, _SKIN)
+    # A sarcoma may arise in any organ.
+    unlikely = (_NODES,) if likeliest == _SOFT_TISSUE else (*DISTANT_ORGANS, *_NO_CARCINOMAS, _SKIN)
     return next((site for site in stated if not site.startswith(unlikely) and not is_ill_defined(site)), likeliest)[:3]

@@ -1,0 +1,88 @@
+"""How sure a document's tumour is: the reasons to review it, and the runners-up that a reviewer is offered."""
+
+from functools import cached_property
+
+from cantemist_uima.oncology import tuning
+from cantemist_uima.oncology.diagnosis import Authority
+from cantemist_uima.oncology.histology import histology_at
+from cantemist_uima.oncology.prior import fixed_site
+from cantemist_uima.oncology.spread import is_likely_metastasis
+from cantemist_uima.oncology.topography import unspecified_subsite
+from cantemist_uima.oncology.tumour import Reason
+from cantemist_uima.records.linking.location.subsites import Location
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.reading.names import Kind
+from cantemist_uima.records.linking.reading.places import NAMING
+from cantemist_uima.records.linking.tumours.clusters import Cluster
+
+#: A runner-up with less probability is not worth showing, and nor are more of them.
+_LEAST_RIVAL, _MOST_RIVALS = 0.05, 3
+
+
+class Doubts:
+    def __init__(self, cluster: Cluster, location: Location, clusters: list[Cluster], ranker: SiteRanker) -> None:
+        self._cluster, self._location, self._clusters, self._ranker = cluster, location, clusters, ranker
+        self._histology = cluster.best.histology
+
+    def reasons(self, has_values: bool, is_disputed: bool) -> list[Reason]:
+        """`has_values` says that the tumour has a stage, a grade or a marker."""
+        cluster, is_doubtful_code = self._cluster, is_disputed or self._has_doubtful_code()
+        doubts = {
+            Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
+            Reason.DOUBTFUL_SITE: self.site_confidence < tuning.SURE_SITE and cluster.site != UNKNOWN,
+            Reason.DOUBTFUL_CODE: is_doubtful_code and not cluster.best.finding.is_correction,
+            Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed),
+        }
+        return [reason for reason, holds in doubts.items() if holds]
+
+    def rivals(self) -> dict[str, list[str]]:
+        cluster, site = self._cluster, self._location.site
+        organs = {} if fixed_site(self._histology) else self._ranker.probabilities(self._histology)
+        types = cluster.ranked or {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
+        rivals = {
+            "site": [unspecified_subsite(organ) for organ in _runners_up(organs, site[:3])],
+            "histology": [histology_at(site, histology) for histology in _runners_up(types, self._histology)],
+        }
+        return {column: codes for column, codes in rivals.items() if codes}
+
+    @cached_property
+    def site_confidence(self) -> float:
+        """The ranker's probability, among the sites that the report's other tumours leave."""
+        site, source = self._cluster.site, self._location.source
+        if (fixed_site(self._histology) or "").startswith(site) or (source and source.is_correction):
+            return 1.0
+        taken = {other.site for other in self._clusters if other.is_stated} - {site}
+        left = {
+            organ: share for organ, share in self._ranker.probabilities(self._histology).items() if organ not in taken
+        }
+        share = left.get(site, 0.0) / (sum(left.values()) or 1)
+        return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
+
+    def _is_named_after_site(self) -> bool:
+        """Judged weights underrate a tumour's own name. Learnt ones are calibrated."""
+        cluster = self._cluster
+        if self._ranker.is_learnt or is_likely_metastasis(cluster.site, self._histology):
+            return False
+        naming = (place for place in self._ranker.places if place.link in NAMING and place.name in cluster.names)
+        return {place.site_for(self._histology)[:3] for place in naming} == {cluster.site}
+
+    def _has_doubtful_code(self) -> bool:
+        cluster = self._cluster
+        if cluster.ranked:
+            return cluster.ranked[self._histology] < tuning.SURE_RANKED_CODE
+        if max(name.diagnosis.confidence for name in cluster.diagnoses) < tuning.SURE_CODE:
+            return True
+        # A person called one mention benign, and others still call the tumour malignant.
+        benign = [one for one in self._clusters if one.best.kind is Kind.BENIGN and one.best.finding.is_correction]
+        has_rival = cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
+        return has_rival or any(one.site == cluster.site for one in benign)
+
+
+def _runners_up(shares: dict[str, float], chosen: str) -> list[str]:
+    return [code for code, share in shares.items() if share > _LEAST_RIVAL and code != chosen][:_MOST_RIVALS]
+
+
+def _is_passing_mention(cluster: Cluster) -> bool:
+    name = cluster.best
+    is_vague = name.finding.historical or not (name.is_sited or fixed_site(name.histology))
+    return len(cluster.names) == 1 and name.authority <= Authority.CLINICAL and is_vague
