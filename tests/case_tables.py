@@ -3,8 +3,8 @@
 A line is `records | documents`. Documents are parted by `||`, oldest first, `\\n` is a line break, and `{20}` stands
 for 20 words that say nothing. `{colon=C20.9}` is a mention that a person has recoded. Records are parted by `+`, and
 each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`, `distant` or `local`, `main` or
-`further`, a reason to review or `unflagged`. A `!` before a fact denies it. `none` is a patient with no record, and
-`suspected` one who has only a suspicion. `no case` is either.
+`further`, a runner-up such as `or:C25.9`, a reason to review or `unflagged`. A `!` before a fact denies it. `none` is a
+patient with no record, and `suspected` one who has only a suspicion. `no case` is either.
 """
 
 import re
@@ -72,6 +72,7 @@ def facts(record):
         *(site, site[:3], histology, f"{histology}/{record.values['behaviour']}"),
         record.values.get("laterality", "no-side"),
         "distant" if record.values.get("distant_metastasis") else "local",
+        *(f"or:{rival.value}" for column in ("site", "histology") for rival in record.rivals.get(column, ())),
         "main" if record.main else "further",
         # The checks of other fields need findings that `linked_records` leaves out.
         *([str(reason) for reason in Reason if reason in record.review] or ["unflagged"]),
