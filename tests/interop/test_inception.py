@@ -149,7 +149,13 @@ def test_each_real_xmi_file_stays_intact_or_is_refused(file):
         assert "dropped as undeclared" in cli("run", "default", file, "--drop-undeclared").stderr
     else:
         cli("run", "default", file)
-        assert structures(file).items() <= structures(Path("out", file.name)).items()
+        before, after = structures(file), structures(Path("out", file.name))
+        for key, (_, features, *_) in before.items():
+            # The one value that a run sets in another tool's structure.
+            if after[key][0].endswith(("}DocumentAnnotation", "}DocumentMetaData")) and "language" in after[key][1]:
+                features["language"] = after[key][1]["language"]
+                assert len(features["language"]) == 2
+        assert before.items() <= after.items()
     assert read_one(Path("out")).select(TOKEN)
 
 
@@ -161,6 +167,9 @@ def test_a_real_json_cas_stays_intact():
         {i["%ID"]: i for i in json.loads(f.read_text("utf-8"))["%FEATURE_STRUCTURES"]}
         for f in (file, Path("out", file.name))
     )
+    (document,) = (key for key, item in before.items() if "language" in item)
+    assert len(after[document]["language"]) == 2
+    before[document]["language"] = after[document]["language"]
     # An empty array may be written with or without its list of elements.
     assert all({"%ELEMENTS": []} | after[key] == {"%ELEMENTS": []} | item for key, item in before.items())
 

@@ -170,7 +170,7 @@ def test_brat_is_final_with_the_flag_and_said_to_be_ignored_without_it():
     write(Path("in/a.ann"), "T1\tMORFOLOGIA_NEOPLASIA 0 9\tCarcinoma\n")
     found, said = rows("fast", "in", "--reviewed")
     assert [(row["text"], row["code"]) for row in found] == [("Carcinoma", "8010/3")] and "--reviewed" not in said
-    found, said = rows("fast", "in", "--quiet")
+    found, said = rows("fast", "in", "--quiet", "--overwrite")
     assert len(found) > 1 and "--reviewed" in said
 
 
