@@ -20,7 +20,7 @@ from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.oncology.tumour import Account, DocumentTumours, Reason, Tumour
 
-_SKIN = "C44"
+_SKIN, _UTERUS = "C44", "C55"
 
 
 @dataclass
@@ -89,7 +89,12 @@ def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) ->
     same = [primary for primary in primaries if same_tumour(primary.first, tumour)]
     # Other tumours that one report tells apart stay apart.
     others = [primary for primary in primaries if account.order not in primary.orders or tumour.suspected]
-    if same := same or [primary for primary in others if _is_biopsy_of(primary, account)]:
+    same = same or [
+        one
+        for one in others
+        if _is_biopsy_of(one, account) or _is_misplaced(one.first, tumour) or _is_misplaced(tumour, one.first)
+    ]
+    if same:
         return max(same, key=lambda primary: _likeness(primary.first, tumour))
     return _source_of(tumour, others, prior) if _has_no_site(tumour) else _loosely_named(tumour, others)
 
@@ -101,6 +106,20 @@ def _is_biopsy_of(primary: Primary, account: Account) -> bool:
         return False
     is_same_place = same_tumour(first, tumour).same_site and not _sides_differ(first, tumour)
     return is_same_place and not first.site.startswith(_SKIN) and account.order + 1 in primary.orders
+
+
+def _is_misplaced(placed: Tumour, tumour: Tumour) -> bool:
+    """A report of the resection may leave the organ to the biopsy's, as in "Hysterectomy: tumour of 2 cm"."""
+    likeness = same_tumour(placed, tumour)
+    runners_up = tumour.rivals.get("site", ()) if Reason.DOUBTFUL_SITE in tumour.review else ()
+    is_runner_up = placed.histology == tumour.histology and any(site[:3] == placed.site[:3] for site in runners_up)
+    is_vague = likeness.neighbours and (tumour.histology == "8000" or tumour.site.startswith(_UTERUS))
+    return (
+        tumour.by_pathology
+        and not (placed.historical or placed.suspected)
+        and likeness.same_type
+        and (is_runner_up or is_vague)
+    )
 
 
 def _source_of(tumour: Tumour, primaries: list[Primary], prior: SitePrior) -> Primary | None:

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from cantemist_uima import Pipeline, mentions
+from cantemist_uima.oncology import tuning
 from cantemist_uima.pipeline.tables import tumour_rows
 from cantemist_uima.records.conclusions import document_summary
 
@@ -34,6 +35,10 @@ PATIENTS = [
     ([BREAST, "Nefrectomía derecha. pT1b pN0."], {"C50": ""}),
     ([BREAST, "Mastectomía derecha. pT1c pN0."], {"C50": ""}),
     (["Comité de tumores: estadio IIIB.", *["Control sin incidencias."] * 8, COLON], {"C18": ""}),
+    ([BREAST, COLON, "Revisión de la mamografía.\nComité: estadio IIA."], {"C50": "IIA", "C18": ""}),
+    ([BREAST, "Comité: estadio IIA.", COLON], {"C50": "IIA", "C18": ""}),
+    ([BREAST, COLON, "Colonoscopia normal.\nLa mama es un cT2 cN0."], {"C50": "cT2 cN0", "C18": ""}),
+    ([BREAST, "Acude por su adenocarcinoma de colon.\nQueda como estadio IIIB."], {"C50": "", "C18": "IIIB"}),
     # A pT that follows chemotherapy is a ypT.
     (
         [BREAST + " Es un cT2 cN1.", "Recibe quimioterapia neoadyuvante.", "Mastectomía izquierda: pT1a pN0."],
@@ -75,12 +80,35 @@ def summarise():
     return summaries
 
 
-@pytest.mark.parametrize(("texts", "expected"), PATIENTS)
-def test_whose_a_finding_is(summarise, texts, expected):
-    rows = [row for row in tumour_rows(summarise(texts)) if row["reportable"]]
-    columns = ("tnm", "stage", "her2", "egfr", "kras")
-    assert {row["site"][:3]: " ".join(filter(None, map(row.get, columns))) for row in rows} == expected
-    assert not any("another tumour's" in (row["review"] or "") for row in rows)
+def stated(summaries):
+    """Each site's values. A question mark says that one of them may be another tumour's."""
+    return {
+        row["site"][:3]: " ".join(filter(None, map(row.get, ("tnm", "stage", "her2", "egfr", "kras"))))
+        + "?" * ("another tumour's" in (row["review"] or ""))
+        for row in tumour_rows(summaries)
+        if row["reportable"]
+    }
+
+
+@pytest.fixture(scope="module")
+def patients(summarise):
+    return [summarise(texts) for texts, _ in PATIENTS]
+
+
+@pytest.mark.parametrize("number", range(len(PATIENTS)))
+def test_whose_a_finding_is(patients, number):
+    assert stated(patients[number]) == PATIENTS[number][1]
+
+
+@pytest.mark.parametrize("name", [name for name in vars(tuning) if name.endswith(("_FIT", "_DAYS"))])
+def test_each_weight_decides_some_patient(patients, monkeypatch, name):
+    value = getattr(tuning, name)
+
+    def changes_a_patient(factor):
+        monkeypatch.setattr(tuning, name, value * factor)
+        return any(stated(summaries) != expected for summaries, (_, expected) in zip(patients, PATIENTS, strict=True))
+
+    assert changes_a_patient(0) or changes_a_patient(4)
 
 
 def test_a_finding_that_two_tumours_could_own_goes_to_the_last_named_and_is_flagged(summarise):
@@ -127,6 +155,24 @@ def test_distant_metastasis_is_unknown_until_a_document_says(summarise, later, e
         (
             [COLON, "Antecedente de adenocarcinoma de próstata.", "TC: metástasis hepáticas."],
             {"site": "C18.7", "distant_metastasis": True, "metastasis_sites": ["liver"]},
+        ),
+        (
+            [
+                "1. Mama izquierda, tumorectomía: carcinoma ductal infiltrante de 14 mm. Bordes libres.\n"
+                "2. Mama derecha, tumorectomía: fibroadenoma de 24 mm. Margen afecto."
+            ],
+            {"size_mm": 14, "margins": "negative"},
+        ),
+        (
+            ["Biopsia de cérvix: adenocarcinoma.", "Histerectomía radical. Tumor de 16 mm. Bordes quirúrgicos libres."],
+            {"site": "C53.9", "margins": "negative", "review": None},
+        ),
+        (
+            [
+                "Legrado: carcinoma seroso de endometrio.",
+                "Histerectomía + SOB.\nCarcinoma seroso que infiltra el miometrio. Anexos libres. Bordes libres.",
+            ],
+            {"site": "C54.1", "margins": "negative", "review": None},
         ),
         ([BREAST + " cT2 cN0 M0.", "Presenta una recidiva."], {"recurrence": True, "distant_metastasis": None}),
     ],

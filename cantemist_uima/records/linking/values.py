@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from cantemist_uima.core.labels import GRADE, STAGE, TNM
+from cantemist_uima.core.labels import GRADE, MARGINS, RECURRENCE, SIZE, STAGE, TNM
 from cantemist_uima.fields import Case, Observation
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import are_neighbours, can_spread, is_ill_defined, site_group
@@ -19,6 +19,8 @@ from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: The parts of a record that tell the linker that a document describes a tumour, and does not just name it.
 _DESCRIBING = ("stage", "markers")
+#: What is said of a benign lesion as well as of a cancer.
+_OF_ANY_LESION = (GRADE, SIZE, MARGINS, RECURRENCE)
 #: A column, its value, and the words that give it.
 Value = tuple[str, str, Finding | None]
 
@@ -75,10 +77,7 @@ class Owners:
 
     def _assigned(self, label: str, finding: Finding) -> tuple[Cluster | None, Observation]:
         observation = observation_of(self._report, self.parts, label, finding)
-        if self._report.schema.layers[label].of_patient:
-            return None, observation._replace(tumour=None)
-        name = self._in_sentence(finding)
-        if name and name not in self._cluster_of and label == GRADE:
+        if self._report.schema.layers[label].of_patient or self._is_of_benign_lesion(label, finding):
             return None, observation._replace(tumour=None)
         if not self._clusters or (label in (TNM, STAGE) and self._is_of_other_problem(finding)):
             return None, observation
@@ -88,6 +87,19 @@ class Owners:
         if label in (TNM, STAGE) and self._able and cluster not in self._able and _means_invasion(label, finding):
             cluster = self._able[0]
         return cluster, observation._replace(is_guess=True)
+
+    def _is_of_benign_lesion(self, label: str, finding: Finding) -> bool:
+        """Its sentence or its specimen names a lesion that is no case, and no cancer."""
+        if label not in _OF_ANY_LESION:
+            return False
+        if label == GRADE and (name := self._in_sentence(finding)):
+            return name not in self._cluster_of
+        before, after = self._around(finding)
+        near = [name for name in (*before, *after) if name.finding.sentence == finding.sentence]
+        near = near or [
+            one for one in (*before, *after) if finding.specimen and one.finding.specimen == finding.specimen
+        ]
+        return bool(near) and not any(name in self._cluster_of for name in near)
 
     def _named(self, finding: Finding) -> Cluster | None:
         """The tumour of its sentence, its specimen or its numbered item, by name or else by organ."""
