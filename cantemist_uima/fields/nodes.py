@@ -22,7 +22,7 @@ from cantemist_uima.fields import (
 )
 from cantemist_uima.fields.base.places import loinc
 from cantemist_uima.fields.staging.sources import RESECTION
-from cantemist_uima.fields.staging.timeline import PRESENCE, timeline
+from cantemist_uima.fields.staging.timeline import PRESENCE, of_own_axilla, timeline
 from cantemist_uima.oncology.groups import is_haematological
 
 _COUNT = r"(\d{1,3}|\?)/(\d{1,3}|\?)"
@@ -48,8 +48,8 @@ def _total(counts: list[Observation], column: str) -> int | None:
 
 def _reports(case: Case) -> tuple[list[Observation], list[list[Observation]]]:
     """The counts of each operation's report, and those of the documents that only quote them."""
-    course = timeline(case)
-    documents = [list(own) for _, own in groupby(course.findings(NODE_COUNT, RESECTION), attrgetter("order"))]
+    counts = of_own_axilla(case, timeline(case).findings(NODE_COUNT, RESECTION))
+    documents = [list(own) for _, own in groupby(counts, attrgetter("order"))]
     notes = {one.order for one in case.patient_observations(SETTING) if one.value in _ONLY_IN_NOTES}
     reports = [own for own in documents if case.documents[own[0].order].is_pathology or own[0].order not in notes]
     summed: list[Observation] = []
@@ -64,6 +64,12 @@ def _reports(case: Case) -> tuple[list[Observation], list[list[Observation]]]:
     return summed, [own for own in documents if own[0] not in summed]
 
 
+def resected_nodes(case: Case) -> list[Observation]:
+    """Which are involved or clear, by every operation. The counts show whether the tumour's own side has any."""
+    found = [one for label in (NODE_COUNT, NODE_STATE) for one in timeline(case).findings(label, RESECTION)]
+    return [one for one in of_own_axilla(case, found) if one.label == NODE_STATE]
+
+
 def _count(column: str, case: Case) -> Result | None:
     if is_haematological(case["histology"]):
         return None
@@ -72,7 +78,7 @@ def _count(column: str, case: Case) -> Result | None:
     if column == _POSITIVE and total and "(i+)" in (case["tnm_written"] or {}).get("n", ""):
         # The pathologist says that what the nodes hold is only isolated tumour cells.
         return Result(0, case.evidence("n"), rivals=[Result(total, summed)])
-    states = timeline(case).findings(NODE_STATE, RESECTION)
+    states = resected_nodes(case)
     if total is None and column == _POSITIVE:
         if states:
             return Result(0, states[:1]) if all(one.value == "absent" for one in states) else None

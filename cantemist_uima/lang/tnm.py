@@ -10,6 +10,8 @@ from cantemist_uima.oncology.tnm import Category, Tnm, has_usual_prefix, parse_t
 
 _LEVEL_AFTER = re.compile(r"\W{1,3}(?:\w{1,5} )?[CDTLS]\d")
 _LEVEL_BEFORE = re.compile(r"\b[CDTL]\d{1,2}\W{1,3}(?:\w{1,5} )?$")
+#: A speck in a scan breaks a word, as in "ADENI'TIS".
+_INSIDE_WORD = re.compile(r"[^\W\d_]['’`]\Z")
 _WORD = re.compile(rf"(?:[^\W\d_]|[{COMBINING}])+")
 _SENTENCE_END = re.compile(r"\.\s|\n\s*\n")
 #: In characters: how far apart the lines of a checklist can be, and the labels "M1" and "M2" of two samples.
@@ -89,6 +91,8 @@ def _is_meant(text: str, category: Category, cues: TnmCues) -> bool:
     if has_usual_prefix(text, category) or (category.prefix and category.value[1:]):
         # Radiologists write "pT2" for "T2-weighted".
         return other.isdisjoint(map(folded, before.split()[-1:]))
+    if category.value == "is" and (after[:1].isalpha() or _INSIDE_WORD.search(before)):
+        return False
     is_adjacent = after[:1] in " -" and after[1:2].isalpha()
     if not other.isdisjoint(earlier[-1:] + later[: 2 if is_adjacent else 0]):
         return False

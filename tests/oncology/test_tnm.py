@@ -90,6 +90,8 @@ def test_running_text(text, found):
         "Metástasis de carcinoma en T4.",
         "Mieloma que aplasta la vértebra T3.",
         "Schwannoma T2-T3.",
+        "Carcinoma con LINFADENI'TIS.",
+        "Carcinoma escamoso. Tistory.",
         "Carcinoma papilar con T4 libre normal y rT3 alta.",
         "Mutación T790M del adenocarcinoma.",
         "Carcinoma de 3 cm x 2 cm, TA 120/80, T 37,2.",

@@ -38,6 +38,7 @@ def _named_after(document: PlainText, terms: Sequence[Term], place: int) -> Term
         return None if has_own_number else measurement
     # A scan's line may break before "mass", but "tumour" is more likely to start the next line.
     is_cut_off = after.value != "vague" and "." in document.text[terms[place].end : after.begin]
+    is_cut_off = is_cut_off or term_at(terms, place + 2).adjoins(Kind.COLON)
     return after if document.language.modifiers_first and after.adjoins(*_THINGS, within=4) and not is_cut_off else None
 
 

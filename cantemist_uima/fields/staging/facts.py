@@ -6,6 +6,7 @@ from typing import Any
 from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, STAGE, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.course.spread import distant_places
+from cantemist_uima.fields.nodes import resected_nodes
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
@@ -49,9 +50,9 @@ def _basis(case: Case, finding: Observation) -> str:
 
 def _by_basis(case: Case, label: str) -> Iterator[tuple[str, list[Observation]]]:
     course = timeline(case)
-    resected = course.findings(label, RESECTION)
     # Nodes may be removed in a second operation.
-    yield PATHOLOGICAL, resected if label == NODE_STATE else of_first_document(resected)
+    resected = resected_nodes(case) if label == NODE_STATE else of_first_document(course.findings(label, RESECTION))
+    yield PATHOLOGICAL, resected
     seen = course.at_staging(course.findings(label, IMAGING, EXAMINATION, BIOPSY))
     yield CLINICAL, [one for one in seen if one.value == "absent" or course.is_before_treatment(one)]
 

@@ -97,7 +97,7 @@ class Sources:
 def _needs_resection(finding: Observation) -> bool:
     """A needle has no margins, takes one node at a time, and does not measure the tumour."""
     if finding.label == NODE_COUNT:
-        return finding.code == "sentinel" or finding.value.partition("/")[2] not in ("1", "?")
+        return "sentinel" in finding.code.split() or finding.value.partition("/")[2] not in ("1", "?")
     return finding.label == MARGINS or (finding.label == SIZE and finding.code in ("labelled", "invasive"))
 
 

@@ -30,6 +30,7 @@ def shown(spans, label=None):
         ("es", "Invade 14 mm de un miometrio de 20 mm.", "myometrium_percent=70"),
         ("en", "Carcinoma forming a 3.5 x. 3.2 x 2.8 cm. nodule, 1 cm from the margin.", "tumour=35"),
         ("en", "The specimen measures 12 x 8 cm. TUMOR SIZE: 2.5 X 2 CM.", "labelled=25"),
+        ("en", "Lower lobe: 15.0 x 10.0 x 7.0 cm. tumor: 4.0 x 3.5 cm.", "tumour=40"),
         ("en", "Melanoma, Breslow thickness 2.1mm.", "breslow=2.1"),
         ("es", "Dos focos de carcinoma, de 8 y 5 mm. Otro carcinoma de grado 3 y 2 cm.", "tumour=8 tumour=20"),
         ("en", "Papillary carcinoma. Location: Right lobe. Multifocal: No. Size = 3.6 cm.", "labelled=36"),
@@ -69,6 +70,8 @@ def test_lengths(find, language, text, expected):
             "level 7, biopsy: Metastatic carcinoma in ONE (1) OF TWO (2) LYMPH NODES.",
             "1/2",
         ),
+        ("en", "Pelvic nodes: three lymph nodes involved by sarcoidosis.", "0/3"),
+        ("es", "Ganglios pélvicos: endosalpingiosis que afecta a dos ganglios.", "0/2"),
         ("en", "pN1: Metastasis in 1 to 3 regional lymph nodes. Nottingham score 8/9.", ""),
     ],
 )

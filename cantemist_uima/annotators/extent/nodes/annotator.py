@@ -17,13 +17,14 @@ from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 _N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*[ .:(\[]{0,3}\Z")
 #: In characters: how far after a count its result may stand, in a clause of its own.
 _RESULT_WITHIN = 120
+_CODES = {"sentinel_nodes": "sentinel", "left": "left_side", "right": "right_side"}
 
 
 class NodeAnnotator(PlainTextAnnotator):
     """Finds counts of lymph nodes (layer NODE_COUNT) and which nodes are involved (NODE_STATE).
 
-    A count's `value` is such as "2/15", with "?" for a number that is not given, and its `code` is "sentinel"
-    for sentinel nodes. A count that the document repeats or sums up is marked once, so its counts add up to its total.
+    A count's `value` is such as "2/15", with "?" for a number that is not given, and its `code` may hold
+    "sentinel" and a side. A count that the document repeats or sums up is marked once, so its counts add up.
     A state's `code` is "nodes" or "micrometastases" with any stations and sides: "nodes hilar_nodes left_side".
     """
 
@@ -33,7 +34,7 @@ class NodeAnnotator(PlainTextAnnotator):
             reader.read(clause)
         for one in counted(reader.final) or counted(reader.provisional) or reader.without_result[:1]:
             value = "/".join("?" if number is None else str(number) for number in (one.positive, one.examined))
-            code = "sentinel" if "sentinel_nodes" in one.specimen else None
+            code = " ".join(_CODES[name] for name in one.specimen[1:] if name in _CODES) or None
             yield Span(one.begin, one.end, NODE_COUNT, code=code, value=value)
         yield from {(state.begin, state.end): state for state in reader.states}.values()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cantemist_uima.annotators.extent.terms import Kind, Term, term_at
+from cantemist_uima.annotators.extent.terms import Kind, Term, kinds_of, term_at
 from cantemist_uima.annotators.extent.verdicts import denial_of, is_denied, is_doubted
 
 #: What a denial or a "present" may be about, other than the nodes.
@@ -19,7 +19,7 @@ def node_state(terms: Sequence[Term]) -> tuple[bool, int] | None:
             break
         if term.value == "isolated":
             return False, place
-        if _is_of_another(terms, place):
+        if _is_of_another(terms, place) or _is_benign_change(terms, place):
             continue
         if term.kind in _DISEASE:
             if is_denied(terms, place) or _is_answered_no(terms, place):
@@ -44,6 +44,13 @@ def _is_unanswered(terms: Sequence[Term], place: int) -> bool:
 def _is_of_another(terms: Sequence[Term], place: int) -> bool:
     follows = term_at(terms, place - 1).kind in _OTHER_SUBJECTS and not terms[place].gap
     return follows or term_at(terms, place + 1).adjoins(*_OTHER_SUBJECTS, within=1)
+
+
+def _is_benign_change(terms: Sequence[Term], place: int) -> bool:
+    """As in "endosalpingiosis involves one node" and "nodes involved by sarcoidosis"."""
+    verb, before, after = terms[place], term_at(terms, place - 1), term_at(terms, place + 1)
+    is_beside = (before.value == "benign" and verb.gap < 2) or (after.value == "benign" and after.gap < 2)
+    return verb.kind in (Kind.INVOLVED, Kind.INVADES) and is_beside and Kind.METASTASIS not in kinds_of(terms)
 
 
 def _lies_in_nodes(terms: Sequence[Term], tumour: int) -> bool:
