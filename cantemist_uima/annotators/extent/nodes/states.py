@@ -48,7 +48,9 @@ def _is_of_another(terms: Sequence[Term], place: int) -> bool:
 
 def _is_benign_change(terms: Sequence[Term], place: int) -> bool:
     """As in "endosalpingiosis involves one node" and "nodes involved by sarcoidosis"."""
-    verb, before, after = terms[place], term_at(terms, place - 1), term_at(terms, place + 1)
+    verb, before = terms[place], term_at(terms, place - 1)
+    # "By" is listed as a word of distance, for "clear by 2 mm".
+    after = term_at(terms, place + 1 + term_at(terms, place + 1).adjoins(Kind.DISTANCE))
     is_beside = (before.value == "benign" and verb.gap < 2) or (after.value == "benign" and after.gap < 2)
     return verb.kind in (Kind.INVOLVED, Kind.INVADES) and is_beside and Kind.METASTASIS not in kinds_of(terms)
 
