@@ -6,6 +6,7 @@ from cantemist_uima.fields import (
     Choice,
     Code,
     Concept,
+    Doubt,
     Field,
     Flag,
     Label,
@@ -47,7 +48,8 @@ _SECONDARY = {
     "distant_nodes": "C77.9",
     "other": "C79.8",
 }
-_TOPOGRAPHY = Code(r"C\d\d(?:\.\d)?(?: implied)?", "C22")
+_TOPOGRAPHY = Code(r"C\d\d(?:\.\d)?(?: relapse)?(?: implied)?", "C22")
+_DOUBTFUL = Label("a site of metastasis is doubtful", "una localización metastásica es dudosa")
 #: In days: spread that is found sooner after the operation was there all along.
 _DISEASE_FREE = 180
 
@@ -84,7 +86,15 @@ def _metastasis_sites(case: Case) -> Result | None:
     found = distant_places(case) if case["distant_metastasis"] else []
     first = {one.value: one for one in sorted(found, key=lambda one: (one.is_ambiguous, is_implied(one)))[::-1]}
     sites = [site for site in _PLACES if site in first]
-    return Result(sites, [first[site] for site in sites]) if sites else None
+    sure = [site for site in sites if _is_sure([one for one in found if one.value == site])]
+    doubts = [Doubt("doubtful_spread", _DOUBTFUL, ("metastasis_sites",), (sites, sure), minor=True)] * (sure != sites)
+    return Result(sites, [first[site] for site in sites], doubts) if sites else None
+
+
+def _is_sure(statements: list[Observation]) -> bool:
+    """Not if it is only implied, nor for a node or a rare organ that stood in a list of findings."""
+    is_rare = statements[0].value in ("other", "distant_nodes")
+    return any(one.by_person or (not is_implied(one) and (one.code or not is_rare)) for one in statements)
 
 
 def _ecog(case: Case) -> Result | None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import RECURRENCE, SETTING
+from cantemist_uima.core.labels import DIAGNOSIS, RECURRENCE, SETTING
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import REPORTING, Proof, proofs
 from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
+from cantemist_uima.oncology.histology import is_untyped
 
 _INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
 _SWAPPED = Label("day and month may be swapped", "día y mes pueden estar cambiados")
@@ -39,7 +40,7 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
     own = [one for one in recent if not one.historical] or recent
     beside = proof.specimen and story(case).date_beside(proof.specimen)
     taken = [one for one in own if event_of(one) in ("specimen", "operation")]
-    plain = [one for one in own if event_of(one) in ("", "unsure", "diagnosis") and one.value <= latest]
+    plain = [one for one in own if event_of(one) in ("", "unsure", "diagnosis", "presentation") and one.value <= latest]
     choices = (
         [beside] if beside in taken else taken,
         [one for one in plain if one == beside],
@@ -151,6 +152,9 @@ def _earliest(candidates: list[_Candidate]) -> _Candidate | None:
 def _is_well_before(told: _Candidate, sampled: _Candidate) -> bool:
     """So long before the first known specimen that there must have been another."""
     is_same_work_up = days_between(told.value, sampled.value) < _WORK_UP and len(told.value) > 4
+    # A type that was known before the operation came from a biopsy.
+    is_typed = told.is_stated and told.sources[-1].label == DIAGNOSIS and not is_untyped(told.sources[-1].code)
+    is_same_work_up &= not (is_typed and event_of(sampled.sources[0]) == "operation")
     return told.value < sampled.value and not agree(told.value, sampled.value) and not is_same_work_up
 
 
@@ -176,7 +180,7 @@ def _doubts(chosen: _Candidate, result: Result) -> Iterator[Doubt]:
     value, source = chosen.value, chosen.sources[0]
     if source.code.endswith("unsure") and not source.by_person and len(value) == len("YYYY-MM-DD"):
         yield Doubt("day_or_month", _SWAPPED, ("incidence_date",), (value, f"{value[:4]}-{value[8:]}-{value[5:7]}"))
-    elif not chosen.is_stated and source.date:
+    elif not chosen.is_stated:
         values = (value, *(one.value for one in result.rivals[:1]))
         yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values, minor=True)
 

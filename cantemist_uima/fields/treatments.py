@@ -19,7 +19,11 @@ _OF_MENTIONS = {
     "progestogen": Label("progestogen", "progestágeno"),
     "unnamed": Label("a therapy under way", "un tratamiento en curso"),
 }
-_STATUSES = {"given": Label("given", "administrado"), "planned": Label("planned", "previsto")}
+_STATUSES = {
+    "given": Label("given", "administrado"),
+    "decided": Label("decided", "decidido"),
+    "planned": Label("planned", "previsto"),
+}
 
 
 def _listed(found: list[Observation]) -> Result:

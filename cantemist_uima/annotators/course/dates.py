@@ -30,8 +30,8 @@ class DateAnnotator(PlainTextAnnotator):
     """Finds dates. `value` is YYYY-MM-DD, YYYY-MM or YYYY, as exact as the text is.
 
     "Three years ago" and "in May" are counted from the document's date. `code` is what the words beside it date: birth,
-    specimen, operation, receipt, report, diagnosis, death, earlier (in the past history) or other (such as a request).
-    It ends in "unsure" if nothing tells whether the day or the month comes first.
+    specimen, operation, receipt, report, diagnosis, presentation, death, earlier (in the past history) or other (such
+    as a request). It ends in "unsure" if nothing tells whether the day or the month comes first.
     """
 
     def find_in(self, cas: Cas, document: PlainText) -> Iterable[Span]:
@@ -52,8 +52,9 @@ class DateAnnotator(PlainTextAnnotator):
             sentence = sentences[max(bisect_right(sentences, stated.begin, key=lambda one: one.begin) - 1, 0)]
             if lexicon.is_of_relative(sentence):
                 continue
-            if event in (None, "operation", "specimen") and _is_in_history(document, sentence.begin, stated.begin):
-                event = "earlier"
+            if event in (None, "operation", "specimen"):
+                phase = _phase(document, sentence, stated.begin)
+                event = phase if phase == "earlier" else event or phase
             code = " ".join(filter(None, [event, "unsure" * stated.is_unsure]))
             yield Span(stated.begin, stated.end, DATE, code=code or None, value=stated.value)
 
@@ -63,10 +64,14 @@ def _history(language: Language) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words.pattern('present')}|(?P<past>{words.pattern('past')}))\b")
 
 
-def _is_in_history(document: PlainText, begin: int, end: int) -> bool:
-    """The sentence lists the patient's past, and has not yet turned to the present illness."""
-    cues = list(document.language.get(_history).finditer(document.text, max(begin, end - _LONGEST_HISTORY), end))
-    return bool(cues and cues[-1]["past"])
+def _phase(document: PlainText, sentence: Sentence, offset: int) -> str | None:
+    """Whether the sentence is listing the patient's past at this offset, or tells how an illness began."""
+    stretch = max(sentence.begin, offset - _LONGEST_HISTORY), min(sentence.end, offset + _LONGEST_HISTORY // 4)
+    cues = list(document.language.get(_history).finditer(document.text, *stretch))
+    before = [cue for cue in cues if cue.start() < offset]
+    if before and before[-1]["past"]:
+        return "earlier"
+    return "presentation" if any(not cue["past"] for cue in cues) else None
 
 
 def _joined(sentences: Iterable[Sentence]) -> list[tuple[int, int]]:
@@ -86,7 +91,11 @@ def _event(document: PlainText, before: Sentence, terms: Sequence[Term]) -> str 
     last, start = events[-1], document.sentence_at(before.end)[0]
     words_after = sum(word.isalpha() for word in before.words[last.stop :])
     is_cut_off = before.offsets(last)[0] < start and words_after > 1
-    if is_cut_off or (last.value not in ("specimen", "operation", "earlier", "diagnosis") and words_after > 3):
+    if (
+        is_cut_off
+        or last.value == "nothing"
+        or (last.value not in ("specimen", "operation", "earlier", "diagnosis") and words_after > 2)
+    ):
         return None
     is_earlier = len(events) > 1 and events[-2].value == "earlier" and last.first - events[-2].stop < 3
     return "earlier" if is_earlier else last.value

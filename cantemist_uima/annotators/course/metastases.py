@@ -12,6 +12,7 @@ from cantemist_uima.oncology.spread import place_of_spread
 
 #: A word for spread; one that names its place too; a place; and what may stand between places in a list.
 _SPREAD, _SPREAD_TO, _PLACE, _LINK = "spread", "spread to", "place", "place link"
+_QUALIFIERS = ("relapse", "implied", "relapse implied")
 _NODES = "C77"
 
 
@@ -23,7 +24,8 @@ class MetastasisAnnotator(PlainTextAnnotator):
     """Finds where a tumour is said to have spread, relapsed or progressed, even if the text names no tumour.
 
     `value` is the place, such as bone, and `code` its ICD-O topography; the primary decides whether that is distant.
-    The code ends in "implied" if the words mean spread only in a patient who has some, as "bone involvement" does.
+    The code goes on with "relapse" for a relapse or a progression, which may be in the primary's own organ, and with
+    "implied" if the words mean spread only in a patient who has some, as "new lesions in the liver" do.
     Each place is marked once.
     """
 
@@ -32,7 +34,7 @@ class MetastasisAnnotator(PlainTextAnnotator):
         for sentence, terms in document.language.get(_lexicon).read(document):
             for at, term in enumerate(terms):
                 for place in _places(sentence, terms, at, document.language.modifiers_first):
-                    code = f"{place.value} implied" if term.value in ("implied", "involvement") else place.value
+                    code = f"{place.value} {term.value}" if term.value in _QUALIFIERS else place.value
                     if marked.isdisjoint((code, place.value)):
                         marked.add(code)
                         yield Span(*sentence.offsets(place), METASTASIS, code=code, value=place_of_spread(place.value))

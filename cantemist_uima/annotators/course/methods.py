@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.course.status import DONE, STATUS_CUES, statuses
+from cantemist_uima.annotators.course.status import DECIDED, DONE, STATUS_CUES, statuses
 from cantemist_uima.annotators.course.terms import Lexicon, Term
 from cantemist_uima.annotators.course.zones import Zones
 from cantemist_uima.core.labels import METHOD
@@ -27,10 +27,10 @@ class MethodAnnotator(PlainTextAnnotator):
     def find(self, document: PlainText) -> Iterator[Span]:
         zones = Zones(document)
         for sentence, terms in document.language.get(_lexicon).read(document):
-            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence), DONE), set[str]()
+            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence)), set[str]()
             for place, term in enumerate(terms):
                 is_repeated = term.value in marked or (term.value == "pathology" and marked)
-                if term in found and found[term] in (DONE, None) and not is_repeated:
+                if term in found and found[term] in (DONE, DECIDED, None) and not is_repeated:
                     code = "inconclusive" if _is_inconclusive(terms, place) else None
                     marked |= set() if code else {term.value}
                     yield Span(*sentence.offsets(term), METHOD, code=code, value=term.value)

@@ -35,8 +35,8 @@ def _sex_lexicon(language: Language) -> Lexicon:
 
 
 def _age_lexicon(language: Language) -> Lexicon:
-    cues = (_TITLE, _GENDERED, _ADJECTIVE, _PERSON, _LETTER, RELATIVE, _NUMBER, "no person", "duration")
-    return Lexicon(language, (_UNIT, _LABEL), cues)
+    cues = (_TITLE, _GENDERED, _ADJECTIVE, _LETTER, RELATIVE, _NUMBER, "no person", "after an age", "duration")
+    return Lexicon(language, (_UNIT, _LABEL, _PERSON), cues)
 
 
 def _is_relatives(terms: Sequence[Term], place: int) -> bool:
@@ -128,7 +128,7 @@ class AgeAnnotator(PlainTextAnnotator):
             age
             for sentence, terms in document.language.get(_age_lexicon).read(document)
             for place, term in enumerate(terms)
-            if term.group in (_UNIT, _LABEL) and (age := _age(sentence, terms, place))
+            if term.group in (_UNIT, _LABEL, _PERSON) and (age := _age(sentence, terms, place))
         )
         short = _shorthand(document)
         return iter(short[1:]) if short else islice(ages, 1)
@@ -136,7 +136,8 @@ class AgeAnnotator(PlainTextAnnotator):
 
 def _age(sentence: Sentence, terms: Sequence[Term], place: int) -> Span | None:
     term = terms[place]
-    found = _labelled_age(sentence, terms, place) if term.group == _LABEL else _age_with_unit(sentence, terms, place)
+    read = {_LABEL: _labelled_age, _UNIT: _age_with_unit, _PERSON: _age_without_unit}[term.group]
+    found = read(sentence, terms, place)
     if not found or found.first < 0 or int(found.value) > _OLDEST or _is_relatives(terms, place):
         return None
     return Span(*sentence.offsets(found), AGE, value=found.value)
@@ -159,6 +160,18 @@ def _labelled_age(sentence: Sentence, terms: Sequence[Term], place: int) -> Term
         return None
     unit = next((one for one in terms if one.group == _UNIT and one.first == number[1]), label)
     return Term(AGE, _in_years(number[0], unit), label.first, max(number[1], unit.stop))
+
+
+def _age_without_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
+    """As in "Female, 64, with" and "mujer de 64 con"."""
+    person = terms[place]
+    first = person.stop + (not sentence.word(person.stop).isdigit() and len(sentence.word(person.stop)) <= 2)
+    number, following = sentence.word(first), term_at(terms, place + 1 + (sentence.word(person.stop) == ","))
+    if person.value not in _SEXES or not number.isdigit() or len(number) != 2:
+        return None
+    is_ended = following.first == first + 1 and (following.group == "after an age" or following.value in ",;)")
+    is_whole = not sentence.word(first + 2).isdigit()
+    return Term(AGE, number, first, first + 1) if is_whole and (is_ended or first + 1 == len(sentence.words)) else None
 
 
 def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:

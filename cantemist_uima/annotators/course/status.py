@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 
 from cantemist_uima.annotators.course.terms import MARK, Sentence, Term, gap, term_at
 
-DONE, PLANNED, DROPPED = "done", "planned", "dropped"
+DONE, DECIDED, PLANNED, DROPPED = "done", "decided", "planned", "dropped"
 #: A cue of the first group holds for what follows it. One of the second may also judge what stands before it.
 STATUS_CUES = _FORWARD, _EITHER_WAY = "status", "verdict"
 #: The other values of those groups.
-_DENIAL, _WITHOUT, _IMPLIED, _BEFORE, _TURN, _DECIDES = "denial", "without", "implied", "before", "turn", "decides"
+_DENIAL, _WITHOUT, _IMPLIED, _BEFORE, _TURN = "denial", "without", "implied", "before", "turn"
 _LATER = "later"
-_STATUSES = {DONE: DONE, PLANNED: PLANNED, DROPPED: DROPPED}
+_STATUSES = (DONE, DECIDED, PLANNED, DROPPED)
 #: In words: from a denial to what it denies, from a plan to its verb, and from an event to a verdict on it.
 _DENIAL_REACH, _VERB_REACH, _VERDICT_REACH = 2, 2, 4
 #: A cue that is further away than this is about something else.
@@ -18,14 +18,10 @@ _CUE_REACH = 14
 
 
 def statuses(
-    sentence: Sentence, terms: Sequence[Term], events: Collection[str], usual: str | None = None, decided: str = PLANNED
+    sentence: Sentence, terms: Sequence[Term], events: Collection[str], usual: str | None = None
 ) -> dict[Term, str | None]:
-    """The status of each term of the groups `events`. It is `usual` where no cue tells.
-
-    `decided` is the status of what "is decided".
-    """
+    """The status of each term of the groups `events`. It is `usual` where no cue tells."""
     found: dict[Term, str | None] = {}
-    meanings = _STATUSES | {_DECIDES: decided}
     #: The status in force, the term that last carried it on, and the events that a verdict may still overrule.
     status, last, is_firm, open_events = usual, term_at(terms, -1), False, list[Term]()
     for place, term in enumerate(terms):
@@ -54,15 +50,15 @@ def statuses(
             elif status is None or (status == DROPPED and last.group in events):
                 status = DONE
             last = term
-        elif term.group in STATUS_CUES and term.value in meanings:
-            own = DROPPED if _denies(before, term) else meanings[term.value]
+        elif term.group in STATUS_CUES and term.value in _STATUSES:
+            own = DROPPED if _denies(before, term) else term.value
             # In "will be given" and "proposed that she receives" the verb follows the plan.
             if own == DONE and last.group in STATUS_CUES and last.value != _IMPLIED and gap(last, term) <= _VERB_REACH:
                 own = own if "," in sentence.words[last.stop : term.first] else status or own
             is_predicate = last.group in events and found[last] is None and gap(last, term) <= 1
             if term.group == _EITHER_WAY and (is_predicate or not _governs_event(terms, place, events)):
                 found |= dict.fromkeys(_judged(open_events, found, term, own), own)
-            status, last, is_firm, open_events = own, term, own == DONE and term.value == DONE, open_events[-4:]
+            status, last, is_firm, open_events = own, term, own == DONE, open_events[-4:]
             open_events = [] if term.group == _EITHER_WAY or own == DONE else open_events
     return found
 
@@ -90,7 +86,7 @@ def _judged(open_events: list[Term], found: dict[Term, str | None], verdict: Ter
     """The last events, if the verdict is near them. Any later verdict holds for what was planned."""
     if not open_events or (status == DONE and found[open_events[-1]] == DROPPED):
         return []
-    is_planned = found[open_events[-1]] == PLANNED
+    is_planned = found[open_events[-1]] in (PLANNED, DECIDED)
     if gap(open_events[-1], verdict) > (_CUE_REACH if is_planned else _VERDICT_REACH):
         return []
     judged = [open_events[-1]]

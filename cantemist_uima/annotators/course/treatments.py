@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.course.status import DONE, DROPPED, PLANNED, STATUS_CUES, statuses
+from cantemist_uima.annotators.course.status import DONE, DROPPED, STATUS_CUES, statuses
 from cantemist_uima.annotators.course.terms import Lexicon, Sentence, Term, gap, term_at
 from cantemist_uima.annotators.course.zones import Zones
 from cantemist_uima.core.labels import TREATMENT
@@ -28,11 +28,11 @@ class TreatmentAnnotator(PlainTextAnnotator):
     `value` is surgery, chemotherapy, radiotherapy, hormone, immunotherapy or targeted, or several for a regimen. It is
     castration for the removal of gonads and progestogen for megestrol, which treat only some cancers; and unnamed
     for cycles or a response that show some therapy to be under way.
-    `code` is given or planned. Each kind is marked once in a sentence.
+    `code` is given, decided or planned. Each kind is marked once in a sentence.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        zones, is_awaited = Zones(document), False
+        zones, is_awaited, is_first = Zones(document), False, True
         for sentence, terms in document.language.get(_lexicon).read(document):
             marked: set[tuple[str, str]] = set()
             found = statuses(sentence, terms, _EVENTS, zones.usual_status(sentence))
@@ -41,13 +41,16 @@ class TreatmentAnnotator(PlainTextAnnotator):
                 if status == DROPPED:
                     continue
                 kinds = ["unnamed"] if term.group == _UNDER_WAY else _kinds(term)
-                if term.group == _UNDER_WAY and (status == PLANNED or not (is_awaited or term.value == "cycle")):
+                if term.group == _UNDER_WAY and (
+                    status != DONE or not (is_awaited or (term.value == "cycle" and is_first))
+                ):
                     continue
                 is_new = any((kind, status) not in marked for kind in kinds)
                 if is_new and not (term.group == _UNDER_WAY and _names_therapy(found)):
                     marked |= {(kind, status) for kind in kinds}
-                    is_awaited = status == PLANNED or (is_awaited and term.group != _UNDER_WAY)
-                    code = "planned" if status == PLANNED else "given"
+                    is_first &= status != DONE or term.group == _OPERATION
+                    is_awaited = status != DONE or (is_awaited and term.group != _UNDER_WAY)
+                    code = "given" if status == DONE else status
                     yield Span(*sentence.offsets(term), TREATMENT, code=code, value=", ".join(kinds))
 
 

@@ -35,6 +35,8 @@ _SPECIMENS = ("histology", CYTOLOGY, "marrow", "surgery", "castration")
 _ASKING = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
 #: In characters: from a specimen in a note to its result, and from "the pathology showed" back to the specimen.
 _RESULT_REACH, _SPECIMEN_REACH = 300, 700
+#: In characters.
+_HEADER = 800
 #: In days: a report follows its specimen within this time.
 REPORTING = 100
 
@@ -56,7 +58,7 @@ def proofs(case: Case) -> list[Proof]:
 def _proofs(case: Case) -> list[Proof]:
     steps: dict[int, list[Observation]] = defaultdict(list)
     for one in (*case.patient_observations(METHOD), *case.patient_observations(TREATMENT)):
-        if holds(one) and one.value in (*_SPECIMENS, "pathology") and one.code != "planned":
+        if holds(one) and one.value in (*_SPECIMENS, "pathology") and one.code not in ("planned", "decided"):
             steps[one.order].append(one)
     for one in case.patient_observations(SETTING):
         if one.value == "imaging":
@@ -94,7 +96,7 @@ def _is_typed(case: Case, name: Observation) -> bool:
 def _is_report(case: Case, order: int) -> bool:
     """Only a laboratory says when it received a specimen, or dates a recent one and tells of no further care."""
     document, dates = case.documents[order], story(case).dates
-    if document.is_pathology or dates(order, "receipt"):
+    if document.is_pathology or any(one.begin < _HEADER for one in dates(order, "receipt")):
         return True
     taken = [one.value for one in dates(order, "specimen", "operation") if len(one.value) == len("YYYY-MM-DD")]
     issued = document.date or next((one.value for one in dates(order, "report")), None)

@@ -8,7 +8,7 @@ from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
 
 #: Any carcinoma's nodes on both sides of the diaphragm.
 _DISTANT_NODES = "C77.8"
-_PERITONEUM, _NERVOUS_SYSTEM = "C48", ("C70", "C71", "C72")
+_LUNG, _PERITONEUM, _NERVOUS_SYSTEM = "C34", "C48", ("C70", "C71", "C72")
 
 
 def distant_places(case: Case) -> list[Observation]:
@@ -33,8 +33,10 @@ def _is_distant(case: Case, finding: Observation) -> bool:
     """Progression in the primary's own organ is no metastasis, but an ovary's relapse in the peritoneum is one."""
     site, primary = finding.code.partition(" ")[0], case["site"] or ""
     is_able = can_spread(case["histology"], case["behaviour"] or "3") and not primary.startswith(_NERVOUS_SYSTEM)
-    if not is_able or site_group(site) == site_group(primary):
+    if not is_able:
         return False
+    if site_group(site) == site_group(primary):
+        return site.startswith(_LUNG) and "relapse" not in finding.code
     if site.startswith(_PERITONEUM) and not is_far_organ(primary, site):
         return any(one.value == "present" and place(one) < place(finding) for one in case.observations(RECURRENCE))
     return site == _DISTANT_NODES or is_distant_site(primary, site)

@@ -16,6 +16,7 @@ _EVENTS = {
     "receipt": Label("receipt", "recepción"),
     "report": Label("report", "informe"),
     "diagnosis": Label("diagnosis", "diagnóstico"),
+    "presentation": Label("presentation", "consulta"),
     "death": Label("death", "defunción"),
     "earlier": Label("a past event", "un antecedente"),
     "other": Label("another event", "otro hecho"),
@@ -30,6 +31,8 @@ DATE_LAYER = Layer(
 )
 #: These date nothing in a tumour's story.
 _ASIDE = ("birth", "death", "other")
+#: In characters.
+_NEARBY = 1200
 Place = tuple[int, int]
 
 
@@ -93,10 +96,16 @@ class Story:
         return before[-1] if before else None
 
     def date_before(self, finding: Observation) -> Observation | None:
-        """The last date that the story gave, other than in the patient's past history."""
+        """The latest date that the story has reached. One that is far back must be of the present illness."""
         dates = self._dates[finding.order]
-        told = reversed(dates[: bisect_left(dates, finding.begin, key=_begin)])
-        return next((one for one in told if event_of(one) not in _ASIDE and not _is_of_the_past(one)), None)
+        told = (one for one in dates[: bisect_left(dates, finding.begin, key=_begin)] if event_of(one) not in _ASIDE)
+        fitting = [
+            one
+            for one in told
+            if not _is_of_the_past(one)
+            and (event_of(one) or one.role is Role.FINDINGS or finding.begin - one.end < _NEARBY)
+        ]
+        return max(fitting, key=lambda one: one.value, default=None)
 
     def when(self, finding: Observation) -> str | None:
         """Roughly: by its sentence, by the story so far, or else by its document."""

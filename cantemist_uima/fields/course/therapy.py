@@ -11,6 +11,7 @@ from cantemist_uima.oncology.spread import is_distant_site
 
 SURGERY, RADIOTHERAPY, HORMONE = "surgery", "radiotherapy", "hormone"
 _UNNAMED, _CASTRATION = "unnamed", "castration"
+_DECIDED, _PLANNED = "decided", "planned"
 #: These are hormone therapy at some sites. Elsewhere one is an operation, and the other whets the appetite.
 _HORMONAL_AT = {_CASTRATION: ("C50", "C61"), "progestogen": ("C50", "C54", "C55")}
 #: An excision here only samples a lymphoma.
@@ -39,7 +40,7 @@ def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
     waiting: list[Observation] = []
     results = [one for one in case.patient_observations(METHOD) if one.value == "pathology"]
     for one in _by_kind(case):
-        if one.code == "planned":
+        if one.code in (_DECIDED, _PLANNED):
             is_same_plan = waiting and waiting[-1].order == one.order and one.begin - waiting[-1].end < _NEARBY // 2
             waiting = [*waiting, one] if is_same_plan else [one]
             has_result = any(0 < result.begin - one.end < _NEARBY for result in results if result.order == one.order)
@@ -48,15 +49,20 @@ def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
             done += [plan for plan in waiting if _is_shown_by(plan, one)]
             waiting = []
         else:
-            done.append(one)
+            done += [plan for plan in waiting if plan.code == _DECIDED and _is_told_before(plan, one)] + [one]
     kinds = {one.value for one in done}
-    return sorted(done, key=place), [one for one in planned if one.value not in kinds]
+    return sorted(dict.fromkeys(done), key=place), [one for one in planned if one.value not in kinds]
+
+
+def _is_told_before(plan: Observation, later: Observation) -> bool:
+    """A story that goes on to the next treatment has carried out what was decided."""
+    return plan.order == later.order and plan.sentence < later.sentence and not later.historical
 
 
 def _is_shown_by(plan: Observation, sign: Observation) -> bool:
     """Cycles or a response show that the last plan was carried out. Those of a later document show only drugs."""
     if plan.order == sign.order:
-        return plan.value != SURGERY and plan.sentence != sign.sentence and not plan.date
+        return plan.value != SURGERY and _is_told_before(plan, sign) and (plan.code == _DECIDED or not plan.date)
     return plan.value not in (SURGERY, RADIOTHERAPY, HORMONE)
 
 

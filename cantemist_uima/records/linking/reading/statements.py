@@ -7,6 +7,7 @@ from cantemist_uima.fields import Observation
 from cantemist_uima.oncology.spread import place_of_spread
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.linking.observations import observation_of
+from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 
@@ -23,13 +24,19 @@ def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
         if not name.finding.negated:
             best[name.finding.sentence] = name
     for name in best.values():
-        is_spread = name.is_secondary or name.kind is Kind.SPREAD or name.says_spread
+        is_spread = name.is_secondary or name.kind is Kind.SPREAD or _is_called_metastatic(linker, name)
         value = "metastasis" if is_spread else "growth" if name.kind is Kind.GROWTH else "primary"
         found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding)
         # A person's word on the histology is none on the date or the basis.
         yield found._replace(
             code=name.histology, value=value, by_pathology=name.by_pathology, by_person=False, is_correction=False
         )
+
+
+def _is_called_metastatic(linker: Linker, name: Name) -> bool:
+    """As in "metastatic carcinoma", and not "carcinoma with metastases in the liver"."""
+    words = linker.report.words(name.finding, name.finding.begin, name.finding.end) if name.says_spread else []
+    return any(not word.groups.isdisjoint((Cue.SPREAD, Cue.SECONDARY)) for word in words[:2])
 
 
 def _metastases(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
