@@ -134,10 +134,13 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     if dated:
         return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
     is_treated = any(one.order == first.order for one in given(case))
-    if not first.date or is_treated or case["basis"] not in _WITHOUT_MICROSCOPE:
+    if not first.date or case["basis"] not in _WITHOUT_MICROSCOPE:
         return None
     return _Candidate(
-        first.date, [name], case["basis"] in ("investigation", "death_certificate"), "the document's date"
+        first.date,
+        [name],
+        case["basis"] in ("investigation", "death_certificate") and not is_treated,
+        "the document's date",
     )
 
 
@@ -165,7 +168,8 @@ def _incidence(case: Case) -> Result | None:
     chosen = _earliest([one for one in sampled if one.is_stated])
     inferred = _earliest([one for one in sampled if not one.is_stated])
     for other in (_earliest([one for one in told if one.is_stated]), inferred, _earliest(told)):
-        if other and (not chosen or _is_well_before(other, chosen)):
+        is_final = chosen and other and not other.is_stated and event_of(chosen.sources[0]) == "diagnosis"
+        if other and not is_final and (not chosen or _is_well_before(other, chosen)):
             chosen = other
     if not sampled and (seen := _without_microscopy(case)) and not (chosen and chosen.value[:7] <= seen.value[:7]):
         chosen = seen

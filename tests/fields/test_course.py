@@ -83,7 +83,10 @@ def test_age_is_at_incidence_and_follows_a_correction(registry):
         ("Niño de 9 años. Biopsia de próstata: adenocarcinoma acinar, Gleason 3+4.", "age_and_tumour"),
         ("Fecha de nacimiento: 20/06/2022. " + BREAST, "incidence_before_birth"),
         ("Sexo: M. Edad: 60. Biopsia de estómago: adenocarcinoma de tipo intestinal.", "either_sex"),
-        ("Pathology report. Collected: 04/02/2024. Colon, biopsy: invasive adenocarcinoma of the colon.", "day_or_month"),
+        (
+            "Pathology report. Collected: 04/02/2024. Colon, biopsy: invasive adenocarcinoma of the colon.",
+            "day_or_month",
+        ),
     ],
 )
 def test_doubtful_values_are_flagged(registry, text, reason):

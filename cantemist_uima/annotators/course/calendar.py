@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from cantemist_uima.annotators.course.terms import Sentence
 from cantemist_uima.lang.dates import DAY_FIRST, MONTH_FIRST, only_order, parse_date, usual_order
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import any_of
 
 _YEAR = r"(?:19|20)\d\d"
-_HAS_FIGURES = re.compile(rf"{_YEAR}|\d (?:\d\d?|[ivx]+) \d\d|0\d \d\d")
+_HAS_FIGURES = re.compile(r"\d(?:\d{3}|/\d|[ /.-]{1,3}(?:\d\d?|[ivx]+)[ /.-]{1,3}\d\d)")
 _DAYS = {"days": 1, "weeks": 7, "months": 30.44, "years": 365.25}
 #: A specimen is reported within this many days, which tells 04/02 from 02/04.
 _RECENT = 45
@@ -45,23 +46,25 @@ class Calendar:
             rf"|(?:(?P<day>\d\d?){ordinal}{joint})?(?P<month>{month})(?![a-z])\.?"
             rf"(?:\s(?P<later_day>\d\d?){ordinal}(?=,?\s{_YEAR}))?"
             rf"(?:{joint}(?P<year>{_YEAR})|(?P<mark>[/'-]| '| )(?P<short>\d\d)(?![:.,]\d))?"
-            rf"|(?P<number>\d\d?)[/.-](?P<its_year>{_YEAR})|(?P<padded>0\d|1[0-2])/(?P<its_short>\d\d)"
+            rf"|(?P<number>\d\d?)[/.-](?P<its_year>{_YEAR})|(?P<pair>\d\d?/\d\d?)"
             rf"|(?P<alone>{_YEAR})(?:-(?P<iso_month>0[1-9]|1[0-2]))?"
             rf"|(?P<ago>{words.pattern('ago before')}\s+)?(?:{words.pattern('about')}\s+)?{amount}"
             rf"(?(ago)|\s+{words.pattern('ago after')})|(?P<last_year>{words.pattern('last year')})"
             r")(?![a-z\d]|[/.,]\d)"
         )
         self._has_preposition = re.compile(rf"\b{words.pattern('lead')}\s+$")
+        self._leads_day = re.compile(rf"\b{words.pattern('day lead')}\s+$")
         self._quantity = re.compile(rf"\s?(?:%|{words.pattern('quantity')}\b)")
         self._edition = re.compile(rf"\b{words.pattern('edition')}\W{{0,3}}(?:\w{{1,4}}\W{{1,2}})?$")
         self._same_year = re.compile(rf"\s+{words.pattern('same year')}")
         self._styles = {order: re.compile(words.pattern(order)) for order in (DAY_FIRST, MONTH_FIRST)}
 
-    def may_have_date(self, words: list[str], today: date | None) -> bool:
-        """A quick look at a sentence's words."""
+    def may_have_date(self, sentence: Sentence, today: date | None) -> bool:
+        """A quick look at a sentence."""
+        words = sentence.words
         if not self._months.keys().isdisjoint(words) or (today and not self._units.keys().isdisjoint(words)):
             return True
-        return bool(_HAS_FIGURES.search(" ".join(words)))
+        return bool(_HAS_FIGURES.search(sentence.text, sentence.begin, sentence.end))
 
     def dates(self, text: str, stretches: list[tuple[int, int]], today: date | None) -> Iterator[Stated]:
         """`today` is the document's date, from which "three years ago" and "in May" are counted."""
@@ -106,9 +109,8 @@ class Calendar:
             return _iso(int(match["alone"]), int(match["iso_month"] or 0)) if is_year else None
         if match["number"]:
             return _iso(int(match["its_year"]), int(match["number"])) if int(match["number"]) else None
-        if match["padded"]:
-            is_month = has_preposition and match["padded"][0] == "0" and match["padded"] != "00"
-            return _iso(_in_full(match["its_short"], today), int(match["padded"])) if is_month else None
+        if match["pair"]:
+            return self._pair(match, today, has_preposition)
         month, day = self._months[match["month"]], int(match["day"] or match["later_day"] or 0)
         if match["year"] or (match["short"] and (day or match["mark"] != " ")):
             return _iso(int(match["year"] or _in_full(match["short"], today)), month, day)
@@ -119,6 +121,17 @@ class Calendar:
                 int(last[:4]) + (month < int(last[5:7] or 0) and not self._same_year.match(text, end)), month, day
             )
         return _iso(today.year - (month > today.month), month, day) if today else None
+
+    def _pair(self, match: re.Match[str], today: date | None, has_preposition: bool) -> str | None:
+        """ "On 12/11" is a day of the last months, and "in 06/22" a month. "1/3" and "2/15" are more often shares."""
+        first, second = match["pair"].split("/")
+        if self._leads_day.search(match.string, max(match.start() - 8, 0), match.start()):
+            if not (today and self._order and len(match["pair"]) > len("1/3")):
+                return None
+            day, month = map(int, (first, second) if self._order == DAY_FIRST else (second, first))
+            return _iso(today.year - (month > today.month), month, day) if day and month else None
+        is_month = has_preposition and first[0] == "0" and int(first) and len(second) == 2
+        return _iso(_in_full(second, today), int(first)) if is_month else None
 
     def _ago(self, match: re.Match[str], today: date) -> str:
         if match["last_year"]:

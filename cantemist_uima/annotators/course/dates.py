@@ -41,7 +41,7 @@ class DateAnnotator(PlainTextAnnotator):
     def find(self, document: PlainText, today: date | None = None) -> Iterator[Span]:
         calendar, lexicon = document.language.get(Calendar), document.language.get(_lexicon)
         sentences = sentences_of(document)
-        stretches = _joined(one for one in sentences if calendar.may_have_date(one.words, today))
+        stretches = _joined(one for one in sentences if calendar.may_have_date(one, today))
         found = list(calendar.dates(document.text, stretches, today))
         for place, stated in enumerate(found):
             # A label such as "F. nac." is easily cut into sentences, so the words are taken from the line.

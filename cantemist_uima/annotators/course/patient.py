@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from cantemist_uima.annotators.course.terms import MARK, RELATIVE, Lexicon, Sentence, Term, gap, term_at
+from cantemist_uima.annotators.course.terms import MARK, RELATIVE, Lexicon, Sentence, Term, gap, sentences_of, term_at
 from cantemist_uima.core.labels import AGE, SEX
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
@@ -25,7 +25,7 @@ _HEAD = 300
 _NAME = 8
 #: "78M" and "F, 50a".
 _SHORTHAND = re.compile(
-    r"(?:^|[:,(] ?|\n| a )(?:(?P<age>[1-9]\d) ?/? ?(?P<sex>[A-Z])(?=[ ,.\n]|$)"
+    r"(?:^|[:,(] ?|\n|\. | a )(?:(?P<age>[1-9]\d) ?(?:/ ?|[ay][\w/.]{0,4},? )?(?P<sex>[A-Z])(?=[ ,.\n]|$)"
     r"|(?P<sex_first>[A-Z]) ?[,/] ?(?P<age_last>[1-9]\d)(?= ?[ay](?![a-z] )|[,.]\s))"
 )
 
@@ -69,10 +69,13 @@ def _letters(language: Language) -> dict[str, str]:
 
 def _shorthand(document: PlainText) -> tuple[Span, Span] | None:
     """The sex and the age. The sex has a code if its letter is ambiguous."""
+    lexicon = document.language.get(_sex_lexicon)
     for match in _SHORTHAND.finditer(document.written, 0, _HEAD):
         letter, age = ("sex", "age") if match["sex"] else ("sex_first", "age_last")
         sex = document.language.get(_letters).get(match[letter].lower())
-        if sex and document.sentence_at(match.end() - 1)[0] > match.start() - _NAME:
+        if sex and not any(
+            lexicon.is_of_relative(one) for one in sentences_of(document) if one.begin <= match.end() <= one.end
+        ):
             code = "ambiguous" if sex.endswith("?") else None
             years = Span(*match.span(age), AGE, value=match[age])
             return Span(*match.span(letter), SEX, code=code, value=sex.rstrip("?")), years
@@ -154,7 +157,9 @@ def _labelled_age(sentence: Sentence, terms: Sequence[Term], place: int) -> Term
         return None
     if label.value == "at" and not any(one.group == _PERSON for one in terms[:place]):
         return None
-    first = label.stop + (sentence.word(label.stop) == ":")
+    # A form may give the unit first: "Age (years): 58".
+    first = label.stop + 3 * (sentence.word(label.stop) == "(" and sentence.word(label.stop + 2) == ")")
+    first += sentence.word(first) == ":"
     first += label.value == "both" and len(sentence.word(first)) == 1 and sentence.word(first).isalpha()
     if not (number := _number(sentence, terms, first)):
         return None
@@ -190,6 +195,8 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
     follows_adjective = before.group == _ADJECTIVE and gap(before, age) <= 1 and earlier[0].group != _ADJECTIVE
     is_bare = first >= 0 and sentence.spans[first][0] < _HEAD and not sentence.word(first - 1).isalpha()
     if unit.value == "short":
+        if is_bare and number > 17 and not sentence.word(unit.stop).isalnum():
+            return age
         return (
             age if (follows_person and gap(before, age) <= 1) and sentence.word(unit.stop + 1) != unit.value else None
         )

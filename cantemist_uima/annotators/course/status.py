@@ -43,7 +43,7 @@ def statuses(
             status, is_firm = usual, False
         elif term.value == _LATER:
             if last.group in events and found[last] is None and gap(last, term) <= _VERDICT_REACH:
-                found |= dict.fromkeys(_judged(open_events, found, term, PLANNED), PLANNED)
+                found |= dict.fromkeys(_judged(sentence, open_events, found, term, PLANNED), PLANNED)
         elif term.value == _IMPLIED:
             if _denies(before, term):
                 status = DROPPED
@@ -57,7 +57,7 @@ def statuses(
                 own = own if "," in sentence.words[last.stop : term.first] else status or own
             is_predicate = last.group in events and found[last] is None and gap(last, term) <= 1
             if term.group == _EITHER_WAY and (is_predicate or not _governs_event(terms, place, events)):
-                found |= dict.fromkeys(_judged(open_events, found, term, own), own)
+                found |= dict.fromkeys(_judged(sentence, open_events, found, term, own), own)
             status, last, is_firm, open_events = own, term, own == DONE, open_events[-4:]
             open_events = [] if term.group == _EITHER_WAY or own == DONE else open_events
     return found
@@ -82,12 +82,16 @@ def _governs_event(terms: Sequence[Term], place: int, events: Collection[str]) -
     return bool(following and following.group in events and gap(terms[place], following) <= _VERDICT_REACH)
 
 
-def _judged(open_events: list[Term], found: dict[Term, str | None], verdict: Term, status: str) -> list[Term]:
+def _judged(
+    sentence: Sentence, open_events: list[Term], found: dict[Term, str | None], verdict: Term, status: str
+) -> list[Term]:
     """The last events, if the verdict is near them. Any later verdict holds for what was planned."""
     if not open_events or (status == DONE and found[open_events[-1]] == DROPPED):
         return []
     is_planned = found[open_events[-1]] in (PLANNED, DECIDED)
-    if gap(open_events[-1], verdict) > (_CUE_REACH if is_planned else _VERDICT_REACH):
+    # Doses and particles part nothing.
+    between = sum(len(word) > 3 or word == "," for word in sentence.words[open_events[-1].stop : verdict.first])
+    if between > (_CUE_REACH if is_planned else _VERDICT_REACH - 1):
         return []
     judged = [open_events[-1]]
     for event in reversed(open_events[:-1]):

@@ -15,7 +15,7 @@ _TRIGGERS = _THERAPY, _ACRONYM, _OPERATION, _UNDER_WAY = "therapy", "acronym", "
 _EVENTS = (_THERAPY, _ACRONYM, _OPERATION, _UNDER_WAY)
 _REGIMEN, _OTHER_ILLNESS, _DEPARTMENT = "regimen", "other illness", "department"
 #: In words: how far an operation's reason may stand from it.
-_REASON_REACH = 6
+_REASON_REACH = 10
 
 
 def _lexicon(language: Language) -> Lexicon:
@@ -94,7 +94,7 @@ def _is_for_other_illness(terms: Sequence[Term], place: int) -> bool:
     term, before = terms[place], term_at(terms, place - 1)
     if before.group == _OTHER_ILLNESS and gap(before, term) <= 1 and before.value != "reason":
         return True
-    for following in terms[place + 1 : place + 5]:
+    for following in terms[place + 1 : place + 6]:
         if following.group == _OTHER_ILLNESS:
             return gap(term, following) <= _REASON_REACH
         if following.value in (",", ";") or (following.group == _OPERATION and term.value != "done"):

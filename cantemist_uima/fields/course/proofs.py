@@ -73,9 +73,12 @@ def _proofs(case: Case) -> list[Proof]:
 def _in_document(case: Case, order: int, steps: list[Observation]) -> Iterator[Proof]:
     account = next((one for one in case.accounts if one.order == order), None)
     is_report = _is_report(case, order)
+    named = set()
     for name in (one for one in story(case).names if one.order == order and account):
+        is_repeated = name.code in named
+        named.add(name.code)
         is_own_result = is_report and not name.historical and name.role not in _ASKING
-        specimen = _specimen_of_report(name, steps) if is_own_result else _specimen_in_note(name, steps)
+        specimen = _specimen_of_report(name, steps) if is_own_result else _specimen_in_note(name, steps, is_repeated)
         is_vague = name.value == "growth" or (name.uncertain and is_untyped(name.code))
         is_shown = (is_own_result or not is_vague) if specimen else is_own_result and _is_typed(case, name)
         if not is_shown or (specimen and specimen.code == "inconclusive" and (name.uncertain or not is_own_result)):
@@ -115,7 +118,8 @@ def _specimen_of_report(name: Observation, steps: list[Observation]) -> Observat
     return next(iter(same_part[-1:] or before[-1:] or own), None)
 
 
-def _specimen_in_note(name: Observation, steps: list[Observation]) -> Observation | None:
+def _specimen_in_note(name: Observation, steps: list[Observation], is_repeated: bool) -> Observation | None:
+    """A summary that repeats a known diagnosis is not the result of the last biopsy."""
     before = [one for one in steps if one.begin < name.begin]
     # In "CT-guided biopsy" and "biopsy under ultrasound" the scan only guides the needle.
     beside = [one for one in before if one.sentence == name.sentence and one.label != SETTING]
@@ -128,7 +132,7 @@ def _specimen_in_note(name: Observation, steps: list[Observation]) -> Observatio
         if is_by_scan or not last or last.label == SETTING or name.begin - last.sentence[1] > _RESULT_REACH:
             return None
         is_heading = name.role is Role.DIAGNOSIS and last.role is not Role.DIAGNOSIS
-        if is_untyped(name.code) or (is_heading and last.label == TREATMENT):
+        if is_untyped(name.code) or (is_heading and (is_repeated or last.label == TREATMENT)):
             return None
         beside = [last]
     if beside[-1].value != "pathology":

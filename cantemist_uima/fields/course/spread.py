@@ -8,7 +8,8 @@ from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
 
 #: Any carcinoma's nodes on both sides of the diaphragm.
 _DISTANT_NODES = "C77.8"
-_LUNG, _PERITONEUM, _NERVOUS_SYSTEM = "C34", "C48", ("C70", "C71", "C72")
+_SPREAD_WITHIN = ("C34", "C44")
+_PERITONEUM, _NERVOUS_SYSTEM = "C48", ("C70", "C71", "C72")
 
 
 def distant_places(case: Case) -> list[Observation]:
@@ -26,17 +27,20 @@ def _distant_places(case: Case) -> list[Observation]:
         return []
     withdrawn = {(one.order, one.sentence, one.value) for one in found if not holds(one)}
     kept = (one for one in found if holds(one) and (one.order, one.sentence, one.value) not in withdrawn)
-    return [one for one in kept if one.by_person or not one.code or _is_distant(case, one)]
+    return [one for told in kept if (one := told if told.by_person or not told.code else _if_distant(case, told))]
 
 
-def _is_distant(case: Case, finding: Observation) -> bool:
+def _if_distant(case: Case, finding: Observation) -> Observation | None:
     """Progression in the primary's own organ is no metastasis, but an ovary's relapse in the peritoneum is one."""
     site, primary = finding.code.partition(" ")[0], case["site"] or ""
     is_able = can_spread(case["histology"], case["behaviour"] or "3") and not primary.startswith(_NERVOUS_SYSTEM)
     if not is_able:
-        return False
+        return None
     if site_group(site) == site_group(primary):
-        return site.startswith(_LUNG) and "relapse" not in finding.code
+        # Nodules in the same lung, or in the skin nearby, are regional unless the tumour is known to have spread.
+        is_apart = site.startswith(_SPREAD_WITHIN) and "relapse" not in finding.code
+        return finding._replace(code=f"{site} implied") if is_apart else None
     if site.startswith(_PERITONEUM) and not is_far_organ(primary, site):
-        return any(one.value == "present" and place(one) < place(finding) for one in case.observations(RECURRENCE))
-    return site == _DISTANT_NODES or is_distant_site(primary, site)
+        relapses = (one for one in case.observations(RECURRENCE) if one.value == "present")
+        return finding if any(place(one) < place(finding) for one in relapses) else None
+    return finding if site == _DISTANT_NODES or is_distant_site(primary, site) else None

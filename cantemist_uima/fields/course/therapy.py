@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cantemist_uima.core.labels import METHOD, TREATMENT
+from cantemist_uima.core.labels import METASTASIS, METHOD, TREATMENT
 from cantemist_uima.fields import Case, Observation
 from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.lang.sections import Role
@@ -30,8 +30,12 @@ def only_planned(case: Case) -> list[Observation]:
 
 
 def operations_on_primary(case: Case) -> list[Observation]:
+    """One that names no organ is taken for the primary's until a metastasis is known."""
+    spread = min(map(place, case.observations(METASTASIS)), default=None)
     operations = (one for one in given(case) if one.value == SURGERY)
-    return [one for one in operations if _is_at_primary(case, one) or not (one.site or case["distant_metastasis"])]
+    return [
+        one for one in operations if _is_at_primary(case, one) or not (one.site or (spread and spread < place(one)))
+    ]
 
 
 def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
@@ -46,7 +50,7 @@ def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
             has_result = any(0 < result.begin - one.end < _NEARBY for result in results if result.order == one.order)
             (done if one.value == SURGERY and has_result else planned).append(one)
         elif one.value == _UNNAMED:
-            done += [plan for plan in waiting if _is_shown_by(plan, one)]
+            done += [plan for plan in waiting if _is_shown_by(plan, one, waiting)]
             waiting = []
         else:
             done += [plan for plan in waiting if plan.code == _DECIDED and _is_told_before(plan, one)] + [one]
@@ -59,11 +63,14 @@ def _is_told_before(plan: Observation, later: Observation) -> bool:
     return plan.order == later.order and plan.sentence < later.sentence and not later.historical
 
 
-def _is_shown_by(plan: Observation, sign: Observation) -> bool:
-    """Cycles or a response show that the last plan was carried out. Those of a later document show only drugs."""
+def _is_shown_by(plan: Observation, sign: Observation, plans: list[Observation]) -> bool:
+    """Cycles or a response show that the last plan was carried out. Those of a later document show only drugs,
+    and the radiotherapy that goes with them.
+    """
     if plan.order == sign.order:
         return plan.value != SURGERY and _is_told_before(plan, sign) and (plan.code == _DECIDED or not plan.date)
-    return plan.value not in (SURGERY, RADIOTHERAPY, HORMONE)
+    is_concurrent = any(one.value == "chemotherapy" and one.begin <= plan.begin <= one.end + 3 for one in plans)
+    return plan.value not in (SURGERY, RADIOTHERAPY, HORMONE) or is_concurrent
 
 
 def _by_kind(case: Case) -> Iterator[Observation]:

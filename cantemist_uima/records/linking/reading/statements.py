@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cantemist_uima.core.labels import DIAGNOSIS, METASTASIS
 from cantemist_uima.fields import Observation
+from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.oncology.spread import place_of_spread
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.linking.observations import observation_of
@@ -40,10 +41,10 @@ def _is_called_metastatic(linker: Linker, name: Name) -> bool:
 
 
 def _metastases(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
-    """The first statement of each place."""
+    """The first statement of each place. A region, such as the thorax, is none."""
     seen = set()
     for place in (one.place for one in linker.spread.get(cluster, ()) if one.place):
-        if (value := place_of_spread(place.code)) not in seen:
+        if not is_ill_defined(place.code) and (value := place_of_spread(place.code)) not in seen:
             seen.add(value)
             found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding)
             yield found._replace(code="", value=value, by_person=False, is_correction=False)
