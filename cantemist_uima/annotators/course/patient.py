@@ -195,9 +195,7 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
     follows_adjective = before.group == _ADJECTIVE and gap(before, age) <= 1 and earlier[0].group != _ADJECTIVE
     is_bare = first >= 0 and sentence.spans[first][0] < _HEAD and not sentence.word(first - 1).isalpha()
     if unit.value == "short":
-        if is_bare and number > 17 and not sentence.word(unit.stop).isalnum():
+        if is_bare and number > 17 and sentence.text[sentence.offsets(unit)[1] :][:1] in ".,;)\n":
             return age
-        return (
-            age if (follows_person and gap(before, age) <= 1) and sentence.word(unit.stop + 1) != unit.value else None
-        )
+        return age if follows_person and gap(before, age) <= 1 else None
     return age if follows_person or follows_adjective or (is_bare and unit.value == "years" and number > 17) else None

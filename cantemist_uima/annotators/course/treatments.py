@@ -71,7 +71,9 @@ def _status(sentence: Sentence, terms: Sequence[Term], place: int, status: str |
         return DROPPED
     if term.group == _ACRONYM and not _is_regimen(sentence, terms, place):
         return DROPPED
-    if term.group == _THERAPY and any(one.value == "treated" and abs(gap(term, one)) <= _REASON_REACH for one in terms):
+    if term.group == _THERAPY and any(
+        one.value == "treated" and -_REASON_REACH <= gap(term, one) <= 3 for one in terms
+    ):
         return DROPPED
     if term.group == _OPERATION:
         is_bare = term.value == "vague" and status is None and not sentence.word(term.stop + 1)[:1].isdigit()
@@ -95,7 +97,7 @@ def _is_for_other_illness(terms: Sequence[Term], place: int) -> bool:
     if before.group == _OTHER_ILLNESS and gap(before, term) <= 1 and before.value != "reason":
         return True
     for following in terms[place + 1 : place + 6]:
-        if following.group == _OTHER_ILLNESS:
+        if following.group == _OTHER_ILLNESS and following.value != "treated":
             return gap(term, following) <= _REASON_REACH
         if following.value in (",", ";") or (following.group == _OPERATION and term.value != "done"):
             break

@@ -10,7 +10,7 @@ from cantemist_uima.fields.course.story import days_between, holds, story
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
 from cantemist_uima.oncology.histology import is_untyped
-from cantemist_uima.oncology.spread import is_distant_site
+from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 
 CYTOLOGY, OF_METASTASIS, OF_PRIMARY = "cytology", "histology_metastasis", "histology_primary"
@@ -36,7 +36,7 @@ _ASKING = (Role.QUESTION, Role.PROVISIONAL, Role.DIFFERENTIAL)
 #: In characters: from a specimen in a note to its result, and from "the pathology showed" back to the specimen.
 _RESULT_REACH, _SPECIMEN_REACH = 300, 700
 #: In characters.
-_HEADER = 800
+_TITLE, _HEADER = 60, 800
 #: In days: a report follows its specimen within this time.
 REPORTING = 100
 
@@ -93,12 +93,16 @@ def _in_document(case: Case, order: int, steps: list[Observation]) -> Iterator[P
 
 def _is_typed(case: Case, name: Observation) -> bool:
     """A note that says only "cancer" may have a pathology report's form."""
-    return name.code != "8000" or bool(story(case).dates(name.order, "receipt", "specimen"))
+    return name.code != "8000" or bool(story(case).dates(name.order, "receipt"))
 
 
 def _is_report(case: Case, order: int) -> bool:
     """Only a laboratory says when it received a specimen, or dates a recent one and tells of no further care."""
     document, dates = case.documents[order], story(case).dates
+    labels = (one for one in document.observations if one.label in (METHOD, SETTING, TREATMENT))
+    sources = [one for one in labels if one.value in ("imaging", "pathology", *_SPECIMENS) and not one.historical]
+    if sources and all(one.value == "imaging" for one in sources) and sources[0].begin < _TITLE:
+        return False
     if document.is_pathology or any(one.begin < _HEADER for one in dates(order, "receipt")):
         return True
     taken = [one.value for one in dates(order, "specimen", "operation") if len(one.value) == len("YYYY-MM-DD")]
@@ -157,6 +161,8 @@ def _basis(case: Case, name: Observation, specimen: Observation | None) -> str:
     sampled = (specimen and specimen.site) or (name.organ if name.by_pathology else None)
     if sampled and (site_group(sampled) == site_group(primary) or are_neighbours(sampled, primary)):
         return OF_METASTASIS if name.value == "metastasis" and specimen and specimen.label == METHOD else OF_PRIMARY
+    if sampled and specimen and specimen.label == TREATMENT and not is_far_organ(primary, sampled):
+        sampled = sampled if sampled.startswith("C77") else None
     is_elsewhere = sampled and (
         sampled.startswith("C77") or (not is_ill_defined(sampled) and is_distant_site(primary, sampled))
     )

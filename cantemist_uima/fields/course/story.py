@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from datetime import date
+from math import inf
 
 from cantemist_uima.core.labels import DATE, DIAGNOSIS
 from cantemist_uima.core.spans import Offsets
@@ -98,7 +99,7 @@ class Story:
             return after[0]
         return before[-1] if before else None
 
-    def date_before(self, finding: Observation) -> Observation | None:
+    def date_before(self, finding: Observation, reach: float = _NEARBY) -> Observation | None:
         """The latest date that the story has reached. One that is far back must be of the present illness."""
         dates = self._dates[finding.order]
         told = (one for one in dates[: bisect_left(dates, finding.begin, key=_begin)] if event_of(one) not in _ASIDE)
@@ -107,13 +108,13 @@ class Story:
             one
             for one in told
             if not _is_of_the_past(one)
-            and (event_of(one) or one.role is Role.FINDINGS or finding.begin - one.end < _NEARBY)
+            and (event_of(one) or one.role is Role.FINDINGS or finding.begin - one.end < reach)
         ]
         return max(fitting, key=lambda one: one.value, default=None)
 
     def when(self, finding: Observation) -> str | None:
         """Roughly: by its sentence, by the story so far, or else by its document."""
-        told = self.date_beside(finding) or (None if finding.date else self.date_before(finding))
+        told = self.date_beside(finding) or (None if finding.date else self.date_before(finding, inf))
         return told.value if told else finding.date
 
 
