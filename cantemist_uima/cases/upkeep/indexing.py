@@ -20,7 +20,7 @@ _YEARS_A_GROUP, _OLDEST_GROUP = 5, 85
 def index_of(case: Case, work: Work, schema: Schema) -> Index:
     record, values = case.record, case.record.values
     stage = _STAGE_GROUP.match(values.get("derived_stage") or values.get("stage") or "")
-    date = values.get("incidence_date") or record.date
+    date = values.get("incidence_date")
     named: dict[str, Any] = {field.column: values.get(field.column) for field in schema.columns}
     named |= {
         **{name: getattr(record, name) for name in ("patient", "main", "reportable", "date", "review_fields")},
