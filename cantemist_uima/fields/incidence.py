@@ -67,7 +67,8 @@ def _in_other_document(case: Case, day: str | None, known: Observation | None) -
 def _of_note(case: Case, proof: Proof) -> _Candidate | None:
     """The date beside the specimen or its result, or else the last one that the story gave."""
     told, anchor = story(case), proof.specimen or proof.name
-    if beside := told.date_beside(anchor) or told.date_beside(proof.name):
+    own = told.date_beside(proof.name) if anchor.sentence != proof.name.sentence else None
+    if beside := own or told.date_beside(anchor) or told.date_beside(proof.name):
         return _Candidate(beside.value, [beside])
     earlier = None if proof.name.historical else told.date_before(anchor)
     if earlier and proof.name.date and 0 <= days_between(earlier.value, proof.name.date) < REPORTING:

@@ -38,7 +38,7 @@ def registry(registry):
         ("ki67=*", [1, 3]),
         ("ki67=10..", [1]),
         ("ki67=&site=C34", [4]),
-        ("year=2022..2023", [2, 3]),
+        ("year=2022..2023", [2]),
         ("date=..2022", [1, 2]),
         ("reason=unknown_primary", [5]),
         ("status=checked&status=rejected", [3]),
@@ -109,3 +109,11 @@ def test_the_summary_counts_reportable_cases_and_what_people_changed(registry, a
         write_summary(Path(name), summary, registry.schema, "en")
     assert json.loads(Path("s.json").read_text("utf-8"))["year"]["rows"][0] == ["2022", 1, 0.25]
     assert "Still unchecked;3;;0,7500" in Path("s.csv").read_text("utf-8")
+
+
+def test_cases_are_found_and_counted_by_their_course(registry):
+    past = "Varón de 71 años con adenocarcinoma de próstata diagnosticado en 2009. Recibió radioterapia. ECOG 2."
+    add(registry, ("d20", "P20", "2025-01-10", past))
+    for query in ("treatments=radiotherapy&ecog=1..2", "sex=male&age=70..74&year=2009"):
+        assert [case.id for case in registry.worklist(Filter.parse(parse_qsl(query))).items] == [7]
+    assert not registry.worklist(Filter.parse([("treatments", "radiotherapy"), ("ecog", "0")])).total

@@ -187,7 +187,12 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
     age = Term(AGE, _in_years(number, unit), first, unit.stop)
     earlier = [one for one in terms[:place] if one.stop <= first and one.group != MARK]
     before, after = term_at(earlier, len(earlier) - 1), term_at(terms, place + 1)
-    if (before.group == "duration" and gap(before, age) <= 1) or (after.value == "after" and not gap(unit, after)):
+    opens_story = (
+        unit.value == "old" and sentence.begin < _HEAD and any(one.group == _GENDERED for one in terms[place:])
+    )
+    if (before.group == "duration" and gap(before, age) <= 1 and not opens_story) or (
+        after.value == "after" and not gap(unit, after)
+    ):
         return None
     if unit.value in ("old", "months old"):
         return age._replace(value=str(number // 12)) if unit.value == "months old" else age

@@ -9,8 +9,8 @@ DONE, DECIDED, PLANNED, DROPPED = "done", "decided", "planned", "dropped"
 STATUS_CUES = _FORWARD, _EITHER_WAY = "status", "verdict"
 #: The other values of those groups.
 _DENIAL, _WITHOUT, _IMPLIED, _BEFORE, _TURN = "denial", "without", "implied", "before", "turn"
-_LATER = "later"
-_STATUSES = (DONE, DECIDED, PLANNED, DROPPED)
+_LATER, _CARRIED_OUT = "later", "carried out"
+_STATUSES = {one: one for one in (DONE, DECIDED, PLANNED, DROPPED)} | {_CARRIED_OUT: DONE}
 #: In words: from a denial to what it denies, from a plan to its verb, and from an event to a verdict on it.
 _DENIAL_REACH, _VERB_REACH, _VERDICT_REACH = 2, 2, 4
 #: A cue that is further away than this is about something else.
@@ -42,7 +42,7 @@ def statuses(
         elif term.value == _TURN:
             status, is_firm = usual, False
         elif term.value == _LATER:
-            if last.group in events and found[last] is None and gap(last, term) <= _VERDICT_REACH:
+            if last.group in events and found[last] is None:
                 found |= dict.fromkeys(_judged(sentence, open_events, found, term, PLANNED), PLANNED)
         elif term.value == _IMPLIED:
             if _denies(before, term):
@@ -51,7 +51,7 @@ def statuses(
                 status = DONE
             last = term
         elif term.group in STATUS_CUES and term.value in _STATUSES:
-            own = DROPPED if _denies(before, term) else term.value
+            own = DROPPED if _denies(before, term) else _STATUSES[term.value]
             # In "will be given" and "proposed that she receives" the verb follows the plan.
             if own == DONE and last.group in STATUS_CUES and last.value != _IMPLIED and gap(last, term) <= _VERB_REACH:
                 own = own if "," in sentence.words[last.stop : term.first] else status or own
@@ -86,6 +86,8 @@ def _judged(
     sentence: Sentence, open_events: list[Term], found: dict[Term, str | None], verdict: Term, status: str
 ) -> list[Term]:
     """The last events, if the verdict is near them. Any later verdict holds for what was planned."""
+    if verdict.value == _CARRIED_OUT:
+        return [event for event in open_events if found[event] != DROPPED] + open_events[-1:]
     if not open_events or (status == DONE and found[open_events[-1]] == DROPPED):
         return []
     is_planned = found[open_events[-1]] in (PLANNED, DECIDED)

@@ -94,10 +94,12 @@ def _is_regimen(sentence: Sentence, terms: Sequence[Term], place: int) -> bool:
 def _is_for_other_illness(terms: Sequence[Term], place: int) -> bool:
     """As in "hysterectomy for fibroids" and "hernia surgery"."""
     term, before = terms[place], term_at(terms, place - 1)
-    if before.group == _OTHER_ILLNESS and gap(before, term) <= 1 and before.value != "reason":
+    # A preventive operation may find a cancer, but is no hormone therapy.
+    reasons = ("-", "prevention") if term.value == "castration" else ("-",)
+    if before.group == _OTHER_ILLNESS and gap(before, term) <= 1 and before.value in reasons:
         return True
     for following in terms[place + 1 : place + 6]:
-        if following.group == _OTHER_ILLNESS and following.value != "treated":
+        if following.group == _OTHER_ILLNESS and following.value in (*reasons, "reason"):
             return gap(term, following) <= _REASON_REACH
         if following.value in (",", ";") or (following.group == _OPERATION and term.value != "done"):
             break

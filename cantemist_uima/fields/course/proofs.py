@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import ECOG, METHOD, SETTING, TREATMENT
+from cantemist_uima.core.labels import ECOG, METASTASIS, METHOD, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
-from cantemist_uima.fields.course.story import days_between, holds, story
+from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
 from cantemist_uima.oncology.histology import is_untyped
@@ -58,7 +58,13 @@ def proofs(case: Case) -> list[Proof]:
 def _proofs(case: Case) -> list[Proof]:
     steps: dict[int, list[Observation]] = defaultdict(list)
     for one in (*case.patient_observations(METHOD), *case.patient_observations(TREATMENT)):
-        if holds(one) and one.value in (*_SPECIMENS, "pathology") and one.code not in ("planned", "decided"):
+        is_others = (one.order, one.sentence) in story(case).elsewhere
+        if (
+            holds(one)
+            and not is_others
+            and one.value in (*_SPECIMENS, "pathology")
+            and one.code not in ("planned", "decided")
+        ):
             steps[one.order].append(one)
     for one in case.patient_observations(SETTING):
         if one.value == "imaging":
@@ -166,4 +172,14 @@ def _basis(case: Case, name: Observation, specimen: Observation | None) -> str:
     is_elsewhere = sampled and (
         sampled.startswith("C77") or (not is_ill_defined(sampled) and is_distant_site(primary, sampled))
     )
-    return OF_METASTASIS if is_elsewhere or name.value == "metastasis" else OF_PRIMARY
+    is_spread = is_elsewhere or name.value == "metastasis" or (not sampled and _is_late(case, specimen))
+    return OF_METASTASIS if is_spread else OF_PRIMARY
+
+
+def _is_late(case: Case, specimen: Observation | None) -> bool:
+    """A biopsy that is taken once a tumour has spread and been treated is seldom of the primary."""
+    if not specimen or specimen.label != METHOD:
+        return False
+    return all(
+        any(place(one) < place(specimen) for one in case.observations(label)) for label in (METASTASIS, TREATMENT)
+    )

@@ -74,7 +74,7 @@ class Story:
             self._names[one.order].setdefault(one.sentence, one)
         named = {(one.order, one.sentence) for one in case.patient_observations(DIAGNOSIS)}
         #: The sentences that are about the patient's other tumours.
-        self._elsewhere = named - {(one.order, one.sentence) for one in case.observations(DIAGNOSIS)}
+        self.elsewhere = named - {(one.order, one.sentence) for one in case.observations(DIAGNOSIS)}
         self._dates: dict[int, list[Observation]] = defaultdict(list)
         for one in case.patient_observations(DATE):
             if holds(one) and (value := _as_date(one)):
@@ -103,7 +103,7 @@ class Story:
         """The latest date that the story has reached. One that is far back must be of the present illness."""
         dates = self._dates[finding.order]
         told = (one for one in dates[: bisect_left(dates, finding.begin, key=_begin)] if event_of(one) not in _ASIDE)
-        told = (one for one in told if (one.order, one.sentence) not in self._elsewhere)
+        told = (one for one in told if (one.order, one.sentence) not in self.elsewhere)
         fitting = [
             one
             for one in told

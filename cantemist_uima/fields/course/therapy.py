@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cantemist_uima.core.labels import METASTASIS, METHOD, TREATMENT
+from cantemist_uima.core.labels import METASTASIS, METHOD, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Observation
 from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.lang.sections import Role
@@ -59,8 +59,9 @@ def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
 
 
 def _is_told_before(plan: Observation, later: Observation) -> bool:
-    """A story that goes on to the next treatment has carried out what was decided."""
-    return plan.order == later.order and plan.sentence < later.sentence and not later.historical
+    """A story that goes on to the next treatment has carried out what was decided. It would tell of an operation."""
+    is_later = plan.order == later.order and plan.sentence < later.sentence and not later.historical
+    return is_later and plan.value != SURGERY
 
 
 def _is_shown_by(plan: Observation, sign: Observation, plans: list[Observation]) -> bool:
@@ -68,7 +69,7 @@ def _is_shown_by(plan: Observation, sign: Observation, plans: list[Observation])
     and the radiotherapy that goes with them.
     """
     if plan.order == sign.order:
-        return plan.value != SURGERY and _is_told_before(plan, sign) and (plan.code == _DECIDED or not plan.date)
+        return _is_told_before(plan, sign) and (plan.code == _DECIDED or not plan.date)
     is_concurrent = any(one.value == "chemotherapy" and one.begin <= plan.begin <= one.end + 3 for one in plans)
     return plan.value not in (SURGERY, RADIOTHERAPY, HORMONE) or is_concurrent
 
@@ -97,7 +98,10 @@ def _is_before_illness(case: Case, treatment: Observation) -> bool:
     if (name := next(iter(names.values()), None)) and treatment.begin < name.begin:
         if _is_at_primary(case, treatment) and not is_past:
             return False
-        return is_past or (treatment.value in (SURGERY, _CASTRATION) and name.begin - treatment.end > _NEARBY)
+        scans = (one for one in case.patient_observations(SETTING) if one.value == "imaging")
+        follows_work_up = any(one.order == treatment.order and one.begin < treatment.begin for one in scans)
+        is_far = name.begin - treatment.end > _NEARBY and not follows_work_up
+        return is_past or (treatment.value in (SURGERY, _CASTRATION) and is_far)
     first = case.accounts[0] if case.accounts else None
     if (
         not names
