@@ -62,25 +62,27 @@ def _places(sentence: Sentence, terms: Sequence[Term], at: int, modifiers_first:
 def _listed(sentence: Sentence, terms: Sequence[Term], at: int, step: int, reach: int = 0) -> list[Term]:
     """The places in a row on one side of a term. `reach` is how many other words may part the first from it."""
     places: list[Term] = []
-    last, depth = terms[at], 0
-    for term in terms[at + step :: step] if at + step >= 0 else ():
-        words = gap(last, term) if step > 0 else gap(term, last)
-        is_aside = depth and term.value != ")("[step < 0]
-        if not is_aside and not depth and words > (0 if places else reach):
+    last, is_aside = terms[at], False
+    opening, closing = "()"[::step]
+    for index in range(at + step, len(terms) if step > 0 else -1, step):
+        term = terms[index]
+        words, last = gap(*(last, term)[::step]), term
+        if is_aside:
+            is_aside = term.value != closing
+        elif term.value == "origin":
+            # "Metastasis of a lung carcinoma" and "carcinoma de pulmón metastásico" name the primary.
+            places = places[:-1] if (not words if step > 0 else reach and words == 1) else places
             break
-        last = term
-        if term.group == MARK and term.value in "()" and (places or depth):
-            depth = term.value == "()"[step < 0]
-        elif is_aside:
-            continue
+        elif words > (0 if places else reach) or term.value in (";", "?", "clear"):
+            break
         elif term.group == _PLACE:
-            is_clear = term_at(terms, terms.index(term) + 1)
-            if not (is_clear.group == _LINK and is_clear.value == "clear" and gap(term, is_clear) < 2):
-                places.append(term)
-        elif term.value in (";", "?", "clear", "origin") or term.group not in (_LINK, MARK):
-            # "Metastasis of a lung carcinoma" names the primary.
-            return places[:-1] if term.value == "origin" and places and step > 0 and not words else places
-    return places if step > 0 else places[::-1]
+            verdict = term_at(terms, index + 1)
+            places += [] if verdict.value == "clear" and gap(term, verdict) < 2 else [term]
+        elif term.group in (_LINK, MARK):
+            is_aside = term.value == opening and bool(places)
+        else:
+            break
+    return places[::step]
 
 
 def _with_nodes(places: list[Term]) -> list[Term]:

@@ -18,6 +18,8 @@ MARK = "mark"
 RELATIVE = "relative"
 #: In words: the subject of a sentence stands among its first.
 _OPENING = 3
+#: In letters: no word that is known by its ending is so short.
+_SHORT = 7
 
 
 class Term(NamedTuple):
@@ -77,8 +79,10 @@ class Lexicon:
         phrases = language.get(_Phrases)
         self._people = PhraseTable(phrases[RELATIVE] | phrases["not of a relative"])
         self._relatives = {word for phrase in phrases[RELATIVE] for word in phrase}
+        triggering = {phrase: meaning for phrase, meaning in meanings.items() if meaning[0] in triggers}
+        self._trigger_table = PhraseTable(triggering)
         # The longest word of a phrase is its rarest, as a rule.
-        self._keys = {max(phrase, key=len) for phrase, (group, _) in meanings.items() if group in triggers}
+        self._keys = {max(phrase, key=len) for phrase in triggering}
         self._endings = {
             ending: (group, value)
             for group in triggers
@@ -89,15 +93,19 @@ class Lexicon:
 
     def read(self, document: PlainText) -> Iterator[tuple[Sentence, list[Term]]]:
         """Each sentence that has a trigger, with all its terms."""
-        sentences, keys = sentences_of(document), self._keys
+        sentences, keys, endings = sentences_of(document), self._keys, set[str]()
         if self._suffixes:
             words = set[str]().union(*(sentence.words for sentence in sentences))
-            keys = (keys & words) | {word for word in words if word.endswith(self._suffixes)}
+            endings = {word for word in words if len(word) > _SHORT and word.endswith(self._suffixes)}
+            keys = (keys & words) | endings
         for sentence in sentences:
-            if not keys.isdisjoint(sentence.words):
+            if not keys.isdisjoint(sentence.words) and self._has_trigger(sentence.words, endings):
                 terms = self.terms(sentence)
                 if any(term.group in self._triggers for term in terms) and not self.is_of_relative(sentence):
                     yield sentence, terms
+
+    def _has_trigger(self, words: list[str], endings: set[str]) -> bool:
+        return not endings.isdisjoint(words) or any(self._trigger_table.every(words))
 
     def is_of_relative(self, sentence: Sentence) -> bool:
         """A relative opens it, does not just speak for the patient, and the patient is not named."""
@@ -110,7 +118,11 @@ class Lexicon:
     def terms(self, sentence: Sentence) -> list[Term]:
         terms = [Term(*meaning, first, stop) for first, stop, meaning in self._table.longest(sentence.words)]
         for place, word in enumerate(sentence.words) if self._suffixes else ():
-            if word.endswith(self._suffixes) and not any(term.first <= place < term.stop for term in terms):
+            if (
+                len(word) > _SHORT
+                and word.endswith(self._suffixes)
+                and not any(one.first <= place < one.stop for one in terms)
+            ):
                 ending = next(ending for ending in self._suffixes if word.endswith(ending))
                 terms.append(Term(*self._endings[ending], place, place + 1))
         return sorted(terms, key=lambda term: term.first) if self._suffixes else terms

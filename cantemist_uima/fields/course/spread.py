@@ -26,7 +26,9 @@ def _distant_places(case: Case) -> list[Observation]:
     if not found or not case["histology"] or is_haematological(case["histology"]):
         return []
     withdrawn = {(one.order, one.sentence, one.value) for one in found if not holds(one)}
+    corrected = {(one.order, one.end) for one in found if one.is_correction}
     kept = (one for one in found if holds(one) and (one.order, one.sentence, one.value) not in withdrawn)
+    kept = (one for one in kept if one.is_correction or (one.order, one.end) not in corrected)
     return [one for told in kept if (one := told if told.by_person or not told.code else _if_distant(case, told))]
 
 
