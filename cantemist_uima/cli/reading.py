@@ -17,6 +17,9 @@ _column = partial(_option, metavar="NAME")
 
 Encoding = Annotated[str | None, _option(help="Encoding of text, CSV and HL7 files. By default, each file's own.")]
 PatientColumn = Annotated[str | None, _column(help="A table's column of patients' ids.")]
+TextLanguage = Annotated[
+    str | None, _option(metavar="es|en", help="The texts' language. By default, each one's is identified.")
+]
 Sheet = Annotated[str | None, _option(help="A workbook's sheet, by name or number.")]
 
 
@@ -82,9 +85,7 @@ class Reading(CorpusReading):
         str | None, _option(metavar="html|none", help="html: take tags out of .txt files too. none: keep all markup.")
     ] = None
     reviewed: Annotated[bool, _option("--reviewed", help="The input's annotations are final: add none.")] = False
-    text_language: Annotated[
-        str | None, _option(metavar="es|en", help="The texts' language. By default, each one's is identified.")
-    ] = None
+    text_language: TextLanguage = None
 
     def options(self) -> ReadOptions:
         markup = self.markup and one_of("--markup", self.markup, ("rtf", "html", "none"))

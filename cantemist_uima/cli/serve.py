@@ -7,6 +7,7 @@ from typer import Option
 
 from cantemist_uima.cli import options as opt
 from cantemist_uima.cli.engines import TimeLimit
+from cantemist_uima.cli.reading import TextLanguage
 from cantemist_uima.core.progress import log
 
 _MB, _TRAINING_MB = 50, 500
@@ -30,6 +31,7 @@ def serve(
         Option(metavar="DIR", help="Keep what /train learns here, to outlast a restart."),
     ] = None,
     time_limit: TimeLimit = None,
+    text_language: TextLanguage = None,
 ) -> None:
     """Serve a pipeline over HTTP, also as an external recommender for INCEpTION."""
     with opt.reported():
@@ -39,7 +41,8 @@ def serve(
         from cantemist_uima.server.models import Models
         from cantemist_uima.server.routes import create_app
 
-        with Models(read_spec(pipeline, parse_settings(settings or ())), model, retrained, time_limit) as models:
+        spec = read_spec(pipeline, parse_settings(settings or ()))
+        with Models(spec, model, retrained, time_limit, text_language and text_language.lower()) as models:
             is_local = host in ("127.0.0.1", "localhost", "::1")
             if not is_local and not token:
                 log.warning("Anyone who can reach %s can use this server. Set a token", host)

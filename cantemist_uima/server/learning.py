@@ -35,7 +35,8 @@ def learn(served: Served, body: Path) -> str:
         return "skipped: no person has annotated these documents"
     names = {layer_of(mention): layer_of(mention) for cas in documents for mention in mentions(cas)}
     if target.feature == "label" and not target.is_exported:
-        for theirs, ours in _our_labels(Pipeline(Plan(served.spec, served.model)), documents).items():
+        pipeline = Pipeline(Plan(served.spec, served.model), served.text_language)
+        for theirs, ours in _our_labels(pipeline, documents).items():
             if ours not in names:
                 names[ours] = names.pop(theirs)
         ours_by_theirs = {theirs: ours for ours, theirs in names.items()}

@@ -98,14 +98,20 @@ def _loaded(pipelines: Pipelines) -> str:
 
 class Models:
     def __init__(
-        self, spec: PipelineSpec, model: Path | None, folder: Path | None, seconds: float | None = None
+        self,
+        spec: PipelineSpec,
+        model: Path | None,
+        folder: Path | None,
+        seconds: float | None = None,
+        text_language: str | None = None,
     ) -> None:
         plan = plan_or_stand_in(spec, model)
         #: Holds the bodies that wait for training, and only the server's user can read it.
         self.scratch = Path(tempfile.mkdtemp(prefix="cantemist-uima-"))
         has_stand_in = any(step.stand_in for step in plan.spec.steps)
         limit = TimeLimit.chosen(seconds, bool(plan.model and has_large_model(plan.model.folder, plan.chosen)))
-        self._served = Served(plan.spec if has_stand_in else spec, model, (folder or self.scratch).absolute(), limit)
+        folder = (folder or self.scratch).absolute()
+        self._served = Served(plan.spec if has_stand_in else spec, model, folder, limit, text_language)
         self._small, self._large, self._trainer = _SideProcess(), _SideProcess(), _SideProcess()
         try:
             # What /train learns is words from patients' notes.

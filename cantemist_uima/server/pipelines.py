@@ -29,6 +29,8 @@ class Served:
     #: Holds what was learnt for each recommender, by its key.
     folder: Path
     time_limit: TimeLimit
+    #: Unset, each text's language is identified.
+    text_language: str | None = None
 
     @property
     def has_findings(self) -> bool:
@@ -50,7 +52,7 @@ class Pipelines:
 
     def __init__(self, served: Served) -> None:
         plan = Plan(served.spec, served.model)
-        self._served, self.base = served, Pipeline(plan)
+        self._served, self.base = served, Pipeline(plan, served.text_language)
         self.has_findings, self.time_limit = served.has_findings, served.time_limit
         self.links_tumours = any(TUMOUR in step.writes for step in plan.steps)
         self._adapted = lru_cache(_ADAPTED_KEPT_LOADED)(self._load_adapted)
@@ -77,9 +79,10 @@ class Pipelines:
     def _load_adapted(self, key: str, written: int) -> tuple[Pipeline, dict[str, str]]:
         """`written` makes a newer model miss the cache."""
         names = json.loads(self._served.labels_file(key).read_bytes())
-        return Pipeline(Plan(self._served.spec, self._served.adapted(key))), names
+        return Pipeline(Plan(self._served.spec, self._served.adapted(key)), self._served.text_language), names
 
     def _load_retrained(self, key: str) -> tuple[Pipeline, list[str]]:
         """A whole model that an older server trained and kept in the folder."""
         folder = self._served.folder / key
-        return Pipeline.load(folder / RESOLVED_YAML), Model.open(folder).manifest.labels
+        pipeline = Pipeline.load(folder / RESOLVED_YAML, text_language=self._served.text_language)
+        return pipeline, Model.open(folder).manifest.labels

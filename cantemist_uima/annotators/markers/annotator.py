@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from cantemist_uima.annotators.markers.clues import clues_of
-from cantemist_uima.annotators.markers.hybridisation import apply_hybridisations
+from cantemist_uima.annotators.markers.hybridisation import apply_hybridisations, name_lone_amplification
 from cantemist_uima.annotators.markers.passage import Passage
 from cantemist_uima.annotators.markers.results import (
     MUTATED,
@@ -37,6 +37,8 @@ _ITEMS_BEFORE, _LIST_ITEM = 12, 30
 #: In characters: how far a receptor's own result can be from a joint one.
 _NEAR = 200
 _MOST_VARIANTS = 20
+#: In characters: a document this short may be an addendum with one result.
+_ADDENDUM = 200
 
 
 class MarkerAnnotator(PlainTextAnnotator):
@@ -52,6 +54,8 @@ class MarkerAnnotator(PlainTextAnnotator):
         if results:
             document.language.get(Verdicts).apply(document, names, results)
         apply_hybridisations(document, lexicon, results)
+        if len(document.text) <= _ADDENDUM:
+            name_lone_amplification(document, lexicon, names, results)
         stated = [result for result in results if result.value and result.code != HYBRIDISATION]
         for index, result in enumerate(stated):
             if _is_outweighed(result, stated[index + 1 : index + _MOST_VARIANTS]):

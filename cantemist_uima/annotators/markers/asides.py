@@ -45,7 +45,7 @@ class Asides:
         then = rf"(?:,? {of('but')}\b|[,;]| {words.pattern('conjunction')}\b)?"
         return re.compile(
             # "positivo en el control interno y", and ", con control interno positivo"
-            rf"\b{result} {of('in')} {control}(?!{outcome}){then}"
+            rf"\b{result}(?: {of('only')})? {of('in')} {control}(?!{outcome}){then}"
             rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with', 'filler')} )?|,? {words.pattern('with')} |\b)"
             rf"{control}{outcome}{of_marker}(?(colon){then})"
             # "(control en placenta positivo)" and "Control interno de RE: positivo"

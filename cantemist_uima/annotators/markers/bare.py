@@ -46,4 +46,4 @@ class BareClauses:
 
 def _endings(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     yield tokens
-    yield from (tokens[at:] for at, token in enumerate(tokens) if token.kind in (COMMA, SEMICOLON))
+    yield from (tokens[at:] for at, token in enumerate(tokens) if token.kind in (COMMA, SEMICOLON, "scale"))

@@ -1,7 +1,7 @@
 """Which HER2 or ALK an in-situ hybridisation settles."""
 
 from cantemist_uima.annotators.markers.results import EQUIVOCAL, NEGATIVE, POSITIVE, Result
-from cantemist_uima.annotators.markers.tokens import HYBRIDISATION, PROBE_RATIO, MarkerLexicon
+from cantemist_uima.annotators.markers.tokens import HYBRIDISATION, PROBE_RATIO, STAIN, MarkerLexicon, Token
 from cantemist_uima.lang.plain import PlainText
 
 #: In characters: how far a hybridisation can be from a marker with no result, and a specimen's name from a result.
@@ -30,6 +30,18 @@ def apply_hybridisations(document: PlainText, lexicon: MarkerLexicon, results: l
             tested = result if result.value else tested
         elif result.code in ("her2", "alk"):
             tested = result
+
+
+def name_lone_amplification(
+    document: PlainText, lexicon: MarkerLexicon, names: list[Token], results: list[Result]
+) -> None:
+    """An addendum that says only "FISH: amplificado", and names no gene, is about HER2."""
+    if not names or any(name.text != HYBRIDISATION for name in names):
+        return
+    kinds = {token.kind for token in lexicon.tokens(document, 0, len(document.text), names)}
+    if kinds & {"amplified", "amplification"} and kinds.isdisjoint((STAIN, "tumour")):
+        for result in results:
+            result.code = "her2"
 
 
 def is_same_specimen(document: PlainText, lexicon: MarkerLexicon, stain: Result, hybridisation: Result) -> bool:

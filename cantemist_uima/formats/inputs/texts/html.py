@@ -26,7 +26,9 @@ _DOCUMENT_START = re.compile(
     r"(?i)[\s\ufeff]*<(?:\?xml[^<>]*>\s*<)?(?:!doctype html|(?:html|head|body|meta|p|div|table|h\d|ul|pre|font)[\s>])"
 )
 _LAYOUT_TAG = rf"(?i)</?(?:{'|'.join(_BLOCKS)}){_TAG_END}"
-_CLOSING_TAG_OR_ENTITY = rf"(?i)</(?:{'|'.join(_INLINE)}|a|td)>|&(?:[a-z]{{2,8}}|#\d{{2,6}}|#x[\da-f]{{2,5}});"
+_CLOSING_TAG_OR_ENTITY = (
+    rf"(?i)</(?:{'|'.join(_INLINE)}|a|td|o:p)>|&(?:[a-z]{{2,8}}|#\d{{2,6}}|#x[\da-f]{{2,5}});|&nbsp"
+)
 _STRUCK = ("del", "s", "strike")
 
 
