@@ -68,9 +68,20 @@ class SpreadFinder:
         for stage in self._report.layers[STAGE]:
             cluster = self._owners.owner(stage)
             # Stage IV beside an M0 is locally advanced, whatever the site.
-            is_local = any(_are_adjacent(stage, finding) for finding in without_spread)
+            is_local = any(_are_adjacent(stage, finding) for finding in without_spread) or self._is_denied_after(stage)
             if stage.affirmed and not is_local and stage_means_spread(cluster.site, stage.value):
                 yield cluster, Metastasis(stage)
+
+    def _is_denied_after(self, stage: Finding) -> bool:
+        """As in "stage IV, with no metastases". "With no brain metastases" leaves the other places open."""
+        sentence = (name for name in self._names if stage.end <= name.finding.begin < stage.sentence[1])
+        spread = [name.finding for name in sentence if name.kind is Kind.SPREAD]
+        if len(spread) != 1 or not spread[0].negated:
+            return False
+        rest = self._report.words(stage, spread[0].end, stage.sentence[1])
+        if any(spread[0].begin <= place.finding.begin < stage.sentence[1] for place in self._places):
+            return False
+        return not rest or not rest[0].groups.isdisjoint((Cue.DISTANT, Cue.CONJUNCTION))
 
     def _by_place(self) -> _Statements:
         # In "margins, and metastasis in two nodes", the site after the name is its place.
