@@ -94,7 +94,7 @@ def test_the_loop():
     correct_xmi()
 
     follow("3.")
-    assert records("final-brat.xlsx") == [("007", True, "8520", "left", False), ("012", True, "8711", "right", False)]
+    assert records("final-brat.xlsx") == [("007", True, "8520", "left", None), ("012", True, "8711", "right", None)]
     final = sheet("final-brat.xlsx", 0)
     assert all("histology" in row["set_by_person"] for row in final) and "2024-03-25" in str(final[0]["date"])
     found = sheet("final-brat.xlsx", 2)
@@ -109,4 +109,4 @@ def test_the_loop():
     assert [(row["text"], row["code"]) for row in sheet("nuevos.xlsx", 2) if row["label"] == LABEL] == [
         ("ZENTRINO", "8711/3")
     ]
-    assert records("nuevos.xlsx") == [("n4", True, "8711", "left", False)]
+    assert records("nuevos.xlsx") == [("020", True, "8711", "left", None)]

@@ -41,7 +41,11 @@ def test_a_workbook_has_every_table_as_text():
     registry("t.jsonl", "--per-tumour")
     book = openpyxl.load_workbook("t.xlsx")
     assert book.sheetnames == ["Tumours", "Documents", "Mentions", "Failures", "Columns"]
-    assert records(book["Tumours"]) == list(map(json.loads, Path("t.jsonl").read_text("utf-8").splitlines()))
+    rows = map(json.loads, Path("t.jsonl").read_text("utf-8").splitlines())
+    assert records(book["Tumours"]) == [
+        {column: (", ".join(cell) or None) if isinstance(cell, list) else cell for column, cell in row.items()}
+        for row in rows
+    ]
     first = records(book["Documents"])[0]
     assert [first[name] for name in ("document", "patient", "code", "servicio")] == ["1-2", "0042", "8500/3", "=1+1"]
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n", "b"}

@@ -193,6 +193,18 @@ def test_a_correction_in_a_document_that_names_no_tumour_wins():
     assert row["set_by_person"] == "t n stage her2"
 
 
+@pytest.mark.parametrize("is_deleted", [True, False], ids=["deleted", "denied"])
+def test_a_metastasis_that_a_person_withdraws_takes_its_place_with_it(is_deleted):
+    registry = Pipeline.load("registry")
+    cas = registry("Carcinoma de mama izquierda. En la TC se ven metástasis hepáticas.")
+    name = next(one for one in mentions(cas) if one.code == "8000/6")
+    name.negated = True
+    if is_deleted:
+        cas.remove(name)
+    (row,) = tumour_rows([document_summary(registry(cas, reviewed=True), "a")])
+    assert not row["distant_metastasis"] and not row["metastasis_sites"]
+
+
 def test_the_order_of_the_documents_does_not_matter(summarise):
     rng, texts = random.Random(7), sorted({text for documents, _ in PATIENTS for text in documents})
     pool = summarise(texts[:12]) + summarise(texts[12:24], "q")

@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from cantemist_uima.core.labels import GRADE, MARGINS, RECURRENCE, SIZE, STAGE, TNM
+from cantemist_uima.core.labels import GRADE, MARGINS, METASTASIS, MORPHOLOGY, RECURRENCE, SIZE, STAGE, TNM
+from cantemist_uima.core.mentions import values_set_by_person
+from cantemist_uima.core.text import folded
 from cantemist_uima.fields import Case, Observation
+from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import are_neighbours, can_spread, is_ill_defined, site_group
 from cantemist_uima.oncology.tnm import distant_metastasis
@@ -79,6 +82,8 @@ class Owners:
         observation = observation_of(self._report, self.parts, label, finding)
         if self._report.schema.layers[label].of_patient or self._is_of_benign_lesion(label, finding):
             return None, observation._replace(tumour=None)
+        if label == METASTASIS and self._was_withdrawn(finding):
+            return None, observation._replace(tumour=None)
         if not self._clusters or (label in (TNM, STAGE) and self._is_of_other_problem(finding)):
             return None, observation
         if cluster := self._named(finding):
@@ -87,6 +92,18 @@ class Owners:
         if label in (TNM, STAGE) and self._able and cluster not in self._able and _means_invasion(label, finding):
             cluster = self._able[0]
         return cluster, observation._replace(is_guess=True)
+
+    def _was_withdrawn(self, place: Finding) -> bool:
+        """A person who deletes or denies the mention "metastases" has withdrawn their place too."""
+        report = self._report
+        if values_set_by_person(place.mention):
+            return False
+        if names := [one for one in report.layers[MORPHOLOGY] if one.sentence == place.sentence and "/6" in one.code]:
+            return any(not one.affirmed and values_set_by_person(one.mention) for one in names)
+        if not report.is_reviewed:
+            return False
+        words = (folded(report.text[one.begin : one.end]) for one in report.words(place, *place.sentence))
+        return any((name := report.vocabulary.read(words_of(word))) and name.code.endswith("/6") for word in words)
 
     def _is_of_benign_lesion(self, label: str, finding: Finding) -> bool:
         """Its sentence or its specimen names a lesion that is no case, and no cancer."""
