@@ -25,6 +25,7 @@ from cantemist_uima.lang.words import WORD
 _SAMPLE = 1200
 #: The model's word is taken from this many words of three letters or more. As many common words make it needless.
 _ENOUGH_WORDS = 8
+_APOSTROPHES = dict.fromkeys("’´`", "'")
 #: In log probability. By less, the model calls a list of drugs or tests Hungarian or Esperanto.
 _LEAD_PER_WORD = 3.0
 
@@ -54,7 +55,7 @@ def identify(cas: Cas) -> str:
 def sentence_language(words: Phrase, of_document: str) -> str:
     """That of its document, unless more of the sentence's folded words are another language's."""
     common = _common_words()
-    if of_document == DEFAULT_LANGUAGE and common.foreign_openings.isdisjoint(words):
+    if of_document == DEFAULT_LANGUAGE and common.foreign_words.isdisjoint(words):
         return of_document
     votes = common.votes(words)
     # Scans are full of stray letters, such as "y" and "en", which are words of the default language.
@@ -85,7 +86,7 @@ def phrase_of(text: str) -> Phrase:
 
 
 def with_plain_apostrophes(words: Sequence[str]) -> Phrase:
-    return tuple(["'" if word in "’´`" else word for word in words])
+    return tuple(map(_APOSTROPHES.get, words, words))
 
 
 def _most_voted(votes: Counter[str], usual: str) -> str:
@@ -104,8 +105,13 @@ class _CommonWords:
             for phrase in dict.fromkeys(phrase_of(form) for forms in group.fields.values() for form in forms):
                 listed[phrase].append(code)
         self._table = PhraseTable(listed)
-        #: The first words of the phrases that the default language lacks.
-        self.foreign_openings = {phrase[0] for phrase, codes in listed.items() if DEFAULT_LANGUAGE not in codes}
+        own = {phrase[0] for phrase, codes in listed.items() if DEFAULT_LANGUAGE in codes and len(phrase) == 1}
+        #: A word of each phrase that the default language lacks: if it can be, one that the language lacks too.
+        self.foreign_words = {
+            next((word for word in phrase if word not in own and word.isalpha()), phrase[0])
+            for phrase, codes in listed.items()
+            if DEFAULT_LANGUAGE not in codes
+        }
 
     def votes(self, words: Sequence[str]) -> Counter[str]:
         votes = Counter(code for _, _, codes in self._table.longest(with_plain_apostrophes(words)) for code in codes)

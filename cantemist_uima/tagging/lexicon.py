@@ -90,8 +90,9 @@ class Lexicon:
                 if index > opener:
                     yield index, f"after={words[opener]}"
                     yield index, f"after={min(index - opener, 8)}"
-                ahead = next((closer for closer in closers if index < closer <= index + _REACH_AHEAD), None)
-                if ahead is None:
+                while closers and closers[0] <= index:
+                    del closers[0]
+                if not closers or (ahead := closers[0]) > index + _REACH_AHEAD:
                     yield index, f"{role}:no closer"
                 else:
                     yield index, f"{role}:closer at={ahead - index}"

@@ -21,6 +21,7 @@ from cantemist_uima.records.patients import likeness_key
 _HEADER, _FOOTER = 1500, 400
 _WORD = re.compile(r"[^\W\d_]+")
 _AFTER_LABEL = re.compile(r"(?:[ °#)]|\.(?!\.))*+(?:\([^()]{1,30}\) *)?(?P<mark>(?:[:=\t|…]|\.\.)[\s:|.…]*)?")
+_LAST_MARK_OR_DIGIT = re.compile(r"(?s).*(?:[\d:=\t|…]|\.\.)")
 _FIELD_END = re.compile(r"\t| {2}|[|;]| [-–—·] ")
 #: A token with a digit, then any further groups of digits that start neither a date nor an amount.
 _ID = re.compile(r"(?:[A-Z]{1,3} (?=\d)|\w[\w/.-]*?)??\d[\w/.-]*(?<![./-])(?: \d++(?![/.:-]\d| [^\W\d]+\b(?!.*:)))*")
@@ -117,7 +118,9 @@ def _label_at(words: list[re.Match[str]], first: int) -> tuple[int, str]:
 
 
 def _fields_in(line: str) -> Iterator[_Field]:
-    words, resume, starts = list(_WORD.finditer(line)), 0, _label_starts()
+    # Every field has a mark or a digit after its label, so the rest of the line need not be read.
+    last = _LAST_MARK_OR_DIGIT.match(line)
+    words, resume, starts = list(_WORD.finditer(line, 0, last.end() if last else 0)), 0, _label_starts()
     for at in [at for at, word in enumerate(words) if folded(word[0]) in starts]:
         if at < resume:
             continue
