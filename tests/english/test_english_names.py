@@ -76,6 +76,13 @@ def test_names(found, text, expected):
         ("Negative for dysplasia and carcinoma.", "negated"),
         ("Invasive carcinoma is not identified.", "negated"),
         ("Ductal carcinoma in situ: Not identified", "negated"),
+        ("Invasive carcinoma and high-grade dysplasia are not seen.", "negated"),
+        ("Carcinoma (invasive or in situ type) is not seen.", "negated"),
+        ("Seminoma, which may arise here, is not present.", "negated"),
+        ("Carcinoma is present and granulomas are absent.", ""),
+        ("The biopsy shows carcinoma and granulomas are absent.", ""),
+        ("Invasive ductal carcinoma, margins and nodes are negative.", ""),
+        ("Carcinoma and margins are negative.", ""),
         ("Lymphoma cannot be excluded.", "uncertain"),
         ("Suspicious for adenocarcinoma.", "uncertain"),
         ("Frozen section diagnosis: carcinoma.", "uncertain"),
@@ -94,6 +101,11 @@ def test_status(found, text, status):
     (mention,) = found(text)
     flags = [name for name in ("negated", "uncertain", "historical") if getattr(mention, name)]
     assert " ".join([*flags, mention.subject.replace("patient", "")]).strip() == status
+
+
+def test_a_denial_after_a_list_or_an_abbreviation_denies_each_name(found):
+    text = "Carcinoma, lymphoma and melanoma are not identified. Ductal carcinoma in situ (DCIS) is not identified."
+    assert [mention.negated for mention in found(text)] == [True] * 5
 
 
 _WORDS = [

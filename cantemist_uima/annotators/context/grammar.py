@@ -28,6 +28,8 @@ class Grammar:
     affirmation_when_accented: Words
     cue_only_when_accented: Words
     copula: Words
+    plural_copula: Words
+    degree: Words
     article: Words
     before_a_noun: Words
     finding_verb: Words

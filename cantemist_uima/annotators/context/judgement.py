@@ -14,8 +14,8 @@ from cantemist_uima.annotators.context.cues import (
     WITHIN,
     Rule,
 )
-from cantemist_uima.annotators.context.reading import Reading
-from cantemist_uima.annotators.context.scopes import Scope
+from cantemist_uima.annotators.context.reading import CLOSING, OPENING, Reading
+from cantemist_uima.annotators.context.scopes import Scope, listed_subjects
 
 _FURTHEST_CUE_AFTER, _FURTHEST_PERSON_AFTER, _FURTHEST_GRANTING_WORD = 3, 6, 3
 
@@ -50,16 +50,27 @@ def _holds(scope: Scope, mention: range, reading: Reading) -> bool:
     if scope.rule.direction == WITHIN:
         return mention.start in scope.words
     if scope.is_backward:
+        if mention[-1] in scope.words and _has_several_subjects(mention, scope, reading):
+            return mention[-1] in listed_subjects(reading, scope.words.stop)
         return mention[-1] in scope.words and _is_about(mention, scope, reading)
     if mention.start not in scope.words:
         return False
     return category in PEOPLE or category == HISTORICAL or not _is_granted(mention, scope, reading)
 
 
+def _has_several_subjects(mention: range, scope: Scope, reading: Reading) -> bool:
+    """Whether a conjunction and a plural verb follow the mention, as in "carcinoma and lymphoma are absent"."""
+    grammar, between = reading.grammar, reading.words[mention.stop : scope.words.stop]
+    is_plural = not grammar.plural_copula.isdisjoint(reading.words[scope.words.stop : scope.cue.start + 1])
+    return is_plural and not (grammar.and_ | grammar.or_).isdisjoint(between)
+
+
 def _is_about(mention: range, scope: Scope, reading: Reading) -> bool:
     """Whether a cue after the mention is about it. In "carcinoma receptores negativos", it is not."""
     rule, grammar = scope.rule, reading.grammar
     between = [word for word in reading.words[mention.stop : scope.words.stop] if word not in grammar.copula]
+    if between and between[0] in OPENING and between[-1] in CLOSING:
+        between = []
     before = reading.words[max(scope.words.start, mention.start - 2) : mention.start]
     head = before[0] if len(before) == 2 and before[1] in grammar.of else None
     if len(between) > _reach(rule, is_looked_for=head in grammar.test_word):

@@ -121,12 +121,18 @@ def _has_words_after(reading: Reading, hit: Hit) -> bool:
 
 
 def _backward(reading: Reading, stop: int, rule: Rule) -> range:
-    grammar = reading.grammar
+    grammar, cue = reading.grammar, stop
     while (word := reading.word(stop - 1)) in grammar.copula or word in OPENING or word == ":":
         stop -= 1
+    if not grammar.plural_copula.isdisjoint(reading.words[stop : cue + 1]) and (
+        listed := listed_subjects(reading, stop)
+    ):
+        return listed
+    if reading.word(stop) in grammar.copula:
+        stop = _before_relative_clause(reading, stop)
     # "Linfoma en 2005, en remisión" and "linfoma, a descartar"
     stop -= word == "," and rule.direction == AFTER and rule.category in (HISTORICAL, UNCERTAINTY)
-    start, counted = stop, 0
+    start, counted = _before_bracket(reading, stop, has_verb=stop < cue and reading.words[stop].isalpha()), 0
     while start > 0 and counted < max(_LONGEST_BACKWARD, (rule.reach or 0) + 1) and start not in reading.breaks:
         if start - 1 not in reading.in_name:
             if _parts_clauses(reading, start - 1) or reading.words[start - 1] in grammar.with_:
@@ -134,6 +140,46 @@ def _backward(reading: Reading, stop: int, rule: Rule) -> range:
             counted += 1
         start -= 1
     return range(start, stop)
+
+
+def listed_subjects(reading: Reading, verb: int) -> range:
+    """The list in "carcinoma, lymphoma and melanoma are absent". With commas, it must end in a name."""
+    start, grammar = verb, reading.grammar
+    while start > max(verb - _LONGEST_CLAUSE, 0) and start not in reading.breaks:
+        word = reading.words[start - 1]
+        is_edge = (word != "," and _parts_clauses(reading, start - 1)) or word in grammar.with_
+        if start - 1 not in reading.in_name and (is_edge or _is_topic(reading, start - 1)):
+            break
+        start -= 1
+    words = set(reading.words[start:verb])
+    if words.isdisjoint(grammar.and_ | grammar.or_) or not words.isdisjoint(grammar.copula | grammar.finding_verb):
+        return range(0)
+    return range(start, verb) if verb in reading.name_stops or "," not in words else range(0)
+
+
+def _is_topic(reading: Reading, index: int) -> bool:
+    """The "grade" of "high-grade dysplasia" is none."""
+    is_modifier = reading.word(index - 1) in reading.grammar.degree
+    return reading.grammar.is_other_topic(reading.words[index]) and not is_modifier
+
+
+def _before_bracket(reading: Reading, stop: int, has_verb: bool) -> int:
+    """Where the bracket opens in "carcinoma in situ (CIS) is absent". With no verb, it must only rename the tumour."""
+    if reading.word(stop - 1) not in CLOSING:
+        return stop
+    before = range(stop - 2, max(stop - _LONGEST_CLAUSE, 0), -1)
+    opening = next((at for at in before if reading.words[at] in OPENING), stop)
+    renames = opening + 1 in reading.name_starts and stop - 1 in reading.name_stops
+    return opening if opening in reading.name_stops and (has_verb or renames) else stop
+
+
+def _before_relative_clause(reading: Reading, verb: int) -> int:
+    """Where the subject ends in "carcinoma, which may arise here, is not present"."""
+    if reading.word(verb - 1) != ",":
+        return verb
+    commas = (at for at in range(verb - 2, max(verb - _LONGEST_CLAUSE, 0), -1) if reading.words[at] == ",")
+    comma = next(commas, None)
+    return comma if comma and reading.words[comma + 1] in reading.grammar.relative_pronoun else verb
 
 
 def _owned(reading: Reading, person: Hit, rule: Rule) -> range:

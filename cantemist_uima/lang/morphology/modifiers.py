@@ -149,7 +149,10 @@ class _Sentence:
         if part.role == "link":
             # As in "ductal and lobular carcinoma".
             is_between = index and {self.parts[index - 1].role, self.parts[index + 1].role} <= _TELLING
-            return bool(is_between and not self._is_noun(self.parts[index - 1]) and self._is_joined(index))
+            is_before_head = self.is_head(index + 1) and self.parts[index + 1].role == "metastatic"
+            return bool(
+                is_between and not (is_before_head or self._is_noun(self.parts[index - 1])) and self._is_joined(index)
+            )
         if self._is_joined(index + 1):
             return part.role in _MODIFIERS or self._is_noun(part)
         if part.role == "metastatic" and _PARTS.isdisjoint(gap):
