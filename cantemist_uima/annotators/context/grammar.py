@@ -30,6 +30,8 @@ class Grammar:
     copula: Words
     plural_copula: Words
     degree: Words
+    participle_ending: Endings
+    quality: Words
     article: Words
     before_a_noun: Words
     finding_verb: Words

@@ -14,6 +14,7 @@ from cantemist_uima.annotators.context.cues import (
     COMPANION,
     DOUBTS,
     HISTORICAL,
+    KNOWN_FINDING,
     NEGATION,
     NEXT_TO,
     OWNER,
@@ -91,6 +92,8 @@ def _on_either_side(reading: Reading, hit: Hit, cue: range, rules: dict[str, Rul
     ahead = rules.get(BEFORE) or rules.get(ALONE)
     behind = rules.get(AFTER) or rules.get(NEXT_TO) or rules.get(ALONE)
     following = reading.word(hit.stop)
+    if ahead and ahead.category == NEGATION and _denies_its_subject(reading, hit):
+        yield Scope(ahead._replace(direction=NEXT_TO), cue, _backward(reading, hit.first, ahead))
     if ahead and _has_words_after(reading, hit):
         # In "linfoma descartado por biopsia", what follows the cue only says how or where.
         is_completed = (
@@ -103,6 +106,16 @@ def _on_either_side(reading: Reading, hit: Hit, cue: range, rules: dict[str, Rul
             yield Scope(ahead, cue, scope_from(reading, hit, ahead))
     elif rule := behind or (ahead if reading.word(hit.first - 1) == ":" else None):
         yield Scope(rule, cue, _backward(reading, hit.first, rule))
+
+
+def _denies_its_subject(reading: Reading, hit: Hit) -> bool:
+    """As in "carcinoma is not represented", but not "the carcinoma is not …" or "carcinoma is not encapsulated"."""
+    grammar, verb, predicate = reading.grammar, hit.first - 1, reading.word(hit.stop)
+    if hit.stop != hit.first + 1 or reading.word(verb) not in grammar.copula or verb not in reading.name_stops:
+        return False
+    start = max(at for at in reading.name_starts if at < verb)
+    is_known = any(reading.has(at, KNOWN_FINDING) for at in range(start - 2, start))
+    return predicate.endswith(grammar.participle_ending) and predicate not in grammar.quality and not is_known
 
 
 def _has_words_after(reading: Reading, hit: Hit) -> bool:
