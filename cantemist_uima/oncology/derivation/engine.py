@@ -36,12 +36,12 @@ def derive(
             found[axis.name] = best
     if behaviour == "2" and (in_situ := _in_situ(scheme, histology, edition, found.get("t"))):
         found["t"] = in_situ
-    for axis, value in (given or {}).items():
-        worked_out = found.pop(axis, None)
+    for name, value in (given or {}).items():
+        worked_out = found.pop(name, None)
         if value and worked_out and worked_out.value.startswith(value):
-            found[axis] = worked_out._replace(contradicts=())
+            found[name] = worked_out._replace(contradicts=())
         elif value:
-            found[axis] = Derived(value, f"{axis.upper()} as corrected", (), not worked_out or worked_out.pathological)
+            found[name] = Derived(value, f"{name.upper()} as corrected", (), not worked_out or worked_out.pathological)
     if stage := _stage(scheme, edition, found, {**clinical.facts, **pathological.facts}, clinical.stated.get("stage")):
         found["stage"] = stage
     # "N+" and "T3-4" can settle a stage, but are no categories.
