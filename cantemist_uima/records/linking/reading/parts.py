@@ -58,9 +58,17 @@ class Parts:
 
     def twin(self, item: Item) -> Item | None:
         """The problem that an item of the plan answers: its namesake in the last list before that is as long."""
-        lengths = {one.run: one.number for one in self.items}
-        earlier = (one for one in reversed(self.items) if one.run < item.run and one.number == item.number)
-        return next((one for one in earlier if lengths[one.run] == lengths[item.run]), None)
+        return self._twins.get(item)
+
+    @cached_property
+    def _twins(self) -> dict[Item, Item | None]:
+        lengths = {item.run: item.number for item in self.items}
+        last: dict[tuple[int, int], Item] = {}
+        twins = {}
+        for item in self.items:
+            key = lengths[item.run], item.number
+            twins[item], last[key] = last.get(key), item
+        return twins
 
     def site_beside(self, finding: Finding) -> Finding | None:
         """The nearest in its sentence."""
