@@ -113,7 +113,7 @@ def _denies_its_subject(reading: Reading, hit: Hit) -> bool:
     grammar, verb, predicate = reading.grammar, hit.first - 1, reading.word(hit.stop)
     if hit.stop != hit.first + 1 or reading.word(verb) not in grammar.copula or verb not in reading.name_stops:
         return False
-    start = max(at for at in reading.name_starts if at < verb)
+    start = max((at for at in reading.name_starts if at < verb), default=0)
     is_known = any(reading.has(at, KNOWN_FINDING) for at in range(start - 2, start))
     return predicate.endswith(grammar.participle_ending) and predicate not in grammar.quality and not is_known
 
