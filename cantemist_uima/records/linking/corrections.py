@@ -24,7 +24,8 @@ def apply_corrected_sites(clusters: list[Cluster], places: list[Place]) -> None:
 
 
 def is_corrected_primary(place: Place) -> bool:
-    return place.finding.is_correction and not place.finding.negated and place.link not in _SECONDARY_LINKS
+    is_denied = place.finding.negated or bool(place.name and place.name.finding.negated)
+    return place.finding.is_correction and not is_denied and place.link not in _SECONDARY_LINKS
 
 
 def _corrected_cluster(place: Place, clusters: list[Cluster]) -> Cluster | None:
