@@ -94,7 +94,9 @@ class SpreadFinder:
                 yield from self._at(place, name, words)
 
     def _at(self, place: Place, name: Name | None, words: Finding) -> _Statements:
-        if name or place.is_spread_itself:
+        # Under a report's title, before its conclusion, a cancer is the request's and not the specimen's.
+        is_requested = place.link is Link.HEADING and words.role is None and self._report.has_conclusion
+        if (name or place.is_spread_itself) and not is_requested:
             cluster = self._owners.spreading(words)
             if (
                 _is_distant(place, name, cluster)
@@ -188,7 +190,9 @@ def _is_distant(place: Place, name: Name | None, cluster: Cluster) -> bool:
 def _affirms_metastasis(place: Place, name: Name) -> bool:
     """Whether the words call what is there a metastasis. A relapse in nodes is one too."""
     if as_nodes(place.code):
-        return place.link in (Link.SPREAD, Link.RELAPSE) and (name.says_spread or name.code.behaviour == "6")
+        return place.link in (Link.SPREAD, Link.RELAPSE) and (
+            name.kind is Kind.CANCER or name.says_spread or name.code.behaviour == "6"
+        )
     return place.link is Link.SPREAD and (name.kind is Kind.CANCER or name.says_spread or place.is_spread_itself)
 
 

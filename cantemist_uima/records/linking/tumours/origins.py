@@ -13,7 +13,7 @@ from cantemist_uima.records.linking.reading.places import STATING, Link, Place
 
 #: Nodes, bones, marrow, serous membranes, soft tissue and the nervous system: a carcinoma there has spread.
 _NO_CARCINOMAS = ("C77", "C40", "C41", "C42", "C38", "C48.2", "C49", "C70", "C71", "C72")
-_SKIN, _LIVER, _BRAIN, _DIGESTIVE_TRACT = "C44", "C22", "C71", "C26"
+_SKIN, _LIVER, _DIGESTIVE_TRACT = "C44", "C22", "C26"
 _NODES, _SOFT_TISSUE = "C77", "C49"
 #: In the liver, these are far more often metastases.
 _SPREAD_TO_LIVER = ("8140", "8144", "8010")
@@ -39,7 +39,7 @@ def _can_arise(name: Name, place: Place) -> bool:
         return _heads_a_primary(name, site) and site_prior().is_plausible(histology, site)
     if implied_site(histology):
         return site_prior().is_plausible(histology, site)
-    return not site.startswith(_NO_CARCINOMAS) or (histology == "8000" and site.startswith(_BRAIN))
+    return not site.startswith(_NO_CARCINOMAS)
 
 
 def _heads_a_primary(name: Name, site: str) -> bool:
