@@ -1,17 +1,26 @@
 """`check`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from cantemist_uima.cli import options as opt
 from cantemist_uima.core.errors import CantemistError, NotTrainedError
 
 
-def check(pipeline: opt.PipelineName, model: opt.Model = None, settings: opt.Settings = None) -> None:
+def check(
+    pipeline: opt.PipelineName,
+    model: opt.Model = None,
+    settings: opt.Settings = None,
+    parameters: Annotated[bool, Option("--parameters", help="Also explain each step and its parameters.")] = False,
+) -> None:
     """Check a pipeline's YAML and show its steps as they run, without loading any model."""
     with opt.reported():
         from cantemist_uima.cli.tables import print_table
         from cantemist_uima.core.locations import code_list
         from cantemist_uima.pipeline.assembly import assemble, running_order, short_name
+        from cantemist_uima.pipeline.explaining import explain
         from cantemist_uima.pipeline.plan import Plan
         from cantemist_uima.pipeline.spec import parse_settings, read_spec
         from cantemist_uima.pipeline.stand_in import describe_stand_in, with_stand_in
@@ -43,4 +52,6 @@ def check(pipeline: opt.PipelineName, model: opt.Model = None, settings: opt.Set
             for step in running_order(assemble(spec))
         ]
         print_table(["step", "annotator", "reads", "writes"], rows)
+        for step in spec.steps if parameters else ():
+            print("", *explain(step), sep="\n")
         print(f"{spec.path} is valid.", *notes, sep="\n")

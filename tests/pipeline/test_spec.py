@@ -12,6 +12,12 @@ def test_every_shipped_pipeline_is_valid(file):
     assert "is valid" in cli("check", file.stem).stdout
 
 
+def test_check_explains_each_parameter():
+    printed = cli("check", "fast", "--parameters", "--set", "crf.c2=3").stdout
+    assert "\n  crf.c2 = 3.0 (fixed by training)\n      L2 penalty.\n" in printed
+    assert "crf.c2" not in cli("check", "fast").stdout
+
+
 @pytest.mark.parametrize(
     ("yaml", "message"),
     [
