@@ -39,6 +39,9 @@ def evaluate(
     ] = None,
     patient_column: PatientColumn = None,
     sheet: Sheet = None,
+    main_tumour: Annotated[
+        bool, Option("--main-tumour", help="Score only each patient's main tumour, and skip empty labels.")
+    ] = False,
 ) -> None:
     """Score mentions as the shared task does, or tumour records against a registry's. The options describe GOLD."""
     with opt.reported():
@@ -55,10 +58,14 @@ def evaluate(
         if is_record_table(predicted) or is_record_table(gold):
             if html or code_list:
                 raise CantemistError("--html and --code-list go with mentions, not with tumour records.")
+            if errors and main_tumour:
+                raise CantemistError("--main-tumour lists no errors. Leave it out to use --errors.")
             headings = _headings([*(columns or ()), *([f"patient={patient_column}"] if patient_column else [])])
-            report = _score_records(gold, predicted, read, headings)
+            report = _score_records(gold, predicted, read, headings, main_tumour)
             if not errors:
-                del report["errors"]
+                report.pop("errors", None)
+        elif main_tumour:
+            raise CantemistError("--main-tumour goes with tumour records, not with mentions.")
         elif is_coding_table(gold) or is_coding_table(predicted):
             if errors or html:
                 raise CantemistError("--errors and --html need spans, which a table of codes does not have.")
@@ -87,7 +94,10 @@ def _headings(assignments: list[str]) -> dict[str, str]:
     return {name.strip().lower(): heading for name, _, heading in (item.partition("=") for item in assignments)}
 
 
-def _score_records(gold: Path, predicted: Path, read: ReadOptions, headings: dict[str, str]) -> dict[str, Any]:
+def _score_records(
+    gold: Path, predicted: Path, read: ReadOptions, headings: dict[str, str], main_tumour: bool
+) -> dict[str, Any]:
+    from cantemist_uima.evaluation.main_tumours import score_main_tumours
     from cantemist_uima.evaluation.record_columns import Columns
     from cantemist_uima.evaluation.record_tables import is_record_table, read_table
     from cantemist_uima.evaluation.records import score_records
@@ -99,7 +109,8 @@ def _score_records(gold: Path, predicted: Path, read: ReadOptions, headings: dic
             raise CantemistError(f"{path}: {cause}.")
     schema = schema_of()
     records = read_table(predicted, ReadOptions(), Columns(schema, {}))
-    return score_records(read_table(gold, read, Columns(schema, headings, records.columns)), records, schema)
+    labels = read_table(gold, read, Columns(schema, headings, records.columns))
+    return score_main_tumours(labels, records) if main_tumour else score_records(labels, records, schema)
 
 
 def _print_records(report: dict[str, Any]) -> None:
@@ -110,7 +121,7 @@ def _print_records(report: dict[str, Any]) -> None:
         print()
     rows = [[name, one["right"], one["of"], f"{one['share']:.3f}"] for name, one in report["records"].items()]
     print_table([f"{report['patients']} patients", "right", "of", "share"], rows)
-    if stated := report["stated"]:
+    if stated := report.get("stated"):
         print()
         rows = [[name, one["gold"], one["predicted"], f"{one['f1']:.3f}"] for name, one in stated.items()]
         print_table(["stated values", "gold", "predicted", "F1"], rows)
@@ -119,7 +130,7 @@ def _print_records(report: dict[str, Any]) -> None:
         total = review["all"]["of"]
         rows = [[name, one["of"], f"{one['of'] / total:.3f}", f"{one['share']:.3f}"] for name, one in review.items()]
         print_table(["review", "records", "share", "core right"], rows)
-    if values := report["values"]:
+    if values := report.get("values"):
         print()
         rows = [[name, one["right"], one["of"], f"{one['share']:.3f}"] for name, one in sorted(values.items())]
         print_table(["given values", "right", "of", "share"], rows)

@@ -10,7 +10,7 @@ from cantemist_uima.fields.base.spellings import letters, spells
 from cantemist_uima.formats.inputs.cells import cell_text
 
 #: They are read, though they are no values to score.
-_ABOUT_THE_RECORD = ("patient", "reportable", "review", "review_fields")
+_ABOUT_THE_RECORD = ("patient", "main", "reportable", "review", "review_fields")
 _NOT_SCORED = ("case", "status")
 
 

@@ -10,13 +10,13 @@ from cantemist_uima.evaluation.record_columns import is_scored
 from cantemist_uima.evaluation.record_tables import Entry, Table
 from cantemist_uima.fields import ListOf, Schema
 
-_CORE = ("site", "histology", "behaviour")
+CORE = ("site", "histology", "behaviour")
 #: These are scored as a share of the tumours. Many tumours lack the others, so those get an F1 over stated values.
-_SHARES = (*_CORE, "distant_metastasis")
+_SHARES = (*CORE, "distant_metastasis")
 
 
 @dataclass
-class _Tally:
+class Tally:
     right: Counter[str] = field(default_factory=Counter)
     total: Counter[str] = field(default_factory=Counter)
 
@@ -34,7 +34,7 @@ class _Tally:
 def score_records(gold: Table, predicted: Table, schema: Schema) -> dict[str, Any]:
     """Each of the registry's tumours is compared with the patient's record that fits it best."""
     scorer = _Scorer(schema, gold.columns & predicted.columns)
-    patients = _patients(gold, predicted)
+    patients = scored_patients(gold, predicted)
     for patient, wanted in patients.items():
         scorer.add_patient(patient, wanted, predicted.patients[patient])
     stated = {
@@ -59,7 +59,7 @@ def score_records(gold: Table, predicted: Table, schema: Schema) -> dict[str, An
     }
 
 
-def _patients(gold: Table, predicted: Table) -> dict[str, list[Entry]]:
+def scored_patients(gold: Table, predicted: Table) -> dict[str, list[Entry]]:
     """The registry's tumours for each patient who is scored."""
     bare = Counter(_as_number(patient) for patient in predicted.patients)
     names = {_as_number(patient): patient for patient in predicted.patients if bare[_as_number(patient)] == 1}
@@ -90,12 +90,12 @@ def _as_number(patient: str) -> str:
     return patient.lstrip("0").removesuffix(".0")
 
 
-def _fits(wanted: Entry, got: Entry | None) -> dict[str, bool]:
+def core_fits(wanted: Entry, got: Entry | None) -> dict[str, bool]:
     """For each value that the registry gives, whether the record has it."""
     values = got.values if got else {}
     fits = {
         name: any(one in wanted.values[name] for one in values.get(name, ()))
-        for name in _CORE
+        for name in CORE
         if wanted.values.get(name)
     }
     if sites := wanted.values.get("site"):
@@ -107,7 +107,7 @@ def _fits(wanted: Entry, got: Entry | None) -> dict[str, bool]:
 
 
 def _likeness(wanted: Entry, got: Entry) -> tuple[object, ...]:
-    fits = _fits(wanted, got)
+    fits = core_fits(wanted, got)
     return fits.get("site", False), sum(fits.values()), wanted.values.get("laterality") == got.values.get("laterality")
 
 
@@ -133,7 +133,7 @@ class _Scorer:
         self.figures |= {
             column: column for column in sorted(columns) if column not in schema and column != "review_fields"
         }
-        self.records, self.review, self.values = _Tally(), _Tally(), _Tally()
+        self.records, self.review, self.values = Tally(), Tally(), Tally()
         self.wanted, self.given, self.agreed = Counter[str](), Counter[str](), Counter[str]()
         self.errors: list[dict[str, str | None]] = []
 
@@ -142,8 +142,8 @@ class _Scorer:
         if wanted:
             self.records.add("tumour_count", len(wanted) == len(got))
         for one, other in _paired(wanted, got):
-            fits = _fits(one, other) if one else {}
-            is_right = bool(one and other) and all(fits.get(name, True) for name in _CORE)
+            fits = core_fits(one, other) if one else {}
+            is_right = bool(one and other) and all(fits.get(name, True) for name in CORE)
             for name, holds in (fits | {"core": is_right} if one else {}).items():
                 self.records.add(name, holds)
             for reason in ("all", *(other.review or ["unflagged"])) if other else ():
@@ -156,7 +156,7 @@ class _Scorer:
 
     def _compare(self, patient: str, wanted: Entry, got: Entry, fits: dict[str, bool]) -> None:
         wrong = [
-            name for name in _CORE if not fits.get(name, True) or (name == "site" and not fits.get("subsite", True))
+            name for name in CORE if not fits.get(name, True) or (name == "site" and not fits.get("subsite", True))
         ]
         for column in self._labelled(wanted):
             in_gold, given, agreed = self._counts(column, wanted, got)

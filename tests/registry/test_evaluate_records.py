@@ -158,3 +158,36 @@ def test_a_bad_table_is_refused_with_its_cause(content, message):
 )
 def test_values_as_registrars_write_them(column, cell, value):
     assert "".join(Columns(schema_of(), {}).values(column, cell)) == value
+
+
+def test_the_main_tumour_is_scored_on_the_labels_that_are_known():
+    def table(name, *rows):
+        return write(Path(name), "".join(json.dumps(row) + "\n" for row in rows))
+
+    lung, breast = {"site": "C34.9", "histology": "8140"}, {"site": "C50.4", "histology": "8500"}
+    labels = table(
+        "labels.jsonl",
+        {"patient": "1", **lung, "t": "2b", "stage": "IIA", "grade": None},
+        {"patient": "2", **breast, "laterality": "left"},
+        {"patient": "3", **breast, "t": "1c"},
+    )
+    records = table(
+        "records.jsonl",
+        {"patient": "1", "main": True, **lung, "site": "C34.1", "derived_t": "2a", "stage": "IIIA", "grade": "2"},
+        {"patient": "2", "main": False, **breast, "laterality": "left"},
+        {"patient": "2", "main": True, **lung, "review": "a possible second primary"},
+        {"patient": "3", "reportable": False},
+    )
+    scores = json.loads(cli("evaluate", labels, records, "--main-tumour", "--json").stdout)
+    assert {name: (one["right"], one["of"]) for name, one in (scores["records"] | scores["review"]).items()} == {
+        "cases_found": (2, 3),
+        "site": (1, 3),
+        "subsite": (0, 2),
+        "histology": (1, 3),
+        "core": (1, 3),
+        "laterality": (0, 1),
+        "main_t": (1, 2),
+        "main_stage": (0, 1),
+        "all": (1, 3),
+        "unflagged": (1, 1),
+    }
