@@ -1,67 +1,54 @@
-"""Writes the generated tables of the manual. Run it after changing a parameter or a type."""
+"""Writes the generated parts of the manual. Run it after changing a field or adding an annotator."""
 
-import ast
-import inspect
-import json
-from itertools import pairwise
 from pathlib import Path
 
-from cantemist_uima import Params
-from cantemist_uima.core.typesystem import MENTION, own_typesystem
-from cantemist_uima.fields import schema_of
-from cantemist_uima.pipeline.registry import BUILT_IN, annotator_class
+from cantemist_uima.fields import Choice, ListOf, schema_of
+from cantemist_uima.pipeline.built_in import BUILT_IN
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARKER = "<!-- The rest is written by tests/reference.py. -->\n"
 
 
-def field_docstrings(params_class):
-    """The string that follows each field in the source of the class, or of a class that it extends."""
-    found = {}
-    for base in reversed(params_class.__mro__):
-        if issubclass(base, Params):
-            for field, following in pairwise(ast.parse(inspect.getsource(base)).body[0].body):
-                if isinstance(field, ast.AnnAssign) and isinstance(following, ast.Expr):
-                    found[field.target.id] = following.value.value
-    return found
+def listed(names):
+    return ", ".join(f"`{name}`" for name in names)
 
 
-def annotators():
-    for name in BUILT_IN:
-        kind = annotator_class(name)
-        yield from ("", f"## `{name}`", "", inspect.getdoc(kind))
-        if fields := kind.params_class.model_fields:
-            yield from ("", "| Parameter | Default | Meaning |", "|---|---|---|")
-        for key, field in fields.items():
-            default = "required" if field.is_required() else f"`{json.dumps(field.default)}`"
-            meaning = " ".join(field_docstrings(kind.params_class)[key].split())
-            yield f"| `{key}`{' †' * (key in kind.fixed_by_training)} | {default} | {meaning} |"
-
-
-def types():
-    for declared in sorted(own_typesystem().get_types(), key=lambda item: (item.name != MENTION, item.name)):
-        if declared.name.startswith("cantemist."):
-            yield from (
-                "",
-                f"## `{declared.name}`",
-                "",
-                declared.description,
-                "",
-                "| Feature | Type | Meaning |",
-                "|---|---|---|",
-            )
-            yield from (f"| `{f.name}` | {f.rangeType.short_name} | {f.description} |" for f in declared.features)
+def meaning(field):
+    """With the allowed values, unless the sentence names them all."""
+    kind, sentence = field.kind.item if isinstance(field.kind, ListOf) else field.kind, field.meaning.en
+    if isinstance(kind, Choice) and not all(value in sentence.lower() for value in kind.values):
+        return f"{sentence} {'One of' if kind is field.kind else 'A list of'} {listed(kind.values)}."
+    return sentence
 
 
 def columns():
-    yield from ("", "| Column | In Spanish | Meaning | Values |", "|---|---|---|---|")
+    yield from ("", "| Column | Name | In Spanish | Meaning |", "|---|---|---|---|")
     for field in schema_of().columns:
-        values = "" if field.read_only else field.kind.expected.en
-        yield f"| `{field.column}` | {field.heading.text('es')} | {field.meaning.en} | {values} |"
+        yield f"| `{field.column}` | {field.heading.en} | {field.heading.text('es')} | {meaning(field)} |"
+
+
+def standards():
+    schema = schema_of()
+    canreg5, omop, mcode = ([field.column for field in schema.not_held(name)] for name in ("canreg5", "omop", "mcode"))
+    nowhere = [column for column in canreg5 if column in omop and column in mcode]
+    variables = [
+        f"`{field.column}` as {place.place}"
+        for field in schema.columns
+        for place in field.standards
+        if place.standard == "canreg5" and place.place
+    ]
+    yield f"\n- No standard holds {listed(nowhere)}."
+    yield f"- CanReg5 holds only {', '.join(variables)}."
+    for name, lacking in {"OMOP": omop, "mCODE": mcode}.items():
+        yield f"- {name} holds all the rest but {listed(column for column in lacking if column not in nowhere)}."
+
+
+def annotators():
+    yield f"\n{listed(BUILT_IN)}."
 
 
 def pages():
-    for name, lines in {"annotators.md": annotators(), "type-system.md": types()}.items():
+    for name, lines in {"columns.md": columns(), "standards.md": standards(), "pipelines.md": annotators()}.items():
         yield DOCS / name, (DOCS / name).read_text("utf-8").partition(MARKER)[0] + MARKER + "\n".join(lines) + "\n"
 
 

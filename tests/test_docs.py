@@ -13,6 +13,8 @@ from support import ROOT, cli, write
 from cantemist_uima.cli.app import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+#: As `wc -w` counts them. To add to a full manual, cut something that matters less.
+WORD_LIMIT = 12_400
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -28,9 +30,15 @@ def steady(output):
     return re.sub(r" in [\d.]+ s| [01]\.\d\d(?=  )", "", output).splitlines()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @each_page
 def test_examples(page, monkeypatch, capsys):
-    shutil.copytree(ROOT / "docs/examples", "docs/examples")
+    for examples in ("docs/examples", "pipelines/examples"):
+        shutil.copytree(ROOT / examples, examples)
     monkeypatch.syspath_prepend(Path.cwd())
     names = {}
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE):
@@ -50,8 +58,19 @@ def test_examples(page, monkeypatch, capsys):
 
 @each_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_links_to_every_page_and_picture():
+    readme = PAGES[0].read_text("utf-8")
+    assert [file.name for file in (ROOT / "docs").glob("*.*") if f"(docs/{file.name}" not in readme] == []
+
+
+def test_the_manual_is_short():
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= WORD_LIMIT
 
 
 def test_the_generated_tables_are_current():

@@ -1,15 +1,16 @@
-"""Annotators in a file beside the YAML. The files are those of the manual's tutorial."""
+"""Annotators in a file beside the YAML."""
 
 import json
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from cassis import load_cas_from_xmi, load_typesystem
-from support import ROOT, cli, read_all, write, write_corpus
+from support import cli, read_all, write, write_corpus
 
 from cantemist_uima import CantemistError, Pipeline, mentions
 from cantemist_uima.pipeline.spec import read_spec
@@ -18,15 +19,13 @@ SIZE = "org.example.TumourSize"
 
 
 @pytest.fixture(autouse=True)
-def tutorial():
-    page = (ROOT / "docs/writing-an-annotator.md").read_text("utf-8")
-    for name, content in re.findall(r"^```\w+\n# (\w+\.(?:py|yaml))\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
-        write(Path("conf", name), content)
+def plugins():
+    shutil.copytree(Path(__file__).with_name("plugins"), "conf")
     for number in range(20):
         write(Path(f"notes/{number}.txt"), f"Melanoma de {number} mm, con Ki-67 del {number + 40}%.\n")
 
 
-def test_the_tutorials_values_reach_a_table_xmi_and_the_report_with_two_workers():
+def test_a_plugins_values_reach_a_table_xmi_and_the_report_with_two_workers():
     assert len(Path("conf/ki67.yaml").read_text("utf-8").splitlines()) == 3
     cli("run", "conf/ki67.yaml", "notes", "-o", "out.jsonl", "--workers", "2")
     rows = map(json.loads, Path("out.jsonl").read_text("utf-8").splitlines())
@@ -96,7 +95,7 @@ def test_a_fault_in_a_plugin_is_named(annotator, source, message):
         ("cas, self.name,", "cas, 'Index',", "under another name"),
         ("value=match[1]", "match[1]", "Name the others: code=, value="),
         ('"cantemist.type.Candidate"', '"Candidate"', "Did you mean 'cantemist.type.Candidate'?"),
-        ('writes = ["cantemist.type.Candidate"]', "", "wrote candidates. Declare that"),
+        ('writes = ("cantemist.type.Candidate",)', "", "wrote candidates. Declare that"),
     ],
 )
 def test_a_slip_that_would_lose_the_findings_is_named(right, wrong, message):

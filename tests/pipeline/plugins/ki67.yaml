@@ -1,0 +1,3 @@
+extends: default
+steps:
+  - {name: ki67, annotator: "ki67.py:Ki67"}

@@ -1,0 +1,2 @@
+extends: fast
+steps: ["sizes.py:Sizes"]
