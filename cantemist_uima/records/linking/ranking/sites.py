@@ -92,7 +92,8 @@ class SiteRanker:
         if implied not in counts:
             # "Bone" is no rival of the femur.
             implied = next((site for site in counts if site_group(site) == site_group(implied)), implied)
-        is_secondary, result = self._is_only_secondary(histology), {}
+        # A tumour that is said to be of unknown origin is a metastasis wherever it is found.
+        is_secondary, result = UNKNOWN in counts or self._is_only_secondary(histology), {}
         for site in dict.fromkeys(filter(None, (UNKNOWN, implied, *sorted(self._hinted), *counts))):
             features = result[site] = {name: math.log2(1 + count) for name, count in counts.get(site, {}).items()}
             if site == UNKNOWN:
