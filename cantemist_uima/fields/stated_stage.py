@@ -72,13 +72,16 @@ def _classifications(case: Case) -> list[Observation]:
 
 
 def _categories(case: Case) -> dict[str, list[tuple[tuple[bool, ...], Category, Observation]]]:
+    stated = [(one.value, one) for one in _classifications(case)]
+    with_y = {(one.order, one.sentence) for text, one in stated if text.startswith("y")}
+
     def is_later(finding: Observation) -> bool:
-        """Many write pT for ypT."""
+        """Many write pT for ypT, or leave the y off the N."""
         course = timeline(case)
-        is_treated = course.is_after_therapy and "p" in finding.value and not course.is_before_therapy(place(finding))
+        is_treated = course.is_after_therapy and not course.is_before_therapy(place(finding))
+        is_treated = "p" in finding.value and (is_treated or (finding.order, finding.sentence) in with_y)
         return not finding.is_correction and (is_treated or place(finding) > course.relapse)
 
-    stated = [(one.value, one) for one in _classifications(case)]
     ranked = ranked_categories(stated, is_later) if len(stated) > 1 else ranked_categories(stated)
     return {axis: sorted(own, key=lambda entry: not entry[2].is_correction) for axis, own in ranked.items()}
 

@@ -44,6 +44,7 @@ PATIENTS = [
         [BREAST + " Es un cT2 cN1.", "Recibe quimioterapia neoadyuvante.", "Mastectomía izquierda: pT1a pN0."],
         {"C50": "cT2 cN1"},
     ),
+    ([LUNG + " T2a N2.", "Lobectomía: ypT1a (15 mm, con márgenes libres) y pN0."], {"C34": "T2a N2"}),
     # Numbered problems.
     (
         [

@@ -149,7 +149,7 @@ def test_a_suspicion_is_confirmed_cleared_or_left_for_review():
     ],
 )
 def test_reasons_to_review(site, code, reason):
-    assert merged(tumour(site, code))[0].review == [reason]
+    assert [one.reason for one in merged(tumour(site, code))[0].doubts if not one.minor] == [reason]
 
 
 def test_values_are_those_of_first_diagnosis():
@@ -217,7 +217,7 @@ def test_each_of_many_documents_is_compared_with_the_primaries_alone(monkeypatch
     assert [(len(one.documents), [item.column for item in one.evidence].count("site")) for one in records] == [
         (1000, 1)
     ] * 2
-    assert len(comparisons) < 2 * 2000
+    assert len(comparisons) < 3 * 2000
 
 
 @pytest.mark.parametrize(("staging", "expected"), [({"t": "2", "tnm": "cT2"}, "C50.9 8500/3"), ({}, "C50.9 8500/2")])

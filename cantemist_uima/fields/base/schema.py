@@ -12,6 +12,7 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.fields.base.declarations import declared_field, stored_declarations
 from cantemist_uima.fields.base.field import Check, Field, Layer
 from cantemist_uima.fields.base.kinds import Choice
+from cantemist_uima.fields.base.label import Label
 from cantemist_uima.fields.base.reasons import Doubt
 from cantemist_uima.lang.wording import Wording, wording
 from cantemist_uima.oncology.tumour import Reason
@@ -37,6 +38,7 @@ _LAYOUT = (
 _TOPICS = {column: topic for topic, columns in _LAYOUT for column in columns.split()}
 #: The wording of these does not say which column is in doubt.
 _ABOUT_ANY_COLUMN = (Reason.CONFLICT, Reason.UNCLEAR_OWNER, Reason.FAILED)
+_NO_VALUE = Label("none", "ninguno")
 #: A registry file adds these.
 _RESERVED = ("case", "status")
 
@@ -123,7 +125,8 @@ class Schema:
         if not (doubt.columns and self.shows(doubt.columns[0])):
             return ""
         field = self[doubt.columns[0]]
-        values = " / ".join(field.show(value, language) for value in doubt.values) if len(doubt.values) > 1 else ""
+        shown = [field.show(value, language) or _NO_VALUE.text(language) for value in doubt.values]
+        values = " / ".join(shown) if len(shown) > 1 else ""
         heading = field.heading.text(language) if doubt.reason in _ABOUT_ANY_COLUMN else ""
         return f"{heading} {values}".strip()
 
