@@ -110,6 +110,8 @@ def _ends_at(reading: Reading, index: int, hit: Hit, rule: Rule, has_content: bo
     takes_and = ALTERNATIVES in hit.groups or (is_denial and not is_bare and not is_subject)
     if word == "," and DIFFERENTIAL in hit.groups:
         return _starts_clause(reading, index + 1) and index + 2 not in reading.name_starts
+    if word == "," and reading.word(index + 1) in grammar.including:
+        return False
     if word == ",":
         # "Efectos adversos: A, B, C." needs no conjunction to be a list.
         is_announced = ALTERNATIVES in hit.groups and ":" in reading.words[hit.stop - 1 : hit.stop + 1]

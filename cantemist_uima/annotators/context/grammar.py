@@ -30,6 +30,7 @@ class Grammar:
     copula: Words
     plural_copula: Words
     degree: Words
+    including: Words
     participle_ending: Endings
     quality: Words
     article: Words
