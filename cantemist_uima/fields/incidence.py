@@ -1,5 +1,7 @@
 """The incidence date: that of the first malignant histology or cytology, or else of the diagnosis."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -59,9 +61,23 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
 def _in_other_document(case: Case, day: str | None, known: Observation | None) -> Observation | None:
     """The surgeon's or the endoscopist's own note dates the specimen."""
     wait = _TO_RECEIPT if known and event_of(known) == "receipt" else _TO_REPORT
-    taken = (one for order in range(len(case.documents)) for one in story(case).dates(order, "specimen", "operation"))
-    fitting = [one for one in taken if day and len(one.value) == len(day) and 0 <= days_between(one.value, day) <= wait]
-    return max(fitting, key=lambda one: one.value, default=None)
+    if not day:
+        return None
+    taken = case.shared(_specimen_dates)[len(day)]
+    earlier = bisect_right(taken, day, key=lambda one: one.value)
+    return taken[earlier - 1] if earlier and days_between(taken[earlier - 1].value, day) <= wait else None
+
+
+def _specimen_dates(case: Case) -> dict[int, list[Observation]]:
+    """Days, months and years apart, by their length. Each is in order, with the first mention of each date."""
+    first: dict[str, Observation] = {}
+    for order in range(len(case.documents)):
+        for one in story(case).dates(order, "specimen", "operation"):
+            first.setdefault(one.value, one)
+    by_length = defaultdict(list)
+    for value in sorted(first):
+        by_length[len(value)].append(first[value])
+    return by_length
 
 
 def _of_note(case: Case, proof: Proof) -> _Candidate | None:

@@ -7,6 +7,7 @@ more often an MRI sequence or a vertebra: `lang.tnm.find_tnm` has the words that
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from cantemist_uima.core.text import COMBINING, folded
 from cantemist_uima.oncology.tnm_spellings import respelt
@@ -133,6 +134,7 @@ def distant_metastasis(text: str) -> str | None:
     return stated[-1] if stated else None
 
 
+@lru_cache(maxsize=4096)
 def is_stage(text: str) -> bool:
     """Whether a mention is a classification alone, such as "pT2N0M0", with no tumour named."""
     found = parse_tnm(text)

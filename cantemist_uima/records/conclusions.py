@@ -8,7 +8,7 @@ from cassis import Cas
 from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.labels import SITE
 from cantemist_uima.core.mentions import mentions
-from cantemist_uima.fields import RecordOptions, Schema, Summary, schema_in
+from cantemist_uima.fields import Observation, RecordOptions, Schema, Summary, schema_in
 from cantemist_uima.lang.identification import unread_language
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.diagnosis import main_diagnosis
@@ -55,7 +55,7 @@ class Conclusions:
             self._name,
             facts.date,
             list(linked.tumours.values()),
-            [one._replace(tumour=one.tumour and places.get(one.tumour)) for one in linked.observations],
+            [_owned_by(one, one.tumour and places.get(one.tumour)) for one in linked.observations],
             **linked.about,
             sex=facts.sex,
             birth_date=facts.birth_date,
@@ -81,6 +81,10 @@ class Conclusions:
     @cached_property
     def _linked(self) -> Linked:
         return linked_tumours(self._cas)
+
+
+def _owned_by(finding: Observation, tumour: int | None) -> Observation:
+    return finding if finding.tumour == tumour else finding._replace(tumour=tumour)
 
 
 def document_summary(cas: Cas, name: str) -> dict[str, Any]:

@@ -18,6 +18,8 @@ MARK = "mark"
 RELATIVE = "relative"
 #: In words: the subject of a sentence stands among its first.
 _OPENING = 3
+#: In characters. Several rules take time by the square of a sentence's length.
+_LONGEST_SENTENCE = 3000
 #: In letters: no word that is known by its ending is so short.
 _SHORT = 7
 
@@ -58,8 +60,20 @@ def sentences_of(document: PlainText) -> list[Sentence]:
     """They are split into words once for all the annotators."""
     if document not in _sentences:
         text = without_unticked(document)
-        _sentences[document] = [Sentence(text, *offsets) for offsets in document.sentences]
+        _sentences[document] = [
+            Sentence(text, *piece) for offsets in document.sentences for piece in _pieces(text, *offsets)
+        ]
     return _sentences[document]
+
+
+def _pieces(text: str, begin: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence that is too long is cut between words."""
+    while end - begin > _LONGEST_SENTENCE:
+        most = begin + _LONGEST_SENTENCE
+        cut = text.rfind(" ", begin, most) + 1 or most
+        yield begin, cut
+        begin = cut
+    yield begin, end
 
 
 class Lexicon:

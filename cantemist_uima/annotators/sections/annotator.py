@@ -11,7 +11,7 @@ from cantemist_uima.annotators.sections.outline import outline
 from cantemist_uima.annotators.sections.specimens import specimens
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add, remove_all
-from cantemist_uima.core.mentions import mentions, update_mention
+from cantemist_uima.core.mentions import update_mention
 from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import MENTION, SECTION, SPECIMEN
 from cantemist_uima.lang.language import get_language, language_of
@@ -47,7 +47,7 @@ class SectionAnnotator(Annotator[SectionParams]):
                 for part in parts:
                     add(cas, type_name, begin=part.begin, end=part.end, name=part.name)
             begins = [section.begin for section in sections]
-            for mention in mentions(cas):
+            for mention in cas.select(MENTION):
                 index = bisect_right(begins, mention.begin) - 1
                 is_inside = index >= 0 and mention.begin < sections[index].end
                 update_mention(mention, section=sections[index].name if is_inside else None)

@@ -63,7 +63,8 @@ class Observation(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         defaults = self._field_defaults
-        return {name: one for name, one in self._asdict().items() if name not in defaults or one != defaults[name]}
+        pairs = zip(self._fields, self, strict=True)
+        return {name: one for name, one in pairs if name not in defaults or one != defaults[name]}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], **more: Any) -> "Observation":

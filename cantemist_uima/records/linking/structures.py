@@ -76,7 +76,10 @@ def store_tumours(cas: Cas) -> None:
     remove_all(cas, [item for name in (TUMOUR, VALUE, EVIDENCE, LINKING) for item in cas.select(name)])
     for number, tumour in corrected.items():
         write_tumour(cas, schema, number, tumour)
-    findings = {"observations": [one._replace(words="").to_json() for one in fresh.observations], **fresh.about}
+    observations = [one.to_json() for one in fresh.observations]
+    for one in observations:
+        one.pop("words", None)
+    findings = {"observations": observations, **fresh.about}
     linked = [snapshot(schema, tumour) for tumour in fresh.tumours.values()]
     add(cas, LINKING, stamp=_mentions_stamp(cas), linked=json.dumps(linked), findings=json.dumps(findings))
 
@@ -108,7 +111,7 @@ def _link(cas: Cas) -> Linked:
 def _add_other_values(cas: Cas, linked: Linked) -> None:
     """Gives each tumour what this document says in the columns that the linker does not know, such as a size."""
     schema, date = schema_in(cas), facts_of(cas).date
-    found = [one._replace(date=date) for one in linked.observations]
+    found = [one._replace(date=date) for one in linked.observations] if date else linked.observations
     document = Summary("", date, list(linked.tumours.values()), found, **linked.about)
     for number, tumour in linked.tumours.items():
         own = [one for one in found if one.tumour == number]

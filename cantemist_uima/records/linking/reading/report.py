@@ -139,6 +139,11 @@ class Report:
         return frozenset().union(*[word.groups for word in near if word.groups])
 
     @cached_property
+    def operations(self) -> list[Finding]:
+        """The affirmed sites that an operation names, in text order."""
+        return [site for site in self.layers[SITE] if site.is_procedure and site.affirmed]
+
+    @cached_property
     def rankers(self) -> Rankers:
         """Learnt weights only serve the kind of document that they were learnt from."""
         learnt = self.language.get(learnt_rankers)

@@ -1,6 +1,7 @@
 """Whether a pathologist made a diagnosis in a resection or in a biopsy."""
 
-from cantemist_uima.core.labels import SITE
+from bisect import bisect_left
+
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.records.linking.reading.cues import Cue
@@ -12,10 +13,12 @@ BEFORE_THE_SPECIMEN = (Role.QUESTION, Role.HISTORY, Role.PROVISIONAL)
 
 def is_in_resection(report: Report, diagnosis: Finding) -> bool:
     """By the last operation or biopsy before it in its sentence, or else by the specimen of its report."""
-    operations = [site for site in report.layers[SITE] if site.is_procedure and site.affirmed]
+    operations = report.operations
     words = report.words(diagnosis, diagnosis.begin - tuning.CUE_REACH, diagnosis.begin)
     marks = [(word.begin, Cue.RESECTION in word.groups) for word in words if word.groups & {Cue.BIOPSY, Cue.RESECTION}]
-    marks += [(site.begin, True) for site in operations if diagnosis.sentence[0] <= site.begin < diagnosis.begin]
+    earlier = bisect_left(operations, diagnosis.begin, key=lambda site: site.begin)
+    if earlier and operations[earlier - 1].begin >= diagnosis.sentence[0]:
+        marks.append((operations[earlier - 1].begin, True))
     if marks:
         return max(marks)[1]
     current = (site for site in operations if not site.historical and site.role not in BEFORE_THE_SPECIMEN)
