@@ -57,7 +57,12 @@ _USUAL = {
     "9823 9827": "C42.1 C77",
     "9590-9729 9735-9738": "C77.9",
 }
-_ALSO_COMMON = {"8051 8070-8076 8083": "C44", "9064-9101": "C38 C56 C62", "8240 8246 8249": "C16 C17 C18 C25 C34"}
+_ALSO_COMMON = {
+    "8051 8070-8076 8083": "C44",
+    "9064-9101": "C38 C56 C62",
+    "8240 8246 8249": "C16 C17 C18 C25 C34",
+    "9364": "C40 C41",
+}
 #: The share of a histology's tumours that a site is given where the frequencies give it less.
 _IMPLIED_SHARE, _COMMON_SHARE, _RARE_SHARE = 0.5, 0.05, 0.0003
 
