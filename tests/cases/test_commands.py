@@ -37,6 +37,12 @@ def test_two_months_an_edit_and_the_final_export():
     assert list(lines("all.jsonl")[0])[-5:] == [*own, "nhc"]
 
 
+def test_adding_names_a_fault_in_spanish():
+    Path("notas.csv").write_text("id,informe final\n1,Melanoma.\n", "utf-8")
+    added = cli("cases", "add", "r.db", "notas.csv", "--language", "es", "--workers", "1", status=1)
+    assert "no tiene la columna" in added.output
+
+
 def test_erasing_asks_first(registry):
     add(registry, ("a", "7", "2024-01-10", BREAST))
     cli("cases", "erase", registry.path, "7", input="n\n", status=1)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from cantemist_uima.cli import options as opt
-from cantemist_uima.cli.cases.opening import Pipeline, RegistryFile, opened, verify
+from cantemist_uima.cli.cases.opening import Language, Pipeline, RegistryFile, opened, verify
 from cantemist_uima.cli.engines import Engines
 from cantemist_uima.cli.groups import with_option_groups
 from cantemist_uima.cli.reading import Reading
@@ -35,6 +35,7 @@ def add(
     model: opt.Model = None,
     settings: opt.Settings = None,
     tnm_edition: TnmEdition = None,
+    language: Language = "en",
     quiet: opt.Quiet = False,
     reading: Reading,
     engines: Engines,
@@ -42,7 +43,8 @@ def add(
     """Add new and amended documents, and bring their patients' cases up to date. Creates the file."""
     use_one_blas_thread()
     started = time.monotonic()
-    with opt.reported(quiet):
+    with opt.reported(quiet, language):
+        opt.one_of("--language", language, ("en", "es"))
         with loading():
             from cantemist_uima.cases.adding import add_documents
             from cantemist_uima.execution.destination import Destination
