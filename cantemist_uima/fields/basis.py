@@ -7,7 +7,7 @@ from cantemist_uima.fields import CanReg5, Case, Choice, Doubt, Field, Label, Ob
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import CYTOLOGY, METHOD_LAYER, OF_METASTASIS, OF_PRIMARY, proofs
 from cantemist_uima.fields.course.story import holds, story
-from cantemist_uima.fields.course.therapy import operations_on_primary
+from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.oncology.checks import needs_microscopy
 from cantemist_uima.oncology.ranges import in_ranges
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
@@ -71,7 +71,13 @@ def _basis(case: Case) -> Result | None:
 
 
 def _was_not_sampled(case: Case) -> bool:
-    return all(one.uncertain for one in _typed(case, story(case).names))
+    """The type is only suspected, or is a radiologist's word on a tumour that nobody has treated."""
+    scans = [] if given(case) else [one for one in case.patient_observations(SETTING) if one.value == "imaging"]
+    return all(
+        name.uncertain
+        or (not name.historical and any(one.order == name.order and one.begin < name.begin for one in scans))
+        for name in _typed(case, story(case).names)
+    )
 
 
 def _typed(case: Case, names: list[Observation]) -> list[Observation]:

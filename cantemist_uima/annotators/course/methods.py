@@ -10,7 +10,7 @@ from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_METHOD, _NO_RESULT = "method", "no result"
+_METHOD, _NO_RESULT, _NEEDLE = "method", "no result", "needle"
 
 
 def _lexicon(language: Language) -> Lexicon:
@@ -25,15 +25,19 @@ class MethodAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        zones = Zones(document)
+        zones, has_biopsy = Zones(document), False
         for sentence, terms in document.language.get(_lexicon).read(document):
             found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence)), set[str]()
+            has_biopsy |= any(term.value == "histology" for term in found)
             for place, term in enumerate(terms):
-                is_repeated = term.value in marked or (term.value == "pathology" and marked)
+                value = "cytology" if term.value == _NEEDLE else term.value
+                is_repeated = (
+                    value in marked or (value == "pathology" and marked) or (term.value == _NEEDLE and has_biopsy)
+                )
                 if term in found and found[term] in (DONE, DECIDED, None) and not is_repeated:
                     code = "inconclusive" if _is_inconclusive(terms, place) else None
-                    marked |= set() if code else {term.value}
-                    yield Span(*sentence.offsets(term), METHOD, code=code, value=term.value)
+                    marked |= set() if code else {value}
+                    yield Span(*sentence.offsets(term), METHOD, code=code, value=value)
 
 
 def _is_inconclusive(terms: Sequence[Term], place: int) -> bool:
