@@ -135,7 +135,7 @@ def _as_told(case: Case) -> Iterator[_Candidate]:
 
 
 def _without_microscopy(case: Case) -> _Candidate | None:
-    """That of the first scan, or for a death certificate alone, of the death."""
+    """That of the first scan, or else of the first note; for a death certificate alone, of the death."""
     first = case.all_accounts[0]
     dates = story(case).dates(first.order)
     if case["basis"] == "death_certificate" and (deaths := [one for one in dates if event_of(one) == "death"]):
@@ -151,7 +151,7 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     if dated:
         return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
     is_treated = any(one.order == first.order for one in given(case))
-    if not first.date or case["basis"] not in _WITHOUT_MICROSCOPE:
+    if not first.date or (is_treated and case["basis"] not in _WITHOUT_MICROSCOPE):
         return None
     return _Candidate(
         first.date,

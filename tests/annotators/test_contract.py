@@ -23,6 +23,7 @@ TEXTS = [
     "BIOPSIA\nDIAGNÓSTICO:\n1. Mama izquierda: carcinoma ductal infiltrante de grado 2, pT1c pN0, estadio IA. "
     "HER2 negativo.\n2. Ganglio centinela: sin metástasis.\n",
     "Carcinoma de 3 cm que infiltra la serosa, con invasión vascular y márgenes libres. Sin enfermedad a distancia.",
+    "Mujer de 60 años, ECOG 1. Recibió radioterapia en 2019. Recaída con metástasis óseas.",
     *(text for text, _ in invented_documents(2, seed=9)),
 ]
 

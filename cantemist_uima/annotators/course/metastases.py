@@ -63,7 +63,7 @@ def _listed(sentence: Sentence, terms: Sequence[Term], at: int, step: int, reach
     """The places in a row on one side of a term. `reach` is how many other words may part the first from it."""
     places: list[Term] = []
     last, is_aside = terms[at], False
-    opening, closing = "()"[::step]
+    opening, closing = ("(", ")")[::step]
     for index in range(at + step, len(terms) if step > 0 else -1, step):
         term = terms[index]
         words, last = gap(*(last, term)[::step]), term
