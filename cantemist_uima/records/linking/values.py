@@ -100,7 +100,7 @@ class Owners:
             return False
         if names := [one for one in report.layers[MORPHOLOGY] if one.sentence == place.sentence and "/6" in one.code]:
             return any(not one.affirmed and values_set_by_person(one.mention) for one in names)
-        if not report.is_reviewed:
+        if not (report.is_reviewed or any(one.is_correction for one in report.layers[MORPHOLOGY])):
             return False
         words = (folded(report.text[one.begin : one.end]) for one in report.words(place, *place.sentence))
         return any((name := report.vocabulary.read(words_of(word))) and name.code.endswith("/6") for word in words)
