@@ -1,5 +1,6 @@
 """T, N, M and stage at first diagnosis, whether stated or worked out from the facts."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,6 +16,7 @@ from cantemist_uima.oncology.derivation.engine import EDITIONS, derive
 from cantemist_uima.oncology.tumour import Evidence
 
 _CONTRADICTED = Label("the facts contradict the stated {}", "los datos contradicen la categoría {} que consta")
+_OTHER_STAGE = Label("T, N and M give another stage", "T, N y M dan otro estadio")
 _MAY_BE_LATER = Label(
     "the metastasis may be later than the diagnosis", "la metástasis puede ser posterior al diagnóstico"
 )
@@ -44,7 +46,21 @@ def _derivation(case: Case) -> dict[str, Result]:
         results[name] = Result(
             derived.value, of_categories[name], list(_doubts(name, derived, clinical)), rule=derived.rule
         )
+    if "stage" in case.set_by_person and case["stage"] and "stage" in results:
+        results["stage"] = _as_corrected(case["stage"], results["stage"])
     return results
+
+
+def _as_corrected(stage: str, derived: Result) -> Result:
+    """A person's stage stands, unless the derived one only subdivides it, as IVB does IV."""
+    if _subdivides(derived.value, stage):
+        return derived
+    doubt = Doubt("contradicted_stage", _OTHER_STAGE, ("derived_stage", "stage"), (stage, derived.value))
+    return Result(stage, doubts=[] if _subdivides(stage, derived.value) else [doubt], rule="as corrected")
+
+
+def _subdivides(stage: str, group: str) -> bool:
+    return bool(re.match(rf"{group}(?![IV])", stage))
 
 
 def _doubts(name: str, derived: Derived, clinical: Known) -> Iterator[Doubt]:

@@ -1,7 +1,9 @@
 """Whether the tumour has spread beyond the regional nodes."""
 
+from collections.abc import Iterator
+
 from cantemist_uima.core.labels import RECURRENCE, STAGE, TNM, WORK_UP
-from cantemist_uima.fields import Case, Concept, Field, Flag, Label, Mcode, Observation, Omop, Result
+from cantemist_uima.fields import Case, Concept, Doubt, Field, Flag, Label, Mcode, Observation, Omop, Result
 from cantemist_uima.fields.base.accounts import account_result
 from cantemist_uima.fields.base.places import SECONDARY_CONDITION
 from cantemist_uima.fields.base.summary import UNNAMED
@@ -10,6 +12,10 @@ from cantemist_uima.oncology.groups import is_haematological
 from cantemist_uima.oncology.spread import stage_means_spread
 from cantemist_uima.oncology.tnm import distant_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
+
+_SITES_ALONE = Label(
+    "a site of metastasis, but no distant metastasis", "localización metastásica, pero sin metástasis a distancia"
+)
 
 
 def _says_spread(case: Case, finding: Observation) -> bool:
@@ -48,6 +54,13 @@ def _denial(case: Case) -> Result | None:
     return Result(False, clear[:1]) if clear else None
 
 
+def _check(case: Case) -> Iterator[Doubt]:
+    """A person may correct one of the two columns and forget the other."""
+    columns = "distant_metastasis", "metastasis_sites"
+    if case.set_by_person.intersection(columns) and case["metastasis_sites"] and not case["distant_metastasis"]:
+        yield Doubt("sites_without_spread", _SITES_ALONE, columns)
+
+
 FIELDS = [
     Field(
         "distant_metastasis",
@@ -58,6 +71,7 @@ FIELDS = [
             "Sí si se afirma en algún momento; no si consta M0 o un estudio de extensión negativo.",
         ),
         merge=_spread,
+        check=_check,
         standards=[Omop("measurement"), Mcode(SECONDARY_CONDITION, Concept("ICD10CM", "C79.9"))],
     )
 ]

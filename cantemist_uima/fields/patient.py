@@ -9,6 +9,7 @@ from cantemist_uima.fields import (
     CanReg5,
     Case,
     Choice,
+    Data,
     Date,
     Doubt,
     Field,
@@ -21,7 +22,7 @@ from cantemist_uima.fields import (
 )
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.story import DATE_LAYER, agree, story
+from cantemist_uima.fields.course.story import DATE_LAYER, agree, days_between, story
 from cantemist_uima.oncology.checks import sex_of_site
 
 _SEXES = Choice({"female": Label("female", "mujer"), "male": Label("male", "hombre")})
@@ -35,6 +36,7 @@ _EITHER_SEX = Label("the letter may stand for either sex", "la letra puede indic
 _OTHER_AGE = Label("the stated age does not fit the date of birth", "la edad que consta no concuerda con el nacimiento")
 #: In characters: a line of a header.
 _HEADER = 80
+_DAYS_A_YEAR = 365.25
 _FROM_FACTS = "the document's own data"
 
 
@@ -113,11 +115,34 @@ def _years_between(earlier: str, later: str) -> int:
     return last.year - first.year - ((last.month, last.day) < (first.month, first.day))
 
 
-def _age(case: Case) -> Result | None:
-    born, incidence, stated = case["birth_date"], case["incidence_date"], case["stated_age"]
+def _age_by_dates(case: Case) -> Result | None:
+    born, incidence = case["birth_date"], case["incidence_date"]
     if born and incidence and 0 <= (years := _years_between(born, incidence)) <= _YEARS.most:
-        return Result(years, case.evidence("birth_date"), rule=f"from {born} to {incidence}")
-    return None if stated is None else Result(stated, case.evidence("stated_age"))
+        return Result(years, case.evidence("birth_date"), rule="from birth to incidence")
+    return None
+
+
+def _age(case: Case) -> Result | None:
+    stated = case["stated_age"]
+    return _age_by_dates(case) or (None if stated is None else Result(stated, case.evidence("stated_age")))
+
+
+def _age_timing(case: Case) -> Result | None:
+    if not (stated := case.result("stated_age").observations):
+        return None
+    return Result({"stated_on": stated[0].date, "is_past": all(one.tumour.historical for one in case.accounts)})
+
+
+def _incidence_age(case: Case) -> Result | None:
+    """A stated age is moved by the time from its document to the incidence date, if that is a year or more."""
+    age, evidence, incidence, timing = case["age"], case.evidence("age"), case["incidence_date"], case["age_timing"]
+    if age is None or not timing or "age" in case.set_by_person or _age_by_dates(case):
+        return Result(age, evidence)
+    if not (incidence and (day := timing["stated_on"])):
+        return None if timing["is_past"] else Result(age, evidence)
+    years = days_between(day, incidence) / _DAYS_A_YEAR
+    age += round(years) if abs(years) >= 1 else 0
+    return Result(age, evidence) if 0 <= age <= _YEARS.most else None
 
 
 FIELDS = [
@@ -164,6 +189,13 @@ FIELDS = [
         ),
         derive=_age,
         score="sex_and_age",
-        standards=[CanReg5("Age", unknown="999", digits=3), *elements(omop="person.year_of_birth")],
+        standards=[
+            CanReg5("Age", unknown="999", digits=3, value_of="incidence_age"),
+            *elements(omop="person.year_of_birth"),
+        ],
+    ),
+    Field("age_timing", Data(), Label("When the stated age held"), merge=_age_timing, hidden=True),
+    Field(
+        "incidence_age", _YEARS, Label("Age at incidence", "Edad en la incidencia"), derive=_incidence_age, hidden=True
     ),
 ]

@@ -1,4 +1,4 @@
-"""The rule behind a derived T, N, M or stage, and the facts in it, as a person reads them."""
+"""The rule behind a value, such as a derived stage, and the facts in it, as a person reads them."""
 
 import re
 import tomllib
@@ -23,6 +23,8 @@ class StagingWords:
 
     def rule(self, text: str) -> str:
         """A rule in any other form, such as that of a user's field, stays as it is."""
+        if text in self._say:
+            return self._say[text]
         if not (match := _RULE.fullmatch(text)):
             axis, _, rest = text.partition(" ")
             return f"{axis} {self._say.get(rest, rest)}".strip()

@@ -309,3 +309,10 @@ def test_headings_statuses_and_notes_as_people_type_them(registry, ana):
         ("checked", {"ki67": 7}, ["已核对"]),
         ("new", {}, ["Visto → ✓"]),
     ]
+
+
+def test_a_month_that_a_spreadsheet_may_have_made_a_day_gets_a_warning(registry):
+    days = {1: {"incidence_date": datetime.datetime(2023, 3, 1)}, 2: {"incidence_date": "2023-03"}}
+    (warning,) = import_table(registry, edited(exported(registry), days), "ana").warnings
+    assert "'2023-03" in str(warning)
+    assert [registry.case(case).corrections["incidence_date"] for case in days] == ["2023-03-01", "2023-03"]

@@ -80,12 +80,37 @@ def test_the_edition_can_be_chosen(registry):
         ({"t": "4b"}, "4b 0 - IIIB"),
         ({"m": "1"}, "2 0 1 IV"),
         ({"derived_n": "1a"}, "2 1a - IIB"),
+        ({"distant_metastasis": True}, "2 0 1 IV"),
+        ({"metastasis_sites": ["bone"]}, "2 0 1 IV"),
+        ({"distant_metastasis": True, "recurrence": True}, "2 0 - IIA"),
+        ({"stage": "IIIB"}, "2 0 - IIIB"),
+        ({"stage": "II"}, "2 0 - IIA"),
+        ({"stage": "I"}, "2 0 - I"),
         ({"behaviour": "2"}, "is 0 - 0"),
         ({"histology": "9680"}, "- - - -"),
     ],
 )
 def test_derived_values_follow_a_correction(record_of, correction, expected):
     assert staged(corrected(record_of(BREAST), correction).values) == expected
+
+
+def test_the_m_category_follows_corrected_sites(record_of):
+    record = record_of("Adenocarcinoma de pulmón con metástasis óseas y hepáticas al diagnóstico.")
+    assert record.values["derived_m"] == "1c"
+    assert corrected(record, {"metastasis_sites": ["pleura"]}).values["derived_stage"] == "IVA"
+
+
+@pytest.mark.parametrize(
+    ("correction", "reasons"),
+    [
+        ({"stage": "IIIB"}, ["contradicted_stage"]),
+        ({"stage": "II"}, []),
+        ({"metastasis_sites": ["bone"]}, ["sites_without_spread"]),
+        ({"metastasis_sites": ["bone"], "distant_metastasis": True}, []),
+    ],
+)
+def test_a_correction_that_other_values_contradict_is_flagged(record_of, correction, reasons):
+    assert corrected(record_of(BREAST), correction).review == reasons
 
 
 def test_the_icd10_code_follows_a_correction(record_of):

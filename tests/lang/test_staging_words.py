@@ -12,6 +12,8 @@ from cantemist_uima.lang.staging_words import StagingWords
         ("UICC 7, lung: M0 if !distant", "es", "M0: sin metástasis a distancia (UICC 7, pulmón)"),
         ("UICC 8, kidney: T3a if fat|renal_vein", "es", "T3a: invasión de la grasa o vena renal (UICC 8, riñón)"),
         ("UICC 8, lung: stage IIIA if T3,4 N1 or T4 N0", "es", "Estadio IIIA: T3/4, N1; o T4, N0 (UICC 8, pulmón)"),
+        ("from birth to incidence", "es", "del nacimiento a la incidencia"),
+        ("the report's date", "es", "la fecha del informe"),
         ("M as stated", "es", "M tal como consta"),
         ("unstable if two loci differ", "es", "unstable if two loci differ"),
     ],

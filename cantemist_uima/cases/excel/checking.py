@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from cantemist_uima.cases.errors import Problem, Refusal
@@ -48,6 +49,9 @@ class Checker:
                 values[one.column] = self.reader.value(one, row.cells[one.column])
             except Refusal as error:
                 self.problems.append(Problem(row.place(one.column), error))
+            # A spreadsheet makes a month that is typed alone into its first day.
+            if isinstance(day := row.cells[one.column], date) and values.get(one.column) == f"{day:%Y-%m}-01":
+                self.warn(row, one.column, "first_of_month", month=f"{day:%Y-%m}")
         return values | implied({column: text_of(row.cells[column]) for column in values})
 
     def status(self, row: EditedRow) -> Status | None:

@@ -8,7 +8,7 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from cantemist_uima.cases.phrases import phrase
 from cantemist_uima.cases.values import named_codes
-from cantemist_uima.fields import Field, Number
+from cantemist_uima.fields import Date, Field, Number
 
 
 def cell_value(field: Field, value: Any, language: str) -> Any:
@@ -27,6 +27,8 @@ class Lists:
 
     def rule(self, field: Field) -> dict[str, Any] | None:
         kind = field.kind
+        if isinstance(kind, Date):
+            return {"validate": "any", "input_message": phrase(self._language, "workbook", "month_alone")}
         if isinstance(kind, Number):
             bounds = {"criteria": "between", "minimum": kind.least, "maximum": kind.most}
             message = kind.expected.text(self._language).capitalize()

@@ -30,7 +30,7 @@ def index_of(case: Case, work: Work, schema: Schema) -> Index:
         "flagged": bool(record.review),
         "any_stage": stage and stage[0],
         "site_group": (values.get("site") or "")[:3],
-        "age_group": _age_group(values.get("age")),
+        "age_group": _age_group(values.get("incidence_age")),
         "year": date and int(date[:4]),
     }
     overruled = [column for column, value in work.overruled.items() if work.corrections.get(column, value) != value]

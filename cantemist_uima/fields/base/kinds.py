@@ -15,7 +15,13 @@ from cantemist_uima.lang.dates import parse_date
 _NUMBER = r"\d{1,9}(?:[.,]\d+)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
-_YEAR_OR_MONTH = [re.compile(one) for one in (f"{_YEAR}(?:[-/.]{_MONTH})?", f"{_MONTH}[-/.]{_YEAR}")]
+#: Registrars write 99 for an unknown day or month.
+_YEAR_OR_MONTH = [
+    re.compile(f"{_YEAR}(?:[-/.](?:{_MONTH}|99)(?:[-/.]99)?)?"),
+    re.compile(f"{_YEAR}(?:(?P<month>0[1-9]|1[0-2])|99)99"),
+    re.compile(f"(?:99[-/.])?(?:{_MONTH}|99)[-/.]{_YEAR}"),
+]
+_NAMED_MONTH = re.compile(rf"[^\W\d]{{3}}\D*{_YEAR}")
 
 
 class InvalidValue(CantemistError):
@@ -191,6 +197,8 @@ class Date(Kind):
     def read(self, text: str) -> str | None:
         if match := next(filter(None, (pattern.fullmatch(text) for pattern in _YEAR_OR_MONTH)), None):
             return match["year"] + (f"-{int(match['month']):02}" if match["month"] else "")
+        if _NAMED_MONTH.fullmatch(text) and (first := parse_date(f"1 {text}")):
+            return f"{first:%Y-%m}"
         day = parse_date(text)
         return day.isoformat() if day else None
 
@@ -216,7 +224,8 @@ class ListOf(Kind):
 
     def read(self, text: str) -> list[str] | None:
         items: set[str | None] = set()
-        for part in filter(None, map(str.strip, re.split(r"[,;|+\[\]\"']", text))):
+        joined = " ".join("," if spells(word, "and") else word for word in text.split())
+        for part in filter(None, map(str.strip, re.split(r"[,;|+\[\]\"']", text if self.item.read(text) else joined))):
             items |= {item} if (item := self.item.read(part)) else set(map(self.item.read, part.split()))
         return None if None in items else [value for value in self.item.labels if value in items]
 

@@ -46,6 +46,7 @@ class CanReg5:
         unknown: What stands for no value. For a `Date` it is always 99999999.
         digits: A number is filled with zeros to this width.
         without: The characters to leave out, such as the dot of a code.
+        value_of: A hidden field whose value is written in place of the column's own.
     """
 
     standard: ClassVar[str] = "canreg5"
@@ -55,6 +56,7 @@ class CanReg5:
     unknown: str = ""
     digits: int = 0
     without: str = ""
+    value_of: str = ""
 
 
 @dataclass(frozen=True)

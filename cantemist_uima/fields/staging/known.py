@@ -21,10 +21,9 @@ class Known:
         if basis == (stored["size_basis"] or (CLINICAL if "size_mm" in case.set_by_person else None)):
             self._take_size()
         if basis == CLINICAL:
-            self._take("age", "age")
+            self._take("age", "incidence_age")
             self._take("stage", "stage")
-            if "distant_metastasis" in case.set_by_person and not case["distant_metastasis"]:
-                self._forget("distant", *(name for name in self._values if name.startswith("to_")))
+            self._take_spread()
         elif not stored.get("after_therapy"):
             self._take("breslow", "breslow_mm")
             self._take("lvi", "lvi")
@@ -53,6 +52,23 @@ class Known:
             self._forget("micrometastases", *(name for name in self._values if name.endswith("_nodes")))
         self._take("positive", "nodes_positive")
         self._values["nodes"], self.evidence["nodes"] = positive > 0, self.evidence["positive"]
+
+    def _take_spread(self) -> None:
+        """A person's word on distant spread. The columns hold later spread too, which is no part of the stage."""
+        case, places = self._case, [name for name in self._values if name.startswith("to_")]
+        is_corrected, has_sites = (
+            column in case.set_by_person for column in ("distant_metastasis", "metastasis_sites")
+        )
+        if is_corrected and not case["distant_metastasis"]:
+            self._forget("distant", *places)
+            return
+        given = [f"to_{site}" for site in case["metastasis_sites"] or ()] if has_sites else places
+        self._forget(*(name for name in places if name not in given))
+        # Spread that the documents name has been dated already.
+        is_new = bool(given and not case["distant_metastasis"]) or is_corrected
+        is_new &= has_sites or not case["metastasis_sites"]
+        if (is_new or self._values.get("distant")) and not case["recurrence"]:
+            self._values |= dict.fromkeys(("distant", *given), True)
 
     def _forget(self, *names: str) -> None:
         """Only what is present: a denial stays true."""

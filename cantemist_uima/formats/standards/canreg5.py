@@ -72,8 +72,9 @@ def _rows(summaries: Summaries, variables: Sequence[_Variable], language: str) -
     for patient in summaries.patients():
         left_out += sum(bool(record.values) and not is_case(record) for record in patient.records)
         for record in filter(is_case, patient.records):
-            row = tumour_row(record, language, summaries.schema) | {"case": record.case, "status": record.status}
-            yield {variable.name: variable.cell(row.get(variable.column)) for variable in variables}
+            row = {**record.values, **tumour_row(record, language, summaries.schema)}
+            row |= {"case": record.case, "status": record.status}
+            yield {one.name: one.cell(row.get(one.place.value_of or one.column)) for one in variables}
     if left_out:
         log.info("Left out as rejected or not reportable: %d", left_out)
 

@@ -40,6 +40,27 @@ def test_a_correction_is_written(registry, ana, values, name, cell):
     assert rows(registry)[0][name] == cell
 
 
+@pytest.mark.parametrize(
+    ("text", "age"),
+    [
+        ("Mujer de 72 años. Antecedentes: carcinoma ductal de mama izquierda en 2004, tratado con mastectomía.", "052"),
+        ("Varón de 80 años diagnosticado hace 12 años de adenocarcinoma de próstata.", "068"),
+        ("Varón de 80 años con antecedente de melanoma de espalda extirpado.", "999"),
+        ("Varón de 80 años. Biopsia de próstata de noviembre de 2023: adenocarcinoma.", "080"),
+    ],
+)
+def test_without_a_date_of_birth_the_age_is_still_that_at_incidence(registry, text, age):
+    add(registry, ("X", "007", "2024-04-05", text))
+    assert rows(registry)[-1]["Age"] == age
+
+
+def test_the_age_and_its_group_follow_a_corrected_incidence_date(registry, ana):
+    ana.set_values(2, {"incidence_date": "2014-01-10"})
+    assert rows(registry)[1]["Age"] == "060"
+    groups = registry.summary().breakdowns["age_group"]
+    assert groups["60-64"] == 1 and "70-74" not in groups
+
+
 def test_rejected_cases_and_non_cases_stay_out(registry, ana):
     ana.set_status(2, Status.REJECTED)
     ana.set_values(3, {"behaviour": "0"})
