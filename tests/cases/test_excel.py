@@ -316,3 +316,8 @@ def test_a_month_that_a_spreadsheet_may_have_made_a_day_gets_a_warning(registry)
     (warning,) = import_table(registry, edited(exported(registry), days), "ana").warnings
     assert "'2023-03" in str(warning)
     assert [registry.case(case).corrections["incidence_date"] for case in days] == ["2023-03-01", "2023-03"]
+
+
+@pytest.mark.parametrize("cell", ["13/07/1905", "1905-07-13", datetime.datetime(1905, 7, 13), 2021, "'2021"])
+def test_a_year_typed_in_a_cell_for_dates_stays_a_year_when_saved_as_csv(cell):
+    assert CellReader(is_workbook=False, month_first=False).value(Field("on", Date(), Label("On")), cell) == "2021"

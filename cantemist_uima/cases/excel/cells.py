@@ -84,12 +84,12 @@ class CellReader:
     def _dated(self, field: Field, cell: object) -> object:
         if not isinstance(field.kind, Date):
             return cell
-        if isinstance(cell, date):
-            # In a cell for dates, a year typed alone becomes that many days after 1900.
-            days = cell.toordinal() - _EXCELS_DAY_ZERO.toordinal()
-            return str(days) if 1900 <= days < 2100 else cell.isoformat()[:10]
-        day = parse_date(cell, MONTH_FIRST) if self._month_first and isinstance(cell, str) else None
-        return day.isoformat() if day else cell
+        day = parse_date(cell, MONTH_FIRST if self._month_first else DAY_FIRST) if isinstance(cell, str) else cell
+        if not isinstance(day, date):
+            return cell
+        # In a cell for dates, a year typed alone becomes that many days after 1900, and is saved as such.
+        days = day.toordinal() - _EXCELS_DAY_ZERO.toordinal()
+        return str(days) if 1900 <= days <= date.today().year else day.isoformat()[:10]
 
     def _is_reformatted(self, text: str, value: str | None, exported: str) -> bool:
         if re.fullmatch(r"\d{5}", text):

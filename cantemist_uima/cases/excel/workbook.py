@@ -32,7 +32,8 @@ _MOST_NOTES, _LONGEST_NOTE = 30_000, 600
 _LONGEST_FORMATTED_TEXT = 255
 #: Rows for the cases that a person adds.
 _SPARE_ROWS = 200
-_EXCELS_FIRST_DAY = "1900-03-01"
+#: An earlier day is written as text: Excel has none before 1900, and makes a typed year into a day of 1905.
+_EXCELS_FIRST_DAY = "1906-01-01"
 
 
 def write_cases(
