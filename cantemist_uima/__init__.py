@@ -1,4 +1,4 @@
-"""Find tumours in Spanish clinical text with UIMA-style pipelines.
+"""Find tumours in Spanish and English clinical text with UIMA-style pipelines.
 
 `Pipeline.load("default")` gives a pipeline, and `mentions` lists what it found. `Annotator`, `Params`, `Span` and
 `replace_candidates` are for writing a step of your own, and `Trainable` and `Training` for one that learns.

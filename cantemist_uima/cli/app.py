@@ -24,7 +24,7 @@ def main(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Find tumours in Spanish clinical text, code them in ICD-O, and build a registry's records."""
+    """Find tumours in Spanish and English clinical text, code them in ICD-O, and build a registry's records."""
     reduce_garbage_collection()
 
 
