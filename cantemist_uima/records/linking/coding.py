@@ -10,7 +10,7 @@ from cantemist_uima.core.text import folded
 from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
-from cantemist_uima.oncology.histology import depends_on_site, histology_at, refines
+from cantemist_uima.oncology.histology import are_compatible, depends_on_site, histology_at, refines
 from cantemist_uima.records.linking.location.subsites import Location
 from cantemist_uima.records.linking.reading.cues import HINTS, Cue, sites_in
 from cantemist_uima.records.linking.reading.names import Kind, Name
@@ -36,12 +36,26 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
     if name.finding.by_person:
         return RecordCode(name.histology, behaviour)
     wording = " ".join(report.words_of(one) for one in (name.finding, location.source) if one)
-    code = _subtype(report, name, behaviour) or _current(report, f"{name.histology}/{behaviour}", wording)
+    code = _subtype(report, name, behaviour) or _main_part(report, name, behaviour)
+    code = code or _current(report, f"{name.histology}/{behaviour}", wording)
     if name.kind is Kind.CANCER and code[-1] in "01":
         # ICD-O-3.2 no longer calls this wording malignant. A person decides, so that no case is lost unseen.
         return RecordCode(histology_at(location.site, name.histology), behaviour, is_disputed=True)
     code = _by_papillomavirus(report, name, location.site, code)
     return RecordCode(histology_at(location.site, code[:4]), behaviour if name.kind is Kind.BENIGN else code[-1])
+
+
+def _main_part(report: Report, name: Name, behaviour: str) -> str | None:
+    """The coder may take a "urothelial carcinoma with squamous differentiation" for its component."""
+    finding = name.finding
+    stop = next((word for word in report.words(finding, finding.begin, finding.end) if Cue.STOP in word.groups), None)
+    if not stop:
+        return None
+    parts = (report.text[finding.begin : end] for end in (stop.begin, finding.end))
+    head, whole = (report.vocabulary.read(words_of(folded(part))) for part in parts)
+    if not head or not whole or head.current != whole.current or head.current[-1] != behaviour:
+        return None
+    return None if are_compatible(head.current[:4], name.histology) else head.current
 
 
 def _by_papillomavirus(report: Report, name: Name, site: str, code: str) -> str:
