@@ -115,7 +115,8 @@ def _end_of_entry(layout: Layout, text: str, start: int, limit: int, width: int)
     for match in LINE.finditer(text, start, limit):
         line = match[0].strip()
         if previous:
-            is_wrapped = line[:1].islower() or layout.is_unfinished(previous)
+            # "pT2" starts a line of its own.
+            is_wrapped = (line[:1].islower() and line[:3].islower()) or layout.is_unfinished(previous)
             if line and not previous.endswith(".") and not is_field(line):
                 is_wrapped |= is_full(previous, line.split()[0], width) and not line.split()[0].istitle()
             # "B)" goes on with a list that began above the heading.

@@ -83,7 +83,11 @@ def _weight(report: Report, place: Place, names: set[Name], has_rivals: bool) ->
     if place.finding.role is Role.QUESTION:
         # The pathologist knows the subsite better than the request does.
         weight = min(weight, tuning.RESECTION_VOTE)
-    return weight if place.name in names else weight * _untied_factor(place, has_rivals)
+    if place.name in names:
+        return weight
+    if Cue.POLYP in report.cues(place.finding, tuning.QUALIFIER_REACH, tuning.QUALIFIER_REACH):
+        weight *= tuning.UNTIED_FACTOR
+    return weight * _untied_factor(place, has_rivals)
 
 
 def _link_weight(link: Link) -> float:

@@ -55,6 +55,7 @@ class Cue(StrEnum):
     OTHER_SIDE = "other side"
     SAME_TUMOUR = "same tumour"
     DENIAL = "denial"
+    POLYP = "polyp"
     UNASSESSED = "unassessed"
     BIOPSY = "biopsy"
     UNNAMED_SPREAD = "unnamed spread"

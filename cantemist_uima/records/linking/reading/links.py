@@ -8,6 +8,7 @@ from cantemist_uima.core.labels import LATERALITY, SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.lang.sites import EXAMINATION, PROCEDURE, naming
 from cantemist_uima.oncology import tuning
+from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.records.linking.reading.cues import NAMES, Cue, Word, sites_in
 from cantemist_uima.records.linking.reading.fluids import is_fluid, is_malignant
 from cantemist_uima.records.linking.reading.headings import mark_en_bloc, tie_to_diagnosis
@@ -71,6 +72,9 @@ def _place(report: Report, site: Finding, earlier: list[Name], following: list[N
         previous = None
     code = site.code.upper()
     place = Place(site, code if "." in code else f"{code}.9", *_read_words_before(report, site, name, previous))
+    if place.link is Link.CLEAR and site.role is Role.GROSS and len(report.layers[SITE]) == 1:
+        # The only organ is the specimen, even as an "ovarian cyst".
+        place.link = Link.SAMPLE
     if place.link is Link.PLAIN:
         place.link = _own_link(report, site)
     place.within = name if name and name.finding.end > site.begin else None
@@ -201,8 +205,10 @@ def _has_mass_next(report: Report, site: Finding) -> bool:
 
 def _calls_it_spread(place: Place, after: list[Word]) -> bool:
     """As in "liver lesions, metastatic", or "liver with secondary deposits"."""
-    if _has(after, Cue.UNNAMED_SPREAD) and _has(after, Cue.SECONDARY) and place.link not in (*NAMING, Link.CLEAR):
-        return True
+    if _has(after, Cue.UNNAMED_SPREAD) and _has(after, Cue.SECONDARY) and place.link is not Link.CLEAR:
+        # A "secondary liver cancer" is a metastasis too.
+        is_loose = place.name is not None and not place.name.is_typed and place.code.startswith(DISTANT_ORGANS)
+        return place.link not in NAMING or is_loose
     return _has(after, Cue.SECONDARY) and place.link in (Link.MASS, Link.MASSES, Link.INVASION)
 
 

@@ -11,7 +11,7 @@ from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code, parse_code
 from cantemist_uima.oncology.diagnosis import Authority, Diagnosis, primary_behaviour
 from cantemist_uima.oncology.histology import is_untyped
-from cantemist_uima.oncology.tnm import is_stage
+from cantemist_uima.oncology.tnm import is_stage, parse_tnm
 from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.report import Finding, Report
 from cantemist_uima.records.linking.reading.specimens import is_in_resection
@@ -139,6 +139,8 @@ def _name(report: Report, finding: Finding, code: Code) -> Name:
     cues, by_pathology = _cues(report, finding), _is_by_pathology(report, finding)
     is_secondary = _is_secondary(report, finding)
     registered = code if finding.by_person else _by_its_cues(_as_registered(report, finding, code), cues, is_secondary)
+    if not finding.by_person and _is_staged_primary(report, finding, registered, cues):
+        registered = registered._replace(behaviour="3")
     return Name(
         finding,
         registered,
@@ -150,6 +152,12 @@ def _name(report: Report, finding: Finding, code: Code) -> Name:
         cues,
         in_resection=by_pathology and not is_secondary and code.histology > "8010" and is_in_resection(report, finding),
     )
+
+
+def _is_staged_primary(report: Report, finding: Finding, code: Code, cues: frozenset[str]) -> bool:
+    """The coder takes a name that ends in a TNM, as "bladder tumour pT1" does, for a metastasis."""
+    is_spread = not cues.isdisjoint((Cue.SPREAD, Cue.SECONDARY, Cue.RELAPSE))
+    return code.pair == "8000/6" and Cue.NOUN in cues and not is_spread and bool(parse_tnm(report.words_of(finding)))
 
 
 def _by_its_cues(code: Code, cues: frozenset[str], is_secondary: bool) -> Code:

@@ -67,7 +67,7 @@ def _is_past(cluster: Cluster) -> bool:
 def _is_named_in_passing(cluster: Cluster) -> bool:
     """A note's narrative names it once, with neither a pathologist's type nor a stage."""
     best = cluster.best
-    is_proven = best.is_typed and (best.by_pathology or best.is_staged)
+    is_proven = best.is_staged or (best.is_typed and best.by_pathology)
     return len(cluster.names) == 1 and best.finding.role in _NARRATIVE_ROLES and not (is_proven or _is_past(cluster))
 
 
