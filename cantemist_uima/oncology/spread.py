@@ -22,7 +22,7 @@ _REGIONAL_NODES = {
 #: The other organs in which a tumour's spread counts for its T, and not its M.
 _REGIONAL_ORGANS = {
     "C48 C56 C57": "C17 C18 C19 C20 C26 C48 C53 C54 C55 C56 C57 C67",
-    "C53 C54 C55": "C52 C53 C54 C55 C56 C57",
+    "C53 C54 C55": "C20 C52 C53 C54 C55 C56 C57 C67",
     "C51 C52": "C21 C51 C52 C53 C68",
     "C61": "C63 C67 C68",
     "C67": "C61 C63.7",

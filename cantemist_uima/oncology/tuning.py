@@ -61,6 +61,8 @@ SURE_RANKED_CODE = 0.8
 
 #: With less, a document's site is a guess, which another document's site overrules.
 GUESSED_SITE = 0.5
+#: The most for an organ that only the stains of a metastasis point to.
+HINTED_SITE = 0.45
 #: A further tumour whose site no words give needs more.
 FURTHER_TUMOUR_SITE = 0.7
 #: A record with less is flagged.

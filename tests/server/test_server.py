@@ -129,6 +129,14 @@ def test_a_stuck_document_fails_alone_and_the_server_goes_on(monkeypatch):
         assert failure["document"] == "2" and "time limit" in failure["cause"]
 
 
+def test_a_stated_language_replaces_the_identified_one():
+    text = b"There is no evidence of melanoma in the skin of the back."
+    with serving("registry", "--text-language", "es") as ask:
+        found = ask("/annotate", text)[1]["mentions"]
+    # Read as Spanish, the English names no site.
+    assert [mention["text"] for mention in found] == ["melanoma"]
+
+
 def test_the_token(ask):
     wrong = {"Authorization": "Bearer nope"}
     paths = ("/annotate", "/nope/annotate", f"/{TOKEN}/annotate")

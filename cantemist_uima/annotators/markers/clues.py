@@ -112,7 +112,8 @@ def _after_list(passage: Passage, stop: int) -> tuple[list[Clue], bool]:
             is_plural = passage.tokens[at].is_plural
             is_shared = is_plural or ((is_joined or passage.kind(at - 1) == COLON) and at > item + 1)
             if is_shared and not passage.has_marker_next(at, "") and (clue := passage.clue(at, item)):
-                return [clue], is_plural
+                shares = (one for one in passage.results_after(at, "")[0] if one.kind == PERCENT)
+                return [clue, *shares], is_plural
             break
         elif kind == "mutation" and is_joined and passage.kind(at - 1) == "negation":
             # As in "KRAS, NRAS y BRAF sin mutaciones".

@@ -5,7 +5,7 @@ from functools import cached_property
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.histology import histology_at
-from cantemist_uima.oncology.prior import fixed_site
+from cantemist_uima.oncology.prior import fixed_site, implied_site
 from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Reason
@@ -56,7 +56,15 @@ class Doubts:
             organ: share for organ, share in self._ranker.probabilities(self._histology).items() if organ not in taken
         }
         share = left.get(site, 0.0) / (sum(left.values()) or 1)
+        if self._is_only_hinted():
+            return min(share, tuning.HINTED_SITE)
         return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
+
+    def _is_only_hinted(self) -> bool:
+        """The specimen is a metastasis, and only its stains point to the organ."""
+        specimen = self._ranker.specimen
+        is_unnamed = self._location.source is None and not implied_site(self._histology)
+        return is_unnamed and specimen is not None and is_likely_metastasis(specimen.code, self._histology)
 
     def _is_named_after_site(self) -> bool:
         """Judged weights underrate a tumour's own name. Learnt ones are calibrated."""
