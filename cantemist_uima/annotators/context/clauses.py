@@ -24,7 +24,7 @@ _OPENS_CLAUSE = (CLAUSE_START, SCOPE_END, _DENIES, _DOUBTS, f"{FAMILY} {BEFORE}"
 
 
 def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
-    start = index = _start_of_list(reading, hit) or hit.stop + (reading.word(hit.stop) == ":")
+    start = index = start_of_list(reading, hit) or hit.stop + (reading.word(hit.stop) == ":")
     if _denies_an_adjective(reading, hit):
         return range(start, start + 1)
     limit = min(start + (_LONGEST_SCOPE if rule.reach is None else rule.reach), len(reading.words))
@@ -47,7 +47,7 @@ def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
     return range(start, index)
 
 
-def _start_of_list(reading: Reading, hit: Hit) -> int | None:
+def start_of_list(reading: Reading, hit: Hit) -> int | None:
     """Words may stand between a differential diagnosis and its list, as in "amplio, que abarca"."""
     if DIFFERENTIAL not in hit.groups or reading.cues.precedes(OPENS_LIST, reading.words, hit.stop):
         return None

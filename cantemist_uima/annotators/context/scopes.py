@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.annotators.context.clauses import forward_scope, past_aside
+from cantemist_uima.annotators.context.clauses import forward_scope, past_aside, start_of_list
 from cantemist_uima.annotators.context.cues import (
     AFTER,
     ALONE,
@@ -12,6 +12,7 @@ from cantemist_uima.annotators.context.cues import (
     BEFORE,
     BETWEEN,
     COMPANION,
+    DIFFERENTIAL,
     DOUBTS,
     HISTORICAL,
     KNOWN_FINDING,
@@ -128,6 +129,8 @@ def _has_words_after(reading: Reading, hit: Hit) -> bool:
     if following in OPENING:
         rest = range(hit.stop, min(hit.stop + _LONGEST_CLAUSE, len(reading.words)))
         return any(reading.words[index] in CLOSING and index + 1 in reading.name_starts for index in rest)
+    if following == "," and DIFFERENTIAL in hit.groups:
+        return start_of_list(reading, hit) is not None
     if following == ",":
         return not is_answer and hit.stop - hit.first > 1 and bool(past_aside(reading, hit.stop))
     return following[0].isalnum() or following in _OPENS_SCOPE or (following == "-" and not reading.gap(hit.stop))

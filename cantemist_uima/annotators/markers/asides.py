@@ -24,7 +24,8 @@ class Asides:
         self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
         two_variants = rf"[a-z]+\d\S*(?:,| {words.pattern('conjunction')}) [a-z]+\d"
         self._covers = re.compile(
-            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('sought')}(?: \S+){{0,3}} {of('tested')}"
+            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('sought')}(?: {of('of')}(?: \S+){{1,3}})? {of('tested')}"
+            rf"|{words.pattern('request')} {of('of')}(?= {two_variants})"
             rf"|{of('detects')}(?= \d+ {words.pattern('mutation')})"
             rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b| {two_variants}))\b"
             rf"|^\W*{of('method')} ?:",

@@ -80,7 +80,7 @@ class MarkerLexicon:
         self._never_alone, self._alone_with_result = near.words("never alone"), near.words("alone with a result")
         self._result = rf"[ :(<>]{{0,4}}(?:\d{{1,3}} ?%|{near.pattern('results')})"
         self._sure_result = (
-            rf"[ :(]{{0,4}}(?:{near.pattern('results')}|(?:[<>] ?\d+|0) ?%)|\W{{0,2}}:[^.%]{{0,15}}\d ?%"
+            rf"[ :(]{{0,4}}(?:{near.pattern('results')}|(?:[<>] ?\d+|0) ?%)|\W{{0,2}}:[^.%]{{0,30}}\d ?%"
         )
         self._near, self._not_near = (rf"\b{near.pattern(field)}\b" for field in ("near", "not near"))
         self._specimens = lists["specimens"]
@@ -153,7 +153,7 @@ class MarkerLexicon:
             return False
         if any(other[0] != match[0] and abs(other.start() - begin) < _NEAR for other in neighbours):
             return True
-        after = text[match.end() : match.end() + 24]
+        after = text[match.end() : match.end() + 40]
         if match[0] in self._alone_with_result and re.match(self._result, after):
             return True
         if match[0] in self._never_alone and not re.match(self._sure_result, after):

@@ -12,7 +12,7 @@ from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.linking.location.subsites import Location
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.reading.names import Kind
-from cantemist_uima.records.linking.reading.places import NAMING
+from cantemist_uima.records.linking.reading.places import NAMING, Link
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 #: A runner-up with less probability is not worth showing, and nor are more of them.
@@ -62,7 +62,8 @@ class Doubts:
 
     def _is_only_hinted(self) -> bool:
         """The specimen is a metastasis, and only its stains point to the organ."""
-        specimen = self._ranker.specimen
+        headings = (one for one in self._ranker.places if one.link is Link.HEADING and one.name in self._cluster.names)
+        specimen = self._ranker.specimen or next(headings, None)
         is_unnamed = self._location.source is None and not implied_site(self._histology)
         return is_unnamed and specimen is not None and is_likely_metastasis(specimen.code, self._histology)
 
