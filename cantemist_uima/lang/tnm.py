@@ -16,6 +16,8 @@ _WORD = re.compile(rf"(?:[^\W\d_]|[{COMBINING}])+")
 _SENTENCE_END = re.compile(r"\.\s|\n\s*\n")
 #: In characters: how far apart the lines of a checklist can be, and the labels "M1" and "M2" of two samples.
 _NEAR = 300
+#: A label that opens a line or a sentence, before what its block holds. Grade and invasion are written with a TNM.
+_KEY = re.compile(r"(?:^|(?<=[.;] ))(?![GRVP])([A-Z])\d{1,2} ?(?::|\.?-|\))", re.MULTILINE)
 _SECOND_SAMPLE = re.compile(r"\bM2\b(?<![/\d]M2)(?<!\d M2)")
 
 
@@ -93,6 +95,8 @@ def _is_meant(text: str, category: Category, cues: TnmCues) -> bool:
         return other.isdisjoint(map(folded, before.split()[-1:]))
     if category.value == "is" and (after[:1].isalpha() or _INSIDE_WORD.search(before)):
         return False
+    if _is_block(text, category):
+        return False
     is_adjacent = after[:1] in " -" and after[1:2].isalpha()
     if not other.isdisjoint(earlier[-1:] + later[: 2 if is_adjacent else 0]):
         return False
@@ -115,6 +119,15 @@ def _is_meant(text: str, category: Category, cues: TnmCues) -> bool:
     if cue:
         return cue not in other and not ("-" in category.value and text[category.begin : category.end].count("T") > 1)
     return any(word in cues.staging for word in later[:5]) and other.isdisjoint(later)
+
+
+def _is_block(text: str, category: Category) -> bool:
+    """A cassette's label: in a range, as in "M1-M10" and "T1-5", or in a key that has labels with other letters."""
+    rest = text[category.end : category.end + 8]
+    if re.match(rf"(?: ?[-–] ?{category.axis}|[-–])\d+\b(?![/.-]\d)", rest):
+        return True
+    around = max(category.begin - _NEAR, 0), category.end + _NEAR
+    return bool(_KEY.match(text, category.begin) and any(key[1] not in "TNM" for key in _KEY.finditer(text, *around)))
 
 
 def _is_staging(word: str, cues: TnmCues) -> bool:

@@ -12,7 +12,6 @@ from cantemist_uima.annotators.context.cues import (
     BEFORE,
     BETWEEN,
     COMPANION,
-    DIFFERENTIAL,
     DOUBTS,
     HISTORICAL,
     KNOWN_FINDING,
@@ -129,8 +128,8 @@ def _has_words_after(reading: Reading, hit: Hit) -> bool:
     if following in OPENING:
         rest = range(hit.stop, min(hit.stop + _LONGEST_CLAUSE, len(reading.words)))
         return any(reading.words[index] in CLOSING and index + 1 in reading.name_starts for index in rest)
-    if following == "," and DIFFERENTIAL in hit.groups:
-        return start_of_list(reading, hit) is not None
+    if following == "," and start_of_list(reading, hit):
+        return True
     if following == ",":
         return not is_answer and hit.stop - hit.first > 1 and bool(past_aside(reading, hit.stop))
     return following[0].isalnum() or following in _OPENS_SCOPE or (following == "-" and not reading.gap(hit.stop))
