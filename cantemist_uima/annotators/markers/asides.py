@@ -24,7 +24,8 @@ class Asides:
         self._cancelling = re.compile(rf"\b{of('cancelling')} \Z")
         two_variants = rf"[a-z]+\d\S*(?:,| {words.pattern('conjunction')}) [a-z]+\d"
         self._covers = re.compile(
-            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}|{of('sought')}(?: {of('of')}(?: \S+){{1,3}})? {of('tested')}"
+            rf"\b(?:(?P<verb>{of('covers')})|{of('covered')}"
+            rf"|{of('sought')}(?: {of('of')}(?: \S+){{1,3}})? {of('tested')}"
             rf"|{words.pattern('request')} {of('of')}(?= {two_variants})"
             rf"|{of('detects')}(?= \d+ {words.pattern('mutation')})"
             rf"|{of('assay')}(?: \w+){{0,3}} {of('detects')}(?= {of('several')}\b| {two_variants}))\b"
@@ -38,23 +39,8 @@ class Asides:
         words, of = self._lists["words"], self._lists["asides"].pattern
         plural = f"{words.pattern('plurals')}?"
         result = rf"(?:{words.pattern('positive', 'negative', 'amplified', 'positivity')}{plural}\b|{_SIGN})"
-        normal = rf"(?:{of('tissue')}(?: \w+)? {of('healthy')}|{of('normal')})"
-        qualities = rf"(?:(?: {words.pattern('conjunction')})? {of('quality')}\b){{0,3}}"
-        control = rf"(?:{of('quality')} )?(?:{of('control')}|{normal})\b{qualities}"
-        verb = rf"(?:{of('is')} |{of('quality')} (?={result}))"
-        link = rf"(?:,(?= {words.pattern('with')} ))?[ :]{{0,3}}{verb}{{0,2}}"
-        outcome = rf"{link}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
-        of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
-        then = rf"(?:,? {of('but')}\b|[,;]| {words.pattern('conjunction')}\b)?"
         return re.compile(
-            # "positivo en el control interno y", and ", con control interno positivo"
-            rf"\b{result}(?: {of('only')})? {of('in')} {control}(?!{outcome}){then}"
-            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with', 'filler')} )?|,? {words.pattern('with')} |\b)"
-            rf"{control}{outcome}{of_marker}(?(colon){then})"
-            # "(control en placenta positivo)" and "Control interno de RE: positivo"
-            rf"|\((?:{words.pattern('with')} )?{of('control')}\b[^,;:()\n]{{1,60}}\)"
-            rf"|\b{of('control')}(?: {of('quality')})+ {of('of')} [\w -]{{2,30}}?{outcome}"
-            rf"|^\W*{control} ?: *{of('quality')}\b(?!{outcome})"
+            rf"{self._controls(result)}"
             # "punto de corte 1%", "positivo si ≥1%" and "se considera positivo RE ≥1%"
             rf"|\b{of('cut-off')}\b[ :]*{_CLAUSE}"
             rf"|\b{of('defines')} {result}(?={_CLAUSE}(?:>|<|\b{of('from')}\b)){_CLAUSE}"
@@ -67,6 +53,28 @@ class Asides:
             # The key after a share, in "0% (positivo: ≥1%)".
             rf"|%[^.;()\n]{{0,60}}(?P<key>\({result}[ :=]{{1,3}}[<>][^()\n]{{1,40}}\))",
             re.MULTILINE,
+        )
+
+    def _controls(self, result: str) -> str:
+        """A pattern for a control or for normal tissue, with its result."""
+        words, of = self._lists["words"], self._lists["asides"].pattern
+        normal = rf"(?:{of('tissue')}(?: \w+)? {of('healthy')}|{of('normal')})"
+        qualities = rf"(?:(?: {words.pattern('conjunction')})? {of('quality')}\b){{0,3}}"
+        control = rf"(?:{of('quality')} )?(?:{of('control')}|{normal})\b{qualities}"
+        verb = rf"(?:{of('is')} |{of('quality')} (?={result}))"
+        link = rf"(?:,(?= {words.pattern('with')} ))?[ :]{{0,3}}{verb}{{0,2}}"
+        outcome = rf"{link}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
+        of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
+        then = rf"(?:,? {of('but')}\b|[,;]| {words.pattern('conjunction')}\b)?"
+        return (
+            # "positivo en el control interno y", and ", con control interno positivo"
+            rf"\b{result}(?: {of('only')})? {of('in')} {control}(?!{outcome}){then}"
+            rf"|(?:(?P<colon>(?<=:)\s{{0,3}})(?:{words.pattern('with', 'filler')} )?|,? {words.pattern('with')} |\b)"
+            rf"{control}{outcome}{of_marker}(?(colon){then})"
+            # "(control en placenta positivo)" and "Control interno de RE: positivo"
+            rf"|\((?:{words.pattern('with')} )?{of('control')}\b[^,;:()\n]{{1,60}}\)"
+            rf"|\b{of('control')}(?: {of('quality')})+ {of('of')} [\w -]{{2,30}}?{outcome}"
+            rf"|^\W*{control} ?: *{of('quality')}\b(?!{outcome})"
         )
 
     @cached_property
