@@ -20,7 +20,7 @@ from cantemist_uima.fields import (
 )
 from cantemist_uima.fields.base.places import ECOG_STATUS, SECONDARY_CONDITION, elements, loinc, measured
 from cantemist_uima.fields.course.spread import distant_places, is_implied
-from cantemist_uima.fields.course.story import days_between, holds, place, story
+from cantemist_uima.fields.course.story import days_between, holds, is_general, place, story
 from cantemist_uima.fields.course.therapy import operations_on_primary
 from cantemist_uima.fields.staging.timeline import PRESENCE
 
@@ -55,7 +55,7 @@ _DISEASE_FREE = 180
 
 
 def _recurrence(case: Case) -> Result | None:
-    stated = [one for one in case.observations(RECURRENCE) if one.value and not one.uncertain]
+    stated = [one for one in case.observations(RECURRENCE) if one.value and not (one.uncertain or is_general(one))]
     stated = [one for one in stated if one.is_correction][-1:] or stated
     denied = [one for one in stated if one.value == "absent" or one.negated]
     if affirmed := [one for one in stated if one not in denied]:

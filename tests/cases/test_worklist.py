@@ -38,7 +38,7 @@ def registry(registry):
         ("ki67=*", [1, 3]),
         ("ki67=10..", [1]),
         ("ki67=&site=C34", [4]),
-        ("year=2022..2023", [2]),
+        ("year=2022..2023", [2, 3]),
         ("date=..2022", [1, 2]),
         ("reason=unknown_primary", [5]),
         ("status=checked&status=rejected", [3]),

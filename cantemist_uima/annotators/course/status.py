@@ -72,6 +72,8 @@ def _denies(cue: Term, term: Term) -> bool:
 def _is_answered_no(sentence: Sentence, terms: Sequence[Term], place: int) -> bool:
     """A form asks "Radiotherapy: no"."""
     colon, answer = term_at(terms, place + 1), term_at(terms, place + 2)
+    if colon.value == _DENIAL and gap(terms[place], colon) <= 1 and colon.stop == len(sentence.words):
+        return True
     if colon.value not in (":", "?") or gap(terms[place], colon) > 2 or gap(colon, answer) or answer.value != _DENIAL:
         return False
     return not sentence.word(answer.stop).isalpha() or sentence.breaks_line(answer, answer._replace(first=answer.stop))

@@ -46,6 +46,11 @@ def holds(finding: Observation) -> bool:
     return bool(finding.value) and finding.affirmed
 
 
+def is_general(finding: Observation) -> bool:
+    """A pathologist's comment tells what a result predicts, and not what befell this patient."""
+    return finding.by_pathology and finding.role in (Role.COMMENT, Role.ADDENDUM) and not finding.by_person
+
+
 def event_of(dated: Observation) -> str:
     return dated.code.partition(" ")[0]
 

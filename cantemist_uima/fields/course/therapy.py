@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cantemist_uima.core.labels import METASTASIS, METHOD, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Observation
-from cantemist_uima.fields.course.story import days_between, holds, place, story
+from cantemist_uima.fields.course.story import days_between, holds, is_general, place, story
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
 from cantemist_uima.oncology.spread import is_distant_site
@@ -85,6 +85,8 @@ def _by_kind(case: Case) -> Iterator[Observation]:
             elif kind in _HORMONAL_AT:
                 continue
             is_operation = one.value in (SURGERY, _CASTRATION)
+            if is_general(one) and not is_operation:
+                continue
             if one.by_person or (not _is_before_illness(case, one) and (not is_operation or _treats(case, one))):
                 yield one._replace(value=kind)
 
