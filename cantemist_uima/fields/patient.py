@@ -66,8 +66,8 @@ def _sex(case: Case) -> Result | None:
         result = with_rivals(next(one for one in grammar if one.value == sex), grammar)
         return result._replace(doubts=[conflict("sex", [sex, other])] if fewest > most / 2 else [])
     if letters := by_ground["ambiguous"]:
-        if sex := sex_of_site(case["site"] or ""):
-            return letters[0]._replace(value=sex)
+        if implied := sex_of_site(case["site"] or ""):
+            return letters[0]._replace(value=implied)
         sex = "female" if (case["site"] or "").startswith("C50") else letters[0].value
         either = Doubt("either_sex", _EITHER_SEX, ("sex",), (sex, *(one for one in _SEXES.labels if one != sex)))
         return letters[0]._replace(value=sex, doubts=[either])

@@ -321,3 +321,8 @@ def test_a_month_that_a_spreadsheet_may_have_made_a_day_gets_a_warning(registry)
 @pytest.mark.parametrize("cell", ["13/07/1905", "1905-07-13", datetime.datetime(1905, 7, 13), 2021, "'2021"])
 def test_a_year_typed_in_a_cell_for_dates_stays_a_year_when_saved_as_csv(cell):
     assert CellReader(is_workbook=False, month_first=False).value(Field("on", Date(), Label("On")), cell) == "2021"
+
+
+def test_a_value_in_the_row_of_a_patient_with_no_case_is_not_passed_over_in_silence(registry):
+    imported = import_table(registry, edited(exported(registry), {"10": {"sex": "male", "reportable": True}}), "ana")
+    assert [one.key for one in imported.warnings] == ["row_has_no_case"] * 2

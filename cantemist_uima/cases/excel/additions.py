@@ -14,7 +14,12 @@ _IDENTITY = ("site", "histology", "laterality")
 def addition(row: EditedRow, tables: Tables, checker: Checker) -> Edit | None:
     filled = [column for column, cell in row.cells.items() if text_of(cell)]
     if "site" not in filled and "histology" not in filled:
-        for column in (column for column in ("status", "notes") if column in filled):
+        exported = {"reportable": False}
+        fields = (one for one in checker.editable if one.column in filled)
+        edited = [
+            f.column for f in fields if not checker.reader.is_same(f, row.cells[f.column], exported.get(f.column))
+        ]
+        for column in (*edited, *(column for column in ("status", "notes") if column in filled)):
             checker.warn(row, column, "row_has_no_case")
         return None
     faults = len(checker.problems)

@@ -77,7 +77,7 @@ def record_card(record: Record, labels: Labels, sheets: Sheets) -> Card:
             group.lines.append(line)
         elif one.editable:
             group.unset.append(line)
-    notes = [record.date, not record.reportable and labels.say["not_reportable"]]
+    notes = [record.values.get("incidence_date") or record.date, not record.reportable and labels.say["not_reportable"]]
     return Card(record_title(record, labels), list(groups.values()), [note for note in notes if note])
 
 

@@ -207,3 +207,9 @@ def test_a_patients_id_outlasts_a_stray_document_that_joins_them(registry, ana):
     ana.move_document(document(registry, "stray"), "003")
     after = bundles(written(registry, "mcode"))
     assert after["003"]["id"] == before["003"]["id"] and set(before) - set(after) == {"stray"}
+
+
+def test_a_person_who_denies_distant_spread_withdraws_its_sites(registry, ana):
+    assert resources(bundles(written(registry, "mcode"))["001"], "secondary-cancer-condition")
+    ana.set_values(1, {"distant_metastasis": False})
+    assert not resources(bundles(written(registry, "mcode"))["001"], "secondary-cancer-condition")

@@ -38,8 +38,10 @@ def primary_condition(case: Case) -> Json:
 
 
 def secondary_conditions(case: Case) -> Iterator[Json]:
-    """The bare fact of spread is written only where no site of it is known."""
+    """The bare fact of spread is written only where no site of it is known. A denial overrules the documents' sites."""
     affirmed = [one for one in case.values if one.place.place == SECONDARY_CONDITION and one.value]
+    if case.record.values.get("distant_metastasis") is False and "metastasis_sites" not in case.record.set_by_person:
+        return
     for value in [one for one in affirmed if is_list(one.field)] or affirmed:
         name = f"{case.heading(value)}: {case.shown(value)}" if is_list(value.field) else case.heading(value)
         yield _condition(
