@@ -57,26 +57,22 @@ def only_side(report: Report) -> Finding | None:
 
 def _both_sides(report: Report, cluster: Cluster, places: list[Place]) -> Finding | None:
     """The tumour is diagnosed on each side of an organ in which that makes it bilateral."""
-    if not (organs := _BILATERAL.get(cluster.site)):
-        return None
-    links = _OVARY_LINKS if cluster.site == _OVARY else (*STATING, Link.LOCATED)
-    in_organ = [
-        one
-        for one in places
-        if one.code.startswith(organs)
-        and (one.link in links or (one.link is Link.RESECTION and one.finding.historical))
-    ]
-    involved = [one for one in in_organ if one.name in cluster.names or _has_same_tumour(report, one)]
-    # An operation on both sides does not say that the tumour is on both.
-    stated = [
-        one
-        for one in involved
-        if one.finding.affirmed and not (one.finding.is_procedure and one.side_value == "bilateral")
-    ]
+    stated = [place for place in places if _is_involved(report, cluster, place)] if cluster.site in _BILATERAL else []
     sides = {place.side.value: place.side for place in stated if place.side}
     if "right" in sides and "left" in sides:
         return replace(max(sides.values(), key=lambda side: side.begin), value="bilateral")
     return next((one.side for one in stated if one.side_value == "bilateral" and one.link is not Link.EN_BLOC), None)
+
+
+def _is_involved(report: Report, cluster: Cluster, place: Place) -> bool:
+    """Whether the words affirm the tumour at this place in its own organ."""
+    site, links = place.finding, _OVARY_LINKS if cluster.site == _OVARY else (*STATING, Link.LOCATED)
+    # An operation on both sides does not say that the tumour is on both.
+    if not site.affirmed or (site.is_procedure and place.side_value == "bilateral"):
+        return False
+    is_linked = place.link in links or (place.link is Link.RESECTION and site.historical)
+    is_in_organ = is_linked and place.code.startswith(_BILATERAL[cluster.site])
+    return is_in_organ and (place.name in cluster.names or _has_same_tumour(report, place))
 
 
 def _has_same_tumour(report: Report, place: Place) -> bool:
