@@ -60,7 +60,7 @@ def value_of(code: str, clues: Sequence[Clue]) -> str | None:
     stated = _stated(code, [clue for clue in clues if clue.kind not in NOUNS])
     implied = _stated(code, [clue for clue in clues if clue.kind in NOUNS])
     if code in GENES:
-        has_variant = any(clue.kind == VARIANT for clue in clues)
+        has_variant = any(clue.kind == VARIANT and not clue.is_negated for clue in clues)
         result = stated or implied or _signed(clues) or (POSITIVE if has_variant else None)
         return {POSITIVE: MUTATED, NEGATIVE: WILD_TYPE}.get(result or "")
     # In "0% de células positivas", the word only says what was counted.

@@ -78,6 +78,10 @@ class SpreadFinder:
         spread = [name.finding for name in sentence if name.kind is Kind.SPREAD]
         if len(spread) != 1 or not spread[0].negated:
             return False
+        # "No new metastases" and "now with no metastases" take earlier ones for granted.
+        lead = self._report.words(stage, stage.end, spread[0].begin)[-2:]
+        if not lead or Cue.DENIAL not in lead[-1].groups or not all(word.groups for word in lead):
+            return False
         rest = self._report.words(stage, spread[0].end, stage.sentence[1])
         if any(spread[0].begin <= place.finding.begin < stage.sentence[1] for place in self._places):
             return False
