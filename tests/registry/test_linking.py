@@ -94,7 +94,8 @@ def test_two_tumours_in_one_report_keep_their_own_values(registry):
         ("Cabe la posibilidad de estar ante un paciente con cáncer de páncreas.", "False only a suspicion"),
         ("Hay que pensar en otros posibles orígenes, como el colangiocarcinoma.", "False only a suspicion"),
         ("Masa pancreática sospechosa de adenocarcinoma.", "False only a suspicion"),
-        ("Antecedentes: adenocarcinoma de próstata operado en 2011.", "True named only in passing"),
+        ("Antecedentes: adenocarcinoma de próstata en 2011.", "True named only in passing"),
+        ("Antecedentes: adenocarcinoma de próstata operado en 2011.", "True None"),
     ],
 )
 def test_what_is_a_case(registry, text, expected):
