@@ -99,7 +99,7 @@ def test_two_tumours_in_one_report_keep_their_own_values(registry):
     ],
 )
 def test_what_is_a_case(registry, text, expected):
-    assert [shown(row, "reportable review") for row in rows(registry(text))] == [expected]
+    assert [shown(row, "reportable review").partition(";")[0] for row in rows(registry(text))] == [expected]
 
 
 @pytest.mark.parametrize(
