@@ -14,6 +14,7 @@ from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.reading.names import Kind
 from cantemist_uima.records.linking.reading.places import NAMING, Link
 from cantemist_uima.records.linking.tumours.clusters import Cluster
+from cantemist_uima.records.linking.tumours.later import later_biopsies, may_be_new_primary
 
 #: A runner-up with less probability is not worth showing, and nor are more of them.
 _LEAST_RIVAL, _MOST_RIVALS = 0.05, 3
@@ -31,7 +32,7 @@ class Doubts:
             Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
             Reason.DOUBTFUL_SITE: self.site_confidence < tuning.SURE_SITE and cluster.site != UNKNOWN,
             Reason.DOUBTFUL_CODE: is_doubtful_code and not cluster.best.finding.is_correction,
-            Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed),
+            Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed) or self._has_biopsy_elsewhere(),
         }
         return [reason for reason, holds in doubts.items() if holds]
 
@@ -59,6 +60,12 @@ class Doubts:
         if self._is_only_hinted():
             return min(share, tuning.HINTED_SITE)
         return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
+
+    def _has_biopsy_elsewhere(self) -> bool:
+        """It is a past tumour, and a later biopsy of another organ was taken for its spread with no words to say so."""
+        cluster = self._cluster
+        biopsies = later_biopsies(self._ranker.report, cluster.names + cluster.absorbed, self._ranker.places)
+        return any(may_be_new_primary(one) and not one.code.startswith(cluster.site) for one in biopsies.values())
 
     def _is_only_hinted(self) -> bool:
         """The specimen is a metastasis, and only its stains point to the organ."""

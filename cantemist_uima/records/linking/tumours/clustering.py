@@ -12,6 +12,7 @@ from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.reading.places import NAMING, Place
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.tumours.further import without_unsupported
+from cantemist_uima.records.linking.tumours.later import is_new_primary, later_biopsies
 from cantemist_uima.records.linking.tumours.main_tumour import settle_main_tumour
 from cantemist_uima.records.linking.tumours.origins import likeliest_site, stated_place
 
@@ -62,8 +63,12 @@ def _parts(names: list[Name], places: list[Place], ranker: SiteRanker) -> list[C
     for place in places:
         tied[place.name].append(place)
     groups: dict[tuple[str, str | None, str, bool], list[Name]] = defaultdict(list)
+    biopsies = later_biopsies(ranker.report, names, places)
     for name in names:
-        groups[*_stated_site_and_side(name, tied[name]), name.histology, name.finding.historical].append(name)
+        stated = stated_place(name, tied[name])
+        if not stated and name in biopsies and is_new_primary(name, biopsies[name], places):
+            stated = biopsies[name]
+        groups[*_site_and_side(name, stated), name.histology, name.finding.historical].append(name)
     parts = []
     for (site, side, histology, _), own in groups.items():
         own_places = (place for name in own if not name.is_secondary for place in tied[name])
@@ -72,8 +77,8 @@ def _parts(names: list[Name], places: list[Place], ranker: SiteRanker) -> list[C
     return parts
 
 
-def _stated_site_and_side(name: Name, tied: list[Place]) -> tuple[str, str | None]:
-    if not (place := stated_place(name, tied)):
+def _site_and_side(name: Name, place: Place | None) -> tuple[str, str | None]:
+    if not place:
         return "", None
     site = place.site_for(name.histology)[:3]
     return site, place.side_value if site in _TWO_SIDED and place.side_value != "bilateral" else None
