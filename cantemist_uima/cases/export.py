@@ -23,6 +23,7 @@ from cantemist_uima.execution.destination import RECORD_FILE, Destination
 from cantemist_uima.execution.publisher import Coverage, Publisher
 from cantemist_uima.execution.record import CORRECTED
 from cantemist_uima.formats.options import WriteOptions
+from cantemist_uima.formats.standards.records import is_case
 from cantemist_uima.formats.summaries import Patient, Summaries
 from cantemist_uima.formats.tables import writing
 from cantemist_uima.formats.tables.rows import Row
@@ -57,7 +58,7 @@ def export(registry: Registry, out: Path, write: WriteOptions, wanted: Filter = 
             publisher.finish(cases, Coverage())
     except (OSError, sqlite3.Error) as error:
         raise Refusal("cannot_write", path=out, cause=getattr(error, "strerror", None) or error) from None
-    return cases.count
+    return cases.count if write.format in TABLES else len(cases.submitted)
 
 
 class _Cases:
@@ -67,6 +68,8 @@ class _Cases:
         self._registry, self._wanted, self.schema = registry, wanted, registry.schema
         self._listed = Queries(registry.tables).by_patient(wanted, with_no_case=not wanted.pairs())
         self.count = sum(case is not None for _, case in self._listed)
+        #: The cases read so far that a standard's format takes: those that are reportable and not rejected.
+        self.submitted: set[int] = set()
 
     def __iter__(self) -> Iterator[Any]:
         return (document for patient in self.patients() for document in patient.documents)
@@ -81,6 +84,7 @@ class _Cases:
                 records = [
                     replace(record, case=case.id, status=case.status) if case else record for record, case in entries
                 ]
+                self.submitted |= {one.case for one in records if one.case and is_case(one)}
                 yield Patient(stored.name, records, documents)
 
     def failures(self) -> Iterator[tuple[str, str, str]]:
