@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import DIAGNOSIS, RECURRENCE, SETTING
+from cantemist_uima.core.labels import DATE, DIAGNOSIS, RECURRENCE, SETTING
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
@@ -15,10 +15,13 @@ from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.oncology.histology import is_untyped
 
 _INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
+_BY_AGE = Label("the incidence date is worked out from an age", "la fecha de incidencia se deduce de una edad")
 _SWAPPED = Label("day and month may be swapped", "día y mes pueden estar cambiados")
 #: In days: a work-up, from symptom to biopsy; and a specimen's way to the laboratory, and on to its report.
 _WORK_UP, _TO_RECEIPT, _TO_REPORT = 150, 5, 35
 _WITHOUT_MICROSCOPE = ("death_certificate", "clinical", "investigation", "marker")
+#: In characters: how far the age at a diagnosis may stand from the tumour's name.
+_AGE_REACH = 60
 _NEVER = 10**9, 0
 
 
@@ -151,7 +154,8 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     if dated:
         return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
     is_treated = any(one.order == first.order for one in given(case))
-    if not first.date or (is_treated and case["basis"] not in _WITHOUT_MICROSCOPE):
+    is_follow_up = any(one.order == first.order for one in case.observations(RECURRENCE))
+    if not first.date or is_follow_up or (is_treated and case["basis"] not in _WITHOUT_MICROSCOPE):
         return None
     return _Candidate(
         first.date,
@@ -159,6 +163,17 @@ def _without_microscopy(case: Case) -> _Candidate | None:
         case["basis"] in ("investigation", "death_certificate") and not is_treated,
         "the document's date",
     )
+
+
+def _age_at_diagnosis(case: Case) -> Observation | None:
+    """As in "diagnosed at 45 with a carcinoma". A date in the same sentence says it better."""
+    told = story(case)
+    for age in case.patient_observations(DATE, "age"):
+        name = told.names_in(age.order).get(age.sentence)
+        is_near = name and max(name.begin - age.end, age.begin - name.end) < _AGE_REACH
+        if name and is_near and age.affirmed and not name.uncertain and not told.date_beside(name):
+            return age
+    return None
 
 
 def _earliest(candidates: list[_Candidate]) -> _Candidate | None:
@@ -190,6 +205,11 @@ def _incidence(case: Case) -> Result | None:
             chosen = other
     if not sampled and (seen := _without_microscopy(case)) and not (chosen and chosen.value[:7] <= seen.value[:7]):
         chosen = seen
+    if age := _age_at_diagnosis(case):
+        # The note that tells of it, and whatever came since, are later than the diagnosis.
+        latest = str(int(age.value[:4]) + 1) if age.value else (age.date or "9999")[:4]
+        if not chosen or chosen.rule or chosen.value[:4] > latest:
+            chosen = _Candidate(age.value, [age], is_stated=False) if age.value else None
     if not chosen:
         return None
     others = sorted((one for one in (*sampled, *told) if not agree(one.value, chosen.value)), key=lambda o: o.value)
@@ -201,6 +221,8 @@ def _doubts(chosen: _Candidate, result: Result) -> Iterator[Doubt]:
     value, source = chosen.value, chosen.sources[0]
     if source.code.endswith("unsure") and not source.by_person and len(value) == len("YYYY-MM-DD"):
         yield Doubt("day_or_month", _SWAPPED, ("incidence_date",), (value, f"{value[:4]}-{value[8:]}-{value[5:7]}"))
+    elif source.code == "age" and not source.by_person:
+        yield Doubt("date_from_age", _BY_AGE, ("incidence_date",), (value,))
     elif not chosen.is_stated:
         values = (value, *(one.value for one in result.rivals[:1]))
         yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values, minor=True)

@@ -124,3 +124,26 @@ def test_each_value_cites_its_words(registry):
     assert [cited[column] for column in COLUMNS.values() if column != "birth_date"] == [
         *("Mujer", "58 años", "Biopsia", "Recaída", "ECOG 1", "12/03/2021", "Femara", "ósea"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "reason"),
+    [
+        ("Mujer de 60 años, diagnosticada a los 45 años de carcinoma papilar de tiroides.", "2009", "from an age"),
+        ("Varón de 60 años, diagnosticado con 45 años de adenocarcinoma de colon.", "2009", "from an age"),
+        ("Varón de 60 años. A los 45 años, biopsia de colon: adenocarcinoma.", "2009", "from an age"),
+        ("A 60-year-old woman, diagnosed at age 45 with papillary thyroid carcinoma.", "2009", "from an age"),
+        ("A 60-year-old man, diagnosed with colon cancer when he was 45. CT is normal.", "2009", "from an age"),
+        ("Diagnosticada a los 45 años de carcinoma papilar de tiroides. Acude a revisión.", None, ""),
+        ("Varón de 30 años con linfoma de Hodgkin a los 12 años.", None, ""),
+        ("Varón de 60 años. Adenocarcinoma de colon. Acude a revisión, sin evidencia de recidiva.", None, ""),
+        ("Varón de 60 años en seguimiento por adenocarcinoma de colon.", None, ""),
+        ("A 60-year-old man in follow-up for adenocarcinoma of the colon.", None, ""),
+        ("Mujer de 60 años, menopausia a los 50 años, con carcinoma ductal de mama.", "2024-04-05", "inferred"),
+        ("Mujer de 60 años. Madre con cáncer a los 45 años. Biopsia de colon: adenocarcinoma.", "2024-04-05", ""),
+    ],
+)
+def test_a_past_tumour_never_has_the_date_of_its_note_unflagged(registry, text, expected, reason):
+    (row,) = registry.rows([{"id": "a", "patient": "P1", "date": "2024-04-05", "text": text}], per="tumour")
+    assert row["incidence_date"] == expected
+    assert reason in (row["review"] or "")

@@ -8,6 +8,7 @@ from datetime import date
 from cassis import Cas
 
 from cantemist_uima.annotators.course.calendar import Calendar, Stated
+from cantemist_uima.annotators.course.past_ages import past_ages
 from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, sentences_of
 from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.labels import DATE
@@ -31,7 +32,8 @@ class DateAnnotator(PlainTextAnnotator):
 
     "Three years ago" and "in May" are counted from the document's date. `code` is what the words beside it date: birth,
     specimen, operation, receipt, report, diagnosis, presentation, death, earlier (in the past history) or other (such
-    as a request). It ends in "unsure" if nothing tells whether the day or the month comes first.
+    as a request). It ends in "unsure" if nothing tells whether the day or the month comes first. An age at a past event
+    has the code "age", and a year only if the document's date and the present age give one.
     """
 
     def find_in(self, cas: Cas, document: PlainText) -> Iterable[Span]:
@@ -57,6 +59,7 @@ class DateAnnotator(PlainTextAnnotator):
                 event = phase if phase == "earlier" else event or phase
             code = " ".join(filter(None, [event, "unsure" * stated.is_unsure]))
             yield Span(stated.begin, stated.end, DATE, code=code or None, value=stated.value)
+        yield from past_ages(document, lexicon, today)
 
 
 def _history(language: Language) -> re.Pattern[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from cantemist_uima.annotators.course.terms import MARK, RELATIVE, Lexicon, Sentence, Term, gap, sentences_of, term_at
 from cantemist_uima.core.labels import AGE, SEX
@@ -127,14 +126,18 @@ class AgeAnnotator(PlainTextAnnotator):
     """Finds the patient's age. `value` is in whole years. Durations, and ages at past events, are left out."""
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        ages = (
-            age
-            for sentence, terms in document.language.get(_age_lexicon).read(document)
-            for place, term in enumerate(terms)
-            if term.group in (_UNIT, _LABEL, _PERSON) and (age := _age(sentence, terms, place))
-        )
-        short = _shorthand(document)
-        return iter(short[1:]) if short else islice(ages, 1)
+        return iter([age] if (age := stated_age(document)) else [])
+
+
+def stated_age(document: PlainText) -> Span | None:
+    ages = (
+        age
+        for sentence, terms in document.language.get(_age_lexicon).read(document)
+        for place, term in enumerate(terms)
+        if term.group in (_UNIT, _LABEL, _PERSON) and (age := _age(sentence, terms, place))
+    )
+    short = _shorthand(document)
+    return short[1] if short else next(ages, None)
 
 
 def _age(sentence: Sentence, terms: Sequence[Term], place: int) -> Span | None:

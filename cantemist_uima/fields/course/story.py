@@ -20,6 +20,7 @@ _EVENTS = {
     "presentation": Label("presentation", "consulta"),
     "death": Label("death", "defunción"),
     "earlier": Label("a past event", "un antecedente"),
+    "age": Label("an age in the past", "una edad pasada"),
     "other": Label("another event", "otro hecho"),
 }
 _UNSURE = Label("day and month may be swapped", "día y mes pueden estar cambiados")
@@ -82,7 +83,7 @@ class Story:
         self.elsewhere = named - {(one.order, one.sentence) for one in case.observations(DIAGNOSIS)}
         self._dates: dict[int, list[Observation]] = defaultdict(list)
         for one in case.patient_observations(DATE):
-            if holds(one) and (value := _as_date(one)):
+            if holds(one) and one.code != "age" and (value := _as_date(one)):
                 self._dates[one.order].append(one if value == one.value else one._replace(value=value))
 
     def names_in(self, order: int) -> dict[Offsets, Observation]:
