@@ -28,10 +28,12 @@ from cantemist_uima.records.linking.reading.report import Finding, Report
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 from cantemist_uima.records.linking.values import Owners
 
-_LUNG, _NERVOUS_SYSTEM = "C34", ("C70", "C71", "C72")
+_LUNG, _BREAST, _NERVOUS_SYSTEM = "C34", "C50", ("C70", "C71", "C72")
 #: Soft tissue, regions of the body and lymph nodes.
 _SURROUNDINGS = ("C49", "C76", "C77")
 _TAKING = (Link.SAMPLE, Link.RESECTION, Link.HEADING, Link.EN_BLOC)
+#: In characters. It reaches the start of an adjective that follows a finding.
+_WORD_AFTER = 2
 #: "In 3 of 12", or "3/12", which counts nodes.
 _COUNT = re.compile(r"\W{0,3}(?:[^\W\d]{1,3} )?\(?\d{1,2} ?(?:/|[^\W\d]{2,3}) ?\d{1,2}\b(?![/.-]\d)")
 
@@ -103,11 +105,17 @@ class SpreadFinder:
         if (name or place.is_spread_itself) and not is_requested:
             cluster = self._owners.spreading(words)
             if (
-                _is_distant(place, name, cluster)
+                (_is_distant(place, name, cluster) or self._is_beyond_breast(place, name, cluster))
                 and not self._is_resected_with(place, words, cluster)
                 and not any(map(self._is_direct, (place.finding, words)))
             ):
                 yield cluster, Metastasis(words if name and name.kind is Kind.SPREAD else place.finding, place)
+
+    def _is_beyond_breast(self, place: Place, name: Name | None, cluster: Cluster) -> bool:
+        """The mediastinal nodes share a code with the internal mammary ones, and the other axilla with the tumour's."""
+        if cluster.site != _BREAST or not as_nodes(place.code) or not (name and _affirms_metastasis(place, name)):
+            return False
+        return Cue.BEYOND_BREAST in self._report.cues(place.finding, after=_WORD_AFTER)
 
     def _is_resected_with(self, place: Place, words: Finding, cluster: Cluster) -> bool:
         """The primary's own operation takes its nodes, the tissue around it, and organs that it has grown into."""

@@ -41,6 +41,7 @@ class Cue(StrEnum):
     INVASIVE = "invasive"
     CANCER = "cancer"
     REGIONAL = "regional"
+    BEYOND_BREAST = "beyond the breast"
     DISTANT = "distant"
     DIRECT = "direct"
     AGE = "age"
