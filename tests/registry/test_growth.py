@@ -68,4 +68,4 @@ def test_a_spanish_run_loads_no_english_rules_and_no_other_formats():
     assert (
         "wording.toml" in english <= {"wording.toml", "staging.toml", "tables.txt", "dates.txt", "registry_table.txt"}
     )
-    assert {"fasttext", "rich", "jinja2", "openpyxl", "cantemist_uima.formats.standards"}.isdisjoint(loaded)
+    assert {"py3langid", "rich", "jinja2", "openpyxl", "cantemist_uima.formats.standards"}.isdisjoint(loaded)

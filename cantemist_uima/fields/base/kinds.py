@@ -223,6 +223,8 @@ class ListOf(Kind):
         return Label("a list of {}, with commas", "una lista de {}, con comas").format(self.item.expected)
 
     def read(self, text: str) -> list[str] | None:
+        if (stored := set(text.split(", "))) <= self.item.labels.keys():
+            return [value for value in self.item.labels if value in stored]
         items: set[str | None] = set()
         joined = " ".join("," if spells(word, "and") else word for word in text.split())
         for part in filter(None, map(str.strip, re.split(r"[,;|+\[\]\"']", text if self.item.read(text) else joined))):
