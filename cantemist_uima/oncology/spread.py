@@ -19,6 +19,8 @@ _REGIONAL_NODES = {
     "C50": "013",
     "C61 C67 C68": "5",
 }
+#: By these sites, the nodes of the mediastinum or the retroperitoneum share a code with regional ones, but are distant.
+_FAR_CHAINS = {"C50": "C77.1", "C16 C17 C18 C19 C20 C22 C23 C24 C25": "C77.2"}
 #: The other organs in which a tumour's spread counts for its T, and not its M.
 _REGIONAL_ORGANS = {
     "C48 C56 C57": "C17 C18 C19 C20 C26 C48 C53 C54 C55 C56 C57 C67",
@@ -74,6 +76,11 @@ def is_distant_node(primary: str, node: str) -> bool:
     """False where either is too vague to tell."""
     regional = _of_site(_REGIONAL_NODES, primary)
     return regional is not None and node[-1] not in regional + "89"
+
+
+def is_far_chain(primary: str, chain: str) -> bool:
+    """For C77.1 if it means the mediastinum, and C77.2 if it means the retroperitoneum."""
+    return _of_site(_FAR_CHAINS, primary) == chain
 
 
 def _is_regional_organ(primary: str, site: str) -> bool:

@@ -47,7 +47,10 @@ def _places(sentence: Sentence, terms: Sequence[Term], at: int, modifiers_first:
     if term.group == _SPREAD_TO:
         places = [term]
     elif term.value == "quality":
-        places = _listed(sentence, terms, at, -1, reach=5) or _listed(sentence, terms, at, 1)
+        before = _listed(sentence, terms, at, -1, reach=5)
+        # "Focos costales compatibles con metástasis hepáticas y óseas" has places on both sides.
+        goes_on = not before or term_at(terms, at + 1).group == _PLACE
+        places = before + (_listed(sentence, terms, at, 1) if goes_on else [])
     else:
         places = _listed(sentence, terms, at, 1) + (_listed(sentence, terms, at, -1) if modifiers_first else [])
     first = min([at, *map(terms.index, places)])

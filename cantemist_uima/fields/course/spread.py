@@ -4,7 +4,7 @@ from cantemist_uima.core.labels import METASTASIS, RECURRENCE
 from cantemist_uima.fields import Case, Observation
 from cantemist_uima.fields.course.story import holds, place
 from cantemist_uima.oncology.groups import can_spread, is_haematological, site_group
-from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
+from cantemist_uima.oncology.spread import is_distant_site, is_far_chain, is_far_organ
 
 #: Any carcinoma's nodes on both sides of the diaphragm.
 _DISTANT_NODES = "C77.8"
@@ -45,4 +45,7 @@ def _if_distant(case: Case, finding: Observation) -> Observation | None:
     if site.startswith(_PERITONEUM) and not is_far_organ(primary, site):
         relapses = (one for one in case.observations(RECURRENCE) if one.value == "present")
         return finding if any(place(one) < place(finding) for one in relapses) else None
+    if is_far_chain(primary, site):
+        # The words may also mean the primary's bed or its own nodes.
+        return finding._replace(code=f"{site} implied")
     return finding if site == _DISTANT_NODES or is_distant_site(primary, site) else None

@@ -96,8 +96,15 @@ class SpreadFinder:
             name = _name_at(place)
             words = name.finding if name else place.finding
             is_before = name and name.kind is Kind.SPREAD and name in followed and place.finding.begin < words.begin
-            if words.affirmed and place.finding.affirmed and not is_before:
+            if words.affirmed and place.finding.affirmed and not is_before and not self._is_unproven(name):
                 yield from self._at(place, name, words)
+
+    def _is_unproven(self, name: Name | None) -> bool:
+        """As in "nonspecific lung nodules", which the corpus would code as metastases."""
+        if not name or name.kind is not Kind.SPREAD or name.says_spread:
+            return False
+        cues = self._report.cues(name.finding, after=tuning.SPREAD_REACH)
+        return Cue.UNPROVEN in cues and cues.isdisjoint((Cue.SPREAD, Cue.RELAPSE, Cue.SECONDARY))
 
     def _at(self, place: Place, name: Name | None, words: Finding) -> _Statements:
         # Under a report's title, before its conclusion, a cancer is the request's and not the specimen's.

@@ -58,6 +58,7 @@ class Cue(StrEnum):
     DENIAL = "denial"
     POLYP = "polyp"
     UNASSESSED = "unassessed"
+    UNPROVEN = "unproven"
     BIOPSY = "biopsy"
     UNNAMED_SPREAD = "unnamed spread"
     FLUID = "fluid"
