@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cantemist_uima.core.labels import BRESLOW, GLEASON, MARGINS, METHOD, SETTING
 from cantemist_uima.fields import CanReg5, Case, Choice, Doubt, Field, Label, Observation, Omop, Result
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.proofs import CYTOLOGY, METHOD_LAYER, OF_METASTASIS, OF_PRIMARY, proofs
+from cantemist_uima.fields.course.proofs import CYTOLOGY, METHOD_LAYER, OF_METASTASIS, OF_PRIMARY, UNSAMPLED, proofs
 from cantemist_uima.fields.course.story import holds, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.oncology.checks import needs_microscopy
@@ -27,6 +27,8 @@ _IARC_CODES = dict(zip(_BASES, "0124567", strict=True))
 _UNSTATED = Label("the basis of diagnosis is not stated", "no consta la base del diagnóstico")
 #: The tumours that a marker can prove: of the liver, the placenta, the germ cells and the plasma cells.
 _BY_MARKER = "8170-8175 9060-9105 9732 9761"
+#: In characters, with its spaces.
+_CONJUNCTION = 5
 
 
 def _by_microscope(case: Case) -> Iterator[Result]:
@@ -42,12 +44,20 @@ def _without_microscope(case: Case) -> Iterator[Result]:
     methods = [one for one in case.patient_observations(METHOD) if holds(one) and one.order in orders]
     certified = {one.order: one for one in reversed(methods) if one.value == "death_certificate"}
     scans = [one for one in case.patient_observations(SETTING) if one.value == "imaging" and one.order in orders]
+    scans = [one for one in scans if not any(_is_forgone_with(one, method) for method in methods)]
+    scans += [one for one in methods if one.value == "radiological"]
     if in_ranges(case["histology"], _BY_MARKER) or case["site"].startswith("C61"):
         yield from (Result("marker", [one]) for one in methods if one.value == "marker" and not one.code)
     yield from (Result("investigation", [one]) for one in scans if one.order not in certified)
     yield from (Result("clinical", [one]) for one in methods if one.value == "clinical")
     if orders <= certified.keys():
         yield from (Result("death_certificate", [one]) for one in certified.values())
+
+
+def _is_forgone_with(scan: Observation, method: Observation) -> bool:
+    """As in "declines biopsy and CT"."""
+    is_same_sentence = (scan.order, scan.sentence) == (method.order, method.sentence)
+    return method.value == "unsampled" and is_same_sentence and method.begin < scan.begin <= method.end + _CONJUNCTION
 
 
 def _best(found: list[Result]) -> Result:
@@ -71,7 +81,10 @@ def _basis(case: Case) -> Result | None:
 
 
 def _was_not_sampled(case: Case) -> bool:
-    """The type is only suspected, or is a radiologist's word on a tumour that nobody has treated."""
+    """A note says so, or the type is only suspected, or is a radiologist's word on an untreated tumour."""
+    orders = {one.order for one in case.all_accounts}
+    if any(holds(one) and one.value in UNSAMPLED and one.order in orders for one in case.patient_observations(METHOD)):
+        return True
     scans = [] if given(case) else [one for one in case.patient_observations(SETTING) if one.value == "imaging"]
     return all(
         name.uncertain

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import DATE, DIAGNOSIS, RECURRENCE, SETTING
+from cantemist_uima.core.labels import DATE, DIAGNOSIS, METHOD, RECURRENCE, SETTING
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
@@ -43,6 +43,8 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
     latest = issued or max((one.value for one in whole if event_of(one) not in ("other", "birth")), default="")
     recent = [one for one in whole if latest and -REPORTING < days_between(one.value, latest) < REPORTING]
     own = [one for one in recent if not one.historical] or recent
+    failed = _dates_without_result(case, proof)
+    own = [one for one in own if one not in failed]
     beside = proof.specimen and story(case).date_beside(proof.specimen)
     taken = [one for one in own if event_of(one) in ("specimen", "operation")]
     plain = [one for one in own if event_of(one) in ("", "unsure", "diagnosis", "presentation") and one.value <= latest]
@@ -59,6 +61,15 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
     if chosen:
         return _Candidate(chosen.value, [chosen])
     return _Candidate(issued, [proof.name], rule="the report's date") if issued else None
+
+
+def _dates_without_result(case: Case, proof: Proof) -> list[Observation]:
+    """Those of the negative or only suspicious specimens that came before the one with the tumour."""
+    if not (specimen := proof.specimen) or not (own := story(case).date_beside(specimen)):
+        return []
+    methods = (one for one in case.documents[specimen.order].observations if one.label == METHOD)
+    dates = (story(case).date_beside(one) for one in methods if one.code == "inconclusive")
+    return [one for one in dates if one and one.value < own.value]
 
 
 def _in_other_document(case: Case, day: str | None, known: Observation | None) -> Observation | None:
@@ -151,6 +162,10 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     dated = next(filter(None, map(story(case).date_beside, reversed(scans))), None) or story(case).date_before(name)
     if place(name) > case.shared(_turning_points).get(name.order, _NEVER) or _is_of_relapse(case, name):
         return None
+    if dated and event_of(dated) == "report":
+        # The scan's own date comes before that of its report.
+        waits = ((one, days_between(one.value, dated.value)) for one in story(case).dates(first.order, "", "specimen"))
+        dated = next((one for one, days in waits if 0 < days <= _TO_RECEIPT and len(one.value) > len("YYYY-MM")), dated)
     if dated:
         return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
     is_treated = any(one.order == first.order for one in given(case))

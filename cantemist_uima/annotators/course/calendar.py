@@ -50,7 +50,7 @@ class Calendar:
             rf"|(?P<alone>{_YEAR})(?:-(?P<iso_month>0[1-9]|1[0-2]))?"
             rf"|(?P<ago>{words.pattern('ago before')}\s+)?(?:{words.pattern('about')}\s+)?{amount}"
             rf"(?(ago)|\s+{words.pattern('ago after')})|(?P<last_year>{words.pattern('last year')})"
-            r")(?![a-z\d]|[/.,]\d)"
+            r")(?:(?=t\d\d:)|(?![a-z\d]|[/.,]\d))"
         )
         self._has_preposition = re.compile(rf"\b{words.pattern('lead')}\s+$")
         self._leads_day = re.compile(rf"\b{words.pattern('day lead')}\s+$")
@@ -83,9 +83,11 @@ class Calendar:
     def _in_figures(self, match: re.Match[str], order: str | None, today: date | None) -> tuple[str | None, bool]:
         latest = today and today + timedelta(days=365)
         readings = {one: day for one in (MONTH_FIRST, DAY_FIRST) if (day := parse_date(match[0], one, latest))}
-        # "1.2.10" is as likely a list of doses or the number of a paragraph.
+        # "1.2.10" is as likely a list of doses or the number of a paragraph, unless it is recent or follows "on".
         is_code = match["b"] and "/" not in match["b"] and len(match[0]) < len("04.02.24")
-        if not readings or is_code or self._quantity.match(match.string, match.end()):
+        is_recent = today and any(0 <= (today - day).days <= _RECENT for day in readings.values())
+        is_day = is_recent or self._leads_day.search(match.string, max(match.start() - 8, 0), match.start())
+        if not readings or (is_code and not is_day) or self._quantity.match(match.string, match.end()):
             return None, False
         if order in readings or len(set(readings.values())) == 1:
             return readings.get(order or "", min(readings.values())).isoformat(), False

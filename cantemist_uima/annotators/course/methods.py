@@ -11,6 +11,8 @@ from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 _METHOD, _NO_RESULT, _NEEDLE = "method", "no result", "needle"
+#: These hold their own denial.
+_UNSAMPLED = ("radiological", "unsampled")
 
 
 def _lexicon(language: Language) -> Lexicon:
@@ -20,8 +22,9 @@ def _lexicon(language: Language) -> Lexicon:
 class MethodAnnotator(PlainTextAnnotator):
     """Finds the biopsies, cytologies and other grounds for a diagnosis. Planned and denied ones are left out.
 
-    `value` is histology, cytology, marrow, pathology (of a specimen that is not named), marker, clinical or
-    death_certificate. `code` is "inconclusive" if the result is negative or only suspicious.
+    `value` is histology, cytology, marrow, pathology (of a specimen that is not named), marker, clinical, radiological,
+    unsampled (the text says that no microscope confirmed it) or death_certificate. `code` is "inconclusive" if the
+    result is negative or only suspicious.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
@@ -34,7 +37,8 @@ class MethodAnnotator(PlainTextAnnotator):
                 is_repeated = (
                     value in marked or (value == "pathology" and marked) or (term.value == _NEEDLE and has_biopsy)
                 )
-                if term in found and found[term] in (DONE, DECIDED, None) and not is_repeated:
+                holds = term in found and (found[term] in (DONE, DECIDED, None) or value in _UNSAMPLED)
+                if holds and not is_repeated:
                     code = "inconclusive" if _is_inconclusive(terms, place) else None
                     marked |= set() if code else {value}
                     yield Span(*sentence.offsets(term), METHOD, code=code, value=value)

@@ -115,11 +115,19 @@ def _sex_code(sentence: Sentence, terms: Sequence[Term], place: int, written: st
         label = term_at(terms, place - 2) if before.group == MARK else before
         is_labelled = label.value in ("sex", "both") and gap(label, term) <= 1 + 2 * (label.value == "both")
         follows_age = before.group == _UNIT and before.value == "old" and not gap(before, term)
+        is_labelled |= before.value == "(" and sentence.word(term.stop) == ")" and _is_by_age(terms, place)
         is_doubtful = term.value.endswith("?")
         return ("ambiguous" if is_doubtful else "stated") if is_labelled or follows_age else None
     opens_clause = term.first == 0 or (not gap(before, term) and before.group in (_PERSON, _GENDERED, _ADJECTIVE))
     follows_age = any(one.group == _UNIT and gap(one, term) <= 1 for one in terms[max(place - 2, 0) : place])
     return "grammar" if term.group == _GENDERED or opens_clause or follows_age else None
+
+
+def _is_by_age(terms: Sequence[Term], place: int) -> bool:
+    """As in "(F) 49 years" and "49 years (F)"."""
+    return any(
+        one.group == _UNIT and one.value != "short" and abs(one.first - terms[place].first) <= 4 for one in terms
+    )
 
 
 class AgeAnnotator(PlainTextAnnotator):
@@ -150,7 +158,7 @@ def _age(sentence: Sentence, terms: Sequence[Term], place: int) -> Span | None:
 
 
 def _in_years(number: int, unit: Term) -> str:
-    return str(number // {"months": 12, "days": 365}.get(unit.value, 1))
+    return str(number // {"months": 12, "months old": 12, "days": 365, "days old": 365}.get(unit.value, 1))
 
 
 def _labelled_age(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
@@ -197,8 +205,8 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
         after.value == "after" and not gap(unit, after)
     ):
         return None
-    if unit.value in ("old", "months old"):
-        return age._replace(value=str(number // 12)) if unit.value == "months old" else age
+    if unit.value.endswith("old"):
+        return age
     follows_person = before.group in (_PERSON, _TITLE, _GENDERED, _LETTER) and gap(before, age) <= _NAME
     follows_adjective = before.group == _ADJECTIVE and gap(before, age) <= 1 and earlier[0].group != _ADJECTIVE
     is_bare = first >= 0 and sentence.spans[first][0] < _HEAD and not sentence.word(first - 1).isalpha()

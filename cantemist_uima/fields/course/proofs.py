@@ -1,10 +1,10 @@
 """Finds each time that a microscope showed the tumour, and on what specimen."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import ECOG, METASTASIS, METHOD, SETTING, TREATMENT
+from cantemist_uima.core.labels import ECOG, METASTASIS, METHOD, RECURRENCE, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
 from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.lang.sections import Role
@@ -14,6 +14,8 @@ from cantemist_uima.oncology.spread import is_distant_site, is_far_organ
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 
 CYTOLOGY, OF_METASTASIS, OF_PRIMARY = "cytology", "histology_metastasis", "histology_primary"
+#: The methods by which a text says that no microscope was used.
+UNSAMPLED = ("radiological", "unsampled")
 METHOD_LAYER = Layer(
     METHOD,
     Label("Method of diagnosis", "Método diagnóstico"),
@@ -25,6 +27,8 @@ METHOD_LAYER = Layer(
             "pathology": Label("pathology", "anatomía patológica"),
             "marker": Label("tumour marker", "marcador tumoral"),
             "clinical": Label("clinical", "clínico"),
+            "radiological": Label("imaging alone", "solo por imagen"),
+            "unsampled": Label("without microscopy", "sin confirmación microscópica"),
             "death_certificate": Label("death certificate", "certificado de defunción"),
         }
     ),
@@ -103,20 +107,38 @@ def _is_typed(case: Case, name: Observation) -> bool:
 
 
 def _is_report(case: Case, order: int) -> bool:
-    """Only a laboratory says when it received a specimen, or dates a recent one and tells of no further care."""
+    """Only a laboratory says when it received a specimen, or dates a recent one or its report and tells of no care."""
     document, dates = case.documents[order], story(case).dates
     labels = (one for one in document.observations if one.label in (METHOD, SETTING, TREATMENT))
     sources = [one for one in labels if one.value in ("imaging", "pathology", *_SPECIMENS) and not one.historical]
     if sources and all(one.value == "imaging" for one in sources) and sources[0].begin < _TITLE:
         return False
-    if document.is_pathology or any(one.begin < _HEADER for one in dates(order, "receipt")):
+    if any(one.begin < _HEADER for one in dates(order, "receipt")):
+        return True
+    if _tells_of_no_specimen(document.observations):
+        return False
+    if document.is_pathology:
         return True
     taken = [one.value for one in dates(order, "specimen", "operation") if len(one.value) == len("YYYY-MM-DD")]
     issued = document.date or next((one.value for one in dates(order, "report")), None)
     cares = (
         one.label == ECOG or (one.label == TREATMENT and one.value not in _SPECIMENS) for one in document.observations
     )
+    is_follow_up = any(one.label == RECURRENCE for one in document.observations)
+    if sources and not is_follow_up and not any(one.value == "imaging" for one in sources):
+        taken += [one.value for one in dates(order, "report") if one.begin < _HEADER]
     return bool(issued and any(0 <= days_between(one, issued) < REPORTING for one in taken)) and not any(cares)
+
+
+def _tells_of_no_specimen(findings: Sequence[Observation]) -> bool:
+    """A short note on a biopsy that was refused, or that failed, looks like a pathologist's report."""
+    specimens = [
+        one for one in findings if one.label in (METHOD, TREATMENT) and one.value in (*_SPECIMENS, "pathology")
+    ]
+    if any(one.label == METHOD and one.value in UNSAMPLED and one.role not in _ASKING for one in findings):
+        return all(one.code in ("inconclusive", "planned", "decided") for one in specimens)
+    settings = {one.value for one in findings if one.label == SETTING}
+    return not specimens and "biopsy" in settings and settings.isdisjoint(("pathology", "resection"))
 
 
 def _specimen_of_report(name: Observation, steps: list[Observation]) -> Observation | None:
