@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from cantemist_uima.core.labels import BRESLOW, GLEASON, MARGINS, METHOD, SETTING
 from cantemist_uima.fields import CanReg5, Case, Choice, Doubt, Field, Label, Observation, Omop, Result
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.proofs import CYTOLOGY, METHOD_LAYER, OF_METASTASIS, OF_PRIMARY, UNSAMPLED, proofs
+from cantemist_uima.fields.course.proofs import (
+    CYTOLOGY,
+    METHOD_LAYER,
+    OF_METASTASIS,
+    OF_PRIMARY,
+    UNSAMPLED,
+    earlier_scan,
+    proofs,
+)
 from cantemist_uima.fields.course.story import holds, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.oncology.checks import needs_microscopy
@@ -46,6 +54,7 @@ def _without_microscope(case: Case) -> Iterator[Result]:
     scans = [one for one in case.patient_observations(SETTING) if one.value == "imaging" and one.order in orders]
     scans = [one for one in scans if not any(_is_forgone_with(one, method) for method in methods)]
     scans += [one for one in methods if one.value == "radiological"]
+    scans += filter(None, [earlier_scan(case)])
     if in_ranges(case["histology"], _BY_MARKER) or case["site"].startswith("C61"):
         yield from (Result("marker", [one]) for one in methods if one.value == "marker" and not one.code)
     yield from (Result("investigation", [one]) for one in scans if one.order not in certified)

@@ -9,7 +9,7 @@ from cantemist_uima.core.labels import DATE, DIAGNOSIS, METHOD, RECURRENCE, SETT
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.proofs import REPORTING, Proof, proofs
+from cantemist_uima.fields.course.proofs import REPORTING, Proof, earlier_scan, proofs
 from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.oncology.histology import is_untyped
@@ -148,12 +148,23 @@ def _as_told(case: Case) -> Iterator[_Candidate]:
             yield _Candidate(dated.value, [dated, operation], is_stated=False)
 
 
+def _of_scan(case: Case, scan: Observation) -> _Candidate | None:
+    """It is only inferred, since the scan's report does not name the tumour."""
+    if not scan.date:
+        return None
+    dates = story(case).dates(scan.order, "", "unsure", "specimen")
+    own = next((one for one in dates if 0 <= days_between(one.value, scan.date) <= _TO_RECEIPT), None)
+    return _Candidate(own.value if own else scan.date, [own or scan], is_stated=False)
+
+
 def _without_microscopy(case: Case) -> _Candidate | None:
     """That of the first scan, or else of the first note; for a death certificate alone, of the death."""
     first = case.all_accounts[0]
     dates = story(case).dates(first.order)
     if case["basis"] == "death_certificate" and (deaths := [one for one in dates if event_of(one) == "death"]):
         return _Candidate(deaths[0].value, deaths[:1])
+    if case["basis"] in ("investigation", "marker") and (scan := earlier_scan(case)):
+        return _of_scan(case, scan)
     name = next((one for one in story(case).names if one.order == first.order), None)
     if not name or first.tumour.historical:
         return None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import ECOG, METASTASIS, METHOD, RECURRENCE, SETTING, TREATMENT
+from cantemist_uima.core.labels import ECOG, METASTASIS, METHOD, RECURRENCE, SETTING, SIZE, TREATMENT
 from cantemist_uima.fields import Case, Choice, Label, Layer, Observation
 from cantemist_uima.fields.course.story import days_between, holds, place, story
 from cantemist_uima.lang.sections import Role
@@ -57,6 +57,21 @@ class Proof(NamedTuple):
 def proofs(case: Case) -> list[Proof]:
     """Oldest document first, and then in text order."""
     return case.shared(_proofs)
+
+
+def earlier_scan(case: Case) -> Observation | None:
+    """A radiologist's report that measured a lesion of the organ shortly before any document named the tumour."""
+    first = case.all_accounts[0]
+    if first.tumour.historical or not first.date:
+        return None
+    for document in case.documents[: first.order]:
+        if not document.date or days_between(document.date, first.date) > REPORTING:
+            continue
+        scan = next((one for one in document.observations if one.label == SETTING), None)
+        sites = [one.site[:3] for one in document.observations if one.label == SIZE and one.site and one.affirmed]
+        if scan and scan.value == "imaging" and scan.begin < _TITLE and case["site"][:3] in sites:
+            return scan
+    return None
 
 
 def _proofs(case: Case) -> list[Proof]:
