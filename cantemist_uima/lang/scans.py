@@ -47,6 +47,7 @@ class ScanReader:
     def __init__(self, language: Language) -> None:
         self._language, self._layout, lists = language, language.get(Layout), language.lists("layout")
         self._never_last = lists["never ends a sentence"].words()
+        self._never_after_answer = lists["never follows an answer"].words()
         furniture = lists["page furniture"].pattern().replace("@", r"\d{1,3}")
         self._furniture = re.compile(rf"\. \(?(?i:{furniture})\)?(?=\. )")
 
@@ -104,7 +105,8 @@ class ScanReader:
             return False
         # In capitals, only the words themselves can tell.
         last, first = folded(word), folded(following)
-        is_unfinished = last in self._layout.unfinished_line and len(last) > 2
+        may_be_answer = len(last) <= 2 and (first not in self._never_after_answer or before.endswith(f": {word}"))
+        is_unfinished = last in self._layout.unfinished_line and not may_be_answer
         return is_unfinished or first in self._layout.continued_line or self._is_one_name(last, first)
 
     def _is_one_name(self, last: str, first: str) -> bool:

@@ -136,7 +136,16 @@ def _after_addendum(listed: _Listed) -> _Listed:
             for family in added
         )
 
-    return [pair for pair in listed if pair[1].authority == Authority.ADDENDUM or is_subtype(pair[1])]
+    def is_apart(item: Diagnosis) -> bool:
+        """A focus in situ of another type is a further finding, and corrects no invasive cancer."""
+        is_cancer = item.authority == Authority.FINAL and item.behaviour == "3" and not is_untyped(item.histology)
+        return is_cancer and all(
+            one.behaviour == "2" and not are_compatible(item.histology, one.histology) for one in added
+        )
+
+    return [
+        (at, item) for at, item in listed if item.authority == Authority.ADDENDUM or is_subtype(item) or is_apart(item)
+    ]
 
 
 def _by_behaviour(listed: _Listed) -> _Listed:

@@ -14,7 +14,7 @@ _LETTER_FOR_DIGIT = re.compile(
 #: The same slips in a scan, as in "pTlc", "pNI" and "pT2 NO (i+)". The letter ends the match.
 _MISREAD = re.compile(
     rf"[TN](?:(?<=\bp.)|(?<=\byp.))([lI])(?=[a-c](?![a-z])|mi|{_NEXT})"
-    r"|T[1-4][a-d]?(?:\(\w{1,4}\))?,? {0,2}N([OlI])(?=[a-c]?(?: ?[.,;(\]\n]| ?\Z| ?p?M[01xXoO]\b)|i[+-])"
+    r"|T[1-4][a-d]?(?:\(\w{1,4}\))?,? {0,2}N([OlI])(?=[a-c]?(?: {0,7}[.,;(\]\n]| {0,7}\Z| ?p?M[01xXoO]\b)|i[+-])"
 )
 #: Invasion of vessels and residual tumour, glued to the categories: "pT2N0L0V0R0", also with letters for zeros.
 _GLUED_DESCRIPTORS = re.compile(r"(L[0O1lIX]V[0O1lIX](?:R[0O12X])?)(?![^\W_])")

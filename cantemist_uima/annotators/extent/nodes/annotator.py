@@ -14,7 +14,7 @@ from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*[ .:(\[]{0,3}\Z")
+_N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*(?:[ .:(\[]{0,3}|, ?\()\Z")
 #: In characters: how far after a count its result may stand, in a clause of its own.
 _RESULT_WITHIN = 120
 _CODES = {"sentinel_nodes": "sentinel", "left": "left_side", "right": "right_side"}

@@ -51,6 +51,8 @@ def counted(statements: Sequence[Statement]) -> list[Statement]:
             kept.append(one)
     if len(kept) > 1 and _sums_up(kept[0], kept[1:]):
         return kept[:1]
+    if total := _total_among(kept):
+        return [total]
     return [one for index, one in enumerate(kept) if not _is_broken_down(one, kept[index + 1 : index + _MOST_PARTS])]
 
 
@@ -114,6 +116,9 @@ def _repeats(one: Statement, kept: Sequence[Statement]) -> bool:
     names = set(one.specimen[1:])
     if any(one.counts == other.counts and names <= set(other.specimen) for other in kept):
         return True
+    named = {name for other in kept for name in other.specimen}
+    if one.positive and one.counts == _total(kept) and names <= named:
+        return True
     runs = (kept[start:] for start in range(len(kept) - 1))
     return any(one.counts == _total(run) and all(names <= set(other.specimen) for other in run) for run in runs)
 
@@ -121,8 +126,16 @@ def _repeats(one: Statement, kept: Sequence[Statement]) -> bool:
 def _sums_up(first: Statement, parts: Sequence[Statement]) -> bool:
     """Whether a checklist's total comes before the parts, of which some may be unreadable."""
     positive, examined = _total(parts)
-    is_apart = (first.is_form or positive > 0) and not first.specimen[0] and any(one.is_new_part for one in parts)
+    is_exact = len(parts) > 1 and first.counts[1] == examined
+    may_be_total = first.is_form or (positive > 0 and (is_exact or not first.is_own_part))
+    is_apart = may_be_total and not first.specimen[0] and any(one.is_new_part for one in parts)
     return is_apart and first.counts[0] == positive and first.counts[1] >= examined > first.counts[1] / 2
+
+
+def _total_among(kept: Sequence[Statement]) -> Statement | None:
+    """The only checklist of a report, if it stands between the parts and is the sum of them all."""
+    forms, parts = [one for one in kept if one.is_form], [one for one in kept if not one.is_form]
+    return forms[0] if len(forms) == 1 and len(parts) > 1 and forms[0].counts == _total(parts) else None
 
 
 def _is_broken_down(one: Statement, following: Sequence[Statement]) -> bool:
