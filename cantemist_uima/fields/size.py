@@ -1,11 +1,11 @@
 """The size of the primary, and a melanoma's thickness."""
 
-from cantemist_uima.core.labels import BRESLOW, SIZE
+from cantemist_uima.core.labels import BRESLOW, SETTING, SIZE
 from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Observation, Omop, Result, conflict
 from cantemist_uima.fields.base.places import TUMOR_SIZE, loinc, measured
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION, SETTING_LAYER
-from cantemist_uima.fields.staging.timeline import is_at_primary, number_in, timeline
+from cantemist_uima.fields.staging.timeline import is_at_primary, number_in, place, timeline
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import is_haematological, is_ill_defined
 from cantemist_uima.oncology.ranges import in_ranges
@@ -13,6 +13,8 @@ from cantemist_uima.oncology.ranges import in_ranges
 _MILLIMETRES = Number(0.01, 500, unit="mm")
 #: Two scans of one tumour seldom differ by more than this factor.
 _ALIKE = 1.5
+#: A lump that the hand finds is seldom the primary of these organs.
+_OUT_OF_REACH = ("C15", "C16", "C25", "C34", "C38", "C64", "C67")
 #: From the plainest statement of a tumour's size to the vaguest.
 _KINDS = {
     "labelled": Label("under the tumour's size", "rotulado como tamaño tumoral"),
@@ -38,9 +40,18 @@ def _sizes(case: Case) -> list[Observation]:
     early = placed or early
     if case["site"].startswith("C44"):
         early = [one for one in early if one.code != "lesion"]  # The skin has many lesions, and scans do not show them.
+    if case["site"].startswith(_OUT_OF_REACH):
+        early = [one for one in early if course.source(one) != EXAMINATION or not _is_felt_elsewhere(case, one)]
     clinical = ([one for one in early if course.source(one) == source] for source in (IMAGING, EXAMINATION, BIOPSY))
     choices = (*clinical, resected) if course.is_after_therapy else (resected, *clinical)
     return next(filter(None, choices), [])
+
+
+def _is_felt_elsewhere(case: Case, finding: Observation) -> bool:
+    is_felt = any(
+        one.value == EXAMINATION and place(one) < place(finding) for one in case.patient_observations(SETTING)
+    )
+    return is_felt and not is_at_primary(case, finding, vaguely=False)
 
 
 def _rank(finding: Observation) -> tuple[bool, int]:

@@ -11,6 +11,7 @@ from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 _STAGING = ("scan", "work-up")
+_IN_A_VERDICT = (Kind.COMMA, Kind.COLON, Kind.CLEAR, Kind.DENIAL)
 _AFTER_THERAPY = re.compile(r"\byp[TN]")
 
 
@@ -94,6 +95,10 @@ def _negative_work_up(clause: Clause, follows_scan: bool) -> tuple[int, int] | N
             return denial, place
         if term.kind is Kind.CLEAR and term.value != "benign" and _closes_work_up(terms, searches, place):
             return searches[0], place
+        # As in "the work-up shows no disease".
+        is_ruled_out = term.value == "plain" and term.kind is Kind.TUMOUR and term is terms[-1]
+        if is_ruled_out and is_denied(terms, place) and _closes_work_up(terms, searches, place - 1):
+            return searches[0], place
     return None
 
 
@@ -115,4 +120,8 @@ def _closes_work_up(terms: Sequence[Term], searches: list[int], place: int) -> b
     if len(before) < 2 and all(terms[index].value not in _STAGING for index in before):
         return False
     between = terms[before[-1] + 1 : place + 1]
-    return sum(term.gap for term in between) < 7 and all(term.kind in (Kind.COMMA, Kind.CLEAR) for term in between)
+    # In "CT: free fluid" the word is about something else.
+    is_of_another = any(term.kind is Kind.COLON for term in between) and between[-1].gap > 0
+    if is_of_another or (terms[place].kind is Kind.CLEAR and is_denied(terms, place)):
+        return False
+    return sum(term.gap for term in between) < 7 and all(term.kind in _IN_A_VERDICT for term in between)

@@ -20,7 +20,7 @@ CLINICAL, PATHOLOGICAL = "clinical", "pathological"
 _SPREAD_BELOW_IV = ("C62", "C73")
 _ANY_NODES = {"nodes", "micrometastases"}
 #: In characters.
-_BESIDE, _FEW_WORDS = 200, 15
+_BESIDE, _PHRASE, _FEW_WORDS = 200, 60, 15
 #: A basis, a name ("t", "n" and "m" for the stated categories), a value, and the words that give it.
 Fact = tuple[str, str, Any, Observation | Evidence]
 
@@ -198,10 +198,17 @@ def _metastases(case: Case) -> Iterator[Fact]:
         yield from ((CLINICAL, f"to_{site}", True, source) for site, source in sites)
     beyond_chest = [source for site, source in sites if site not in ("lung", "pleura")]
     for one in course.findings(WORK_UP):
-        if one.value != "negative" and any(_are_adjacent(one, source) for source in beyond_chest):
+        counted = _counted(one, [source for _, source in sites])
+        if one.value != "negative" and any(source in counted or _are_adjacent(one, source) for source in beyond_chest):
             yield CLINICAL, "several_metastases" if one.value == "several" else "single_metastasis", True, one
     for one in course.denials(WORK_UP):
         yield CLINICAL, "distant", False, one
+
+
+def _counted(how_many: Observation, places: list[Observation]) -> list[Observation]:
+    """The place that is named next, as in "many blastic lesions in the spine"."""
+    own = [one for one in places if (one.order, one.sentence) == (how_many.order, how_many.sentence)]
+    return sorted((one for one in own if 0 <= one.begin - how_many.begin < _PHRASE), key=place)[:1]
 
 
 def _are_adjacent(one: Observation, other: Observation | Evidence) -> bool:

@@ -10,11 +10,13 @@ from cantemist_uima.annotators.extent.nodes.outline import GROSS, PROVISIONAL, S
 from cantemist_uima.annotators.extent.nodes.states import is_involved, node_state, phrase_around
 from cantemist_uima.annotators.extent.nodes.sums import Statement, counted
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, kinds_of, presence, term_at
+from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
 from cantemist_uima.core.labels import NODE_COUNT, NODE_STATE
 from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_N_CATEGORY = re.compile(r"N ?[0-3OlI+][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*(?:[ .:(\[]{0,3}|, ?\()\Z")
+_N_CATEGORY = re.compile(r"N ?[0-3OlI+Xx][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*(?:[ .:(\[]{0,3}|, ?\()\Z")
+_N0_OF = re.compile(r"N0/\Z")
 #: In characters: how far after a count its result may stand, in a clause of its own.
 _RESULT_WITHIN = 120
 _CODES = {"sentinel_nodes": "sentinel", "left": "left_side", "right": "right_side"}
@@ -56,18 +58,27 @@ class _Reader:
             self._add(terms, count, own)
         if not counts and outline.since_nodes <= 1 and outline.zone != GROSS and not self._takes_result(terms):
             self._read_without_count(terms)
+        if outline.setting == "imaging" and Kind.NODE not in clause.kinds:
+            self._read_axilla(terms)
 
     def _counts(self, clause: Clause) -> list[Count]:
         terms = clause.terms
-        counts = counts_in(terms, self._outline.is_about_nodes(clause)) or [
-            Count.of_fraction(terms, place) for place, term in enumerate(terms) if self._follows_category(term)
-        ]
+        counts = counts_in(terms, self._outline.is_about_nodes(clause)) or list(self._in_category(terms))
         if set(clause.values(Kind.METASTASIS)) == {"isolated"}:
             counts = [
                 one._replace(positive=0, examined=one.examined or one.positive) if one.positive else one
                 for one in counts
             ]
         return [count for count in counts if not self._is_seen_on_scan(clause, count)]
+
+    def _in_category(self, terms: Sequence[Term]) -> Iterator[Count]:
+        """The count that goes with an N, where "pN0/18" is short for "pN0 (0/18)"."""
+        for place, term in enumerate(terms):
+            is_whole = term.kind is Kind.NUMBER and term.value.isdigit()
+            if self._follows_category(term):
+                yield Count.of_fraction(terms, place)
+            elif is_whole and int(term.value) > 3 and _N0_OF.search(self._written, max(term.begin - 3, 0), term.begin):
+                yield Count(0, int(term.value), place, place)
 
     def _follows_category(self, term: Term) -> bool:
         """As in "pN2 (4/19)"."""
@@ -139,6 +150,17 @@ class _Reader:
                 first, stop = phrase_around(terms, place)
                 if (involved := is_involved(terms[first:stop], place - first)) is not None:
                     self._mark(involved, terms[first:stop], (), (terms[first].begin, terms[stop - 1].end))
+
+    def _read_axilla(self, terms: Sequence[Term]) -> None:
+        """A scan's "negative axilla" and "axillary involvement" speak of its nodes without naming them."""
+        for place, term in enumerate(terms):
+            if term.value != "axillary_nodes" or is_doubted(terms, place):
+                continue
+            before, after = term_at(terms, place - 1), term_at(terms, place + 1)
+            if after.adjoins(Kind.CLEAR, within=1):
+                self._mark(False, [term], (), (term.begin, after.end))
+            elif before.kind is Kind.INVADES and before.value == "-" and not term.gap:
+                self._mark(not is_denied(terms, place - 1), [term], (), (before.begin, term.end))
 
     def _mark(self, involved: bool, terms: Sequence[Term], heading: Sequence[Term], offsets: Offsets) -> None:
         stations = self._outline.stations(terms) or self._outline.stations(heading)
