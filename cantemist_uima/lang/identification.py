@@ -41,9 +41,10 @@ def identify(cas: Cas) -> str:
     words = phrase_of(sample)
     votes = _common_words().votes(words)
     voted = _most_voted(votes, DEFAULT_LANGUAGE)
+    if votes[voted] >= _ENOUGH_WORDS and is_supported(voted):
+        return voted
     prose = [word for word in WORD.findall(composed(sample).lower()) if len(word) > 1 and word.isalpha()]
-    is_plain = votes[voted] >= _ENOUGH_WORDS and is_supported(voted)
-    if is_plain or sum(len(word) > 2 for word in prose) < _ENOUGH_WORDS:
+    if sum(len(word) > 2 for word in prose) < _ENOUGH_WORDS:
         return voted
     scores = dict(_model().rank(" ".join(prose)))
     code = str(max(scores, key=scores.__getitem__))
