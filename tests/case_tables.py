@@ -1,10 +1,16 @@
 """Reads registry/records/: invented patients, each with the records that they should give. Model-labelled.
 
-A line is `records | documents`. Documents are parted by `||`, oldest first, `\\n` is a line break, and `{20}` stands
-for 20 words that say nothing. `{colon=C20.9}` is a mention that a person has recoded. Records are parted by `+`, and
-each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`, `distant` or `local`, `main` or
-`further`, a runner-up such as `or:C25.9`, a reason to review or `unflagged`. A `!` before a fact denies it. `none` is a
-patient with no record, and `suspected` one who has only a suspicion. `no case` is either.
+A line is `records | documents`. Documents are parted by `||`, oldest first and a month apart, unless one starts with
+its date, as `{2024-03-01}`. `\\n` is a line break, and `{20}` stands for 20 words that say nothing. `{colon=C20.9}` is
+a mention that a person has recoded.
+
+Records are parted by ` + `, and each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`,
+`distant` or `local`, `main` or `further`, and a runner-up such as `or:C25.9`. Any column can be given as `stage=iib`,
+in lower case, or as `stage=` if it is empty. `from:site=sigma` gives the words that a value rests on, with `_` for a
+space. A reason to review is given by its key, `check:stage` is a column in doubt, and `unflagged` means that the site
+and the diagnosis raise no doubt. A `!` before a fact denies it.
+
+`none` is a patient with no record, and `suspected` one who has only a suspicion. `no case` is either.
 """
 
 import re
@@ -12,35 +18,53 @@ from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
+from cantemist_uima.core.cas import remove_all
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import mentions
-from cantemist_uima.fields import Summary
+from cantemist_uima.core.typesystem import TUMOUR
+from cantemist_uima.formats.tables.tumours import tumour_row
 from cantemist_uima.oncology.tumour import Reason
-from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.conclusions import document_summary
+from cantemist_uima.records.linking.structures import LINKING
 from cantemist_uima.records.merging import patient_records
 
+TABLES = Path(__file__).parent / "registry"
 _RECODED = re.compile(r"\{([^{}=]+)=([^{}]+)\}")
+_DATED = re.compile(r"(?:\{([\d-]{10})\} ?)?(.*)", re.DOTALL)
 
 
 class Patient(NamedTuple):
     name: str
     expected: str
-    documents: list[str]
+    #: The date and the text of each.
+    documents: list[tuple[str, str]]
+
+    def fits(self, records):
+        found = [facts(record) for record in records if record.reportable]
+        if self.expected == "no case":
+            return not found
+        if self.expected in ("none", "suspected"):
+            return not found and (self.expected == "suspected") == bool(records)
+        expected = [record.split() for record in self.expected.split(" + ")]
+        return len(found) == len(expected) and any(all(map(_holds, expected, order)) for order in permutations(found))
 
 
 def read_patients():
-    for path in sorted((Path(__file__).parent / "registry" / "records").glob("*.txt")):
+    for path in sorted(TABLES.glob("records/*.txt")):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             if line and not line.startswith("#"):
                 expected, _, documents = line.partition(" | ")
                 text = re.sub(r"\{(\d+)\}", lambda count: " ".join(["etc"] * int(count[1])), documents)
-                yield Patient(f"{path.stem}:{number}", expected, text.replace("\\n", "\n").split(" || "))
+                parts = [_DATED.fullmatch(one).groups() for one in text.replace("\\n", "\n").split(" || ")]
+                dated = [(date or f"2024-{month:02}-01", text) for month, (date, text) in enumerate(parts, 1)]
+                yield Patient(f"{path.stem}:{number}", expected, dated)
 
 
 def annotate(pipeline, patients):
-    """Each patient's annotated documents, by name."""
-    texts = [text for patient in patients for text in patient.documents]
-    cases = map(_recoded, pipeline.pipe(_RECODED.sub(r"\1", text) for text in texts), texts)
+    """Each patient's annotated documents, by name. Their tumours are taken out, so that they are linked when read."""
+    documents = [document for patient in patients for document in patient.documents]
+    rows = ({"patient": "p", "date": date, "text": _RECODED.sub(r"\1", text)} for date, text in documents)
+    cases = map(_unlinked, map(_recoded, pipeline.pipe(rows), (text for _, text in documents)))
     return {patient.name: [next(cases) for _ in patient.documents] for patient in patients}
 
 
@@ -52,18 +76,27 @@ def _recoded(cas, text):
     return cas
 
 
+def _unlinked(cas):
+    remove_all(cas, [*cas.select(TUMOUR), *cas.select(LINKING)])
+    return cas
+
+
 def linked_summaries(cases):
-    """Links the documents again, so that a change to a rule shows."""
-    summaries = []
-    for number, linker in enumerate(map(Linker, cases), 1):
-        found = linker.tumours(), [], linker.cleared_sites(), linker.report.is_of_pathology
-        summaries.append(Summary(f"d{number}", f"2024-{number:02}-01", *found, patient="p", has_patient=True).to_json())
-    return summaries
+    return [document_summary(cas, f"d{number}") for number, cas in enumerate(cases, 1)]
+
+
+def merged_records(summaries):
+    return [record for record in patient_records(summaries) if record.values]
 
 
 def linked_records(cases):
-    summaries = linked_summaries(cases)
-    return [record for record in patient_records(summaries) if record.values]
+    return merged_records(linked_summaries(cases))
+
+
+def written(value):
+    if isinstance(value, list):
+        return ",".join(value)
+    return f"{value:g}" if isinstance(value, float) else str("" if value is None else value).lower()
 
 
 def facts(record):
@@ -74,19 +107,12 @@ def facts(record):
         "distant" if record.values.get("distant_metastasis") else "local",
         *(f"or:{rival.value}" for column in ("site", "histology") for rival in record.rivals.get(column, ())),
         "main" if record.main else "further",
-        # The checks of other fields need findings that `linked_records` leaves out.
-        *([str(reason) for reason in Reason if reason in record.review] or ["unflagged"]),
+        *(f"{column}={written(value)}" for column, value in tumour_row(record).items()),
+        *(f"from:{item.column}={'_'.join(item.words.lower().split())}" for item in record.evidence),
+        *map(str, record.review),
+        *(f"check:{column}" for column in record.review_fields),
+        *(() if any(reason in record.review for reason in Reason) else ["unflagged"]),
     }
-
-
-def fits(patient, records):
-    found = [facts(record) for record in records if record.reportable]
-    if patient.expected == "no case":
-        return not found
-    if patient.expected in ("none", "suspected"):
-        return not found and (patient.expected == "suspected") == bool(records)
-    expected = [record.split() for record in patient.expected.split("+")]
-    return len(found) == len(expected) and any(all(map(_holds, expected, order)) for order in permutations(found))
 
 
 def _holds(wanted, found):

@@ -1,18 +1,40 @@
-"""Lists the linker's conditions that no patient of registry/records/ needs: `python tests/mutation.py [MODULE...]`.
+"""Lists the linker's conditions that no patient of registry/records/ or registry/wordings/ needs.
 
 Each operand of `and` and each filter is in turn made true, and each operand of `or` and each `if` false. All the
 mutants live in one process, and each runs only on the patients for whom it would change a condition.
 """
 
+import argparse
 import ast
 import builtins
+import gc
+import signal
 import sys
+from fnmatch import fnmatch
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from typing import NamedTuple
 
-MUTATED = ("cantemist_uima.records.linking.", "cantemist_uima.records.primaries", "cantemist_uima.oncology.diagnosis")
-#: These store tumours and assign stages and markers, which the tables do not list.
-SPARED = ("structures", "values", "observations", "parts", "statements")
+#: The first links one document's findings. The others say which tumours of a patient's documents are one.
+LINKER = ("records.linking.", "records.primaries", "records.attaching", "oncology.identity", "oncology.diagnosis")
+#: It keeps tumours in the CAS, which test_stored_records.py tests.
+SPARED = "records.linking.structures"
+#: A mutant that takes longer than this on one patient is in an endless loop.
+SECONDS = 5
 conditions, reached, active = [], set(), [None]
+
+
+class Condition(NamedTuple):
+    module: str
+    function: str
+    forced: bool
+    source: str
+    line: int
+
+    @property
+    def name(self):
+        """It stays the same when the code above it changes."""
+        return f"{self.module} {self.function}: {self.source} -> {self.forced}"
 
 
 def condition(number, forced, value):
@@ -25,10 +47,16 @@ def condition(number, forced, value):
 
 class Wrapper(ast.NodeTransformer):
     def __init__(self, module):
-        self.module = module
+        self.module, self.function = module, ""
+
+    def visit_FunctionDef(self, node):
+        outer, self.function = self.function, node.name
+        self.generic_visit(node)
+        self.function = outer
+        return node
 
     def wrap(self, node, forced):
-        conditions.append(f"{self.module}:{node.lineno} {forced} {ast.unparse(node)}")
+        conditions.append(Condition(self.module, self.function, forced, ast.unparse(node), node.lineno))
         arguments = [ast.Constant(len(conditions) - 1), ast.Constant(forced), self.visit(node)]
         return ast.copy_location(ast.Call(ast.Name("_condition", ast.Load()), arguments, []), node)
 
@@ -50,46 +78,107 @@ class Wrapper(ast.NodeTransformer):
         return node
 
 
-def mutated_code(loader, name, get_code=SourceFileLoader.get_code):
-    if not name.startswith(MUTATED) or name.endswith(SPARED):
-        return get_code(loader, name)
-    tree = Wrapper(name.rpartition(".")[2]).visit(ast.parse(loader.get_source(name)))
-    return compile(ast.fix_missing_locations(tree), loader.path, "exec")
+def mutate(patterns):
+    """The linker's modules that fit a pattern get their mutants as they are imported."""
+    get_code = SourceFileLoader.get_code
 
+    def mutated_code(loader, name):
+        module = name.removeprefix("cantemist_uima.")
+        if not module.startswith(LINKER) or module == SPARED or not any(fnmatch(module, f"*{one}") for one in patterns):
+            return get_code(loader, name)
+        tree = Wrapper(module).visit(ast.parse(loader.get_source(name)))
+        return compile(ast.fix_missing_locations(tree), loader.path, "exec")
 
-def main(modules):
     builtins._condition, SourceFileLoader.get_code = condition, mutated_code
-    from case_tables import annotate, fits, linked_records, linked_summaries, read_patients
+    signal.signal(signal.SIGVTALRM, time_out)
+
+
+def time_out(*_):
+    raise TimeoutError
+
+
+class Trial:
+    """One patient, with the conditions that a mutant could change for them."""
+
+    def __init__(self, patient, cases):
+        from case_tables import linked_summaries, merged_records
+
+        self.patient, self._cases, self._link, self._merge = patient, cases, linked_summaries, merged_records
+        reached.clear()
+        self._summaries = self._link(cases)
+        self._in_linking = set(reached)
+        reached.clear()
+        self.records = self._merge(self._summaries)
+        self._in_merging = set(reached)
+        self.reaches = self._in_linking | self._in_merging
+
+    def mutated_records(self, number):
+        """None if the mutant crashes."""
+        active[0] = number
+        signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
+        try:
+            summaries = self._link(self._cases) if number in self._in_linking else self._summaries
+            is_same = summaries == self._summaries and number not in self._in_merging
+            return self.records if is_same else self._merge(summaries)
+        except Exception:
+            return None
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            active[0] = None
+
+    def needs(self, number):
+        if number not in self.reaches:
+            return False
+        records = self.mutated_records(number)
+        return records is None or (records is not self.records and not self.patient.fits(records))
+
+
+def trials_of(patients):
+    from case_tables import annotate
 
     from cantemist_uima import Pipeline
 
-    patients = list(read_patients())
-    annotated, reaches = annotate(Pipeline.load("registry"), patients), {}
+    gc.set_threshold(200_000)
+    annotated = annotate(Pipeline.load("registry"), patients)
+    gc.freeze()
+    return [Trial(patient, annotated[patient.name]) for patient in patients]
 
-    def passes(patient):
-        cases = annotated[patient.name]
-        try:
-            # Merging takes most of the time, and is only needed if something has changed.
-            is_unchanged = is_of_one_document() and linked_summaries(cases) == summaries[patient.name]
-            return is_unchanged or fits(patient, linked_records(cases))
-        except Exception:
-            return False
 
-    def is_of_one_document():
-        return not conditions[active[0]].startswith(("primaries", "diagnosis"))
+def survivors(tables, among):
+    """The number of each condition that no patient needs."""
+    from case_tables import read_patients
+    from wording_tables import WORDINGS, read_wordings
 
-    summaries = {name: linked_summaries(cases) for name, cases in annotated.items()}
-    for patient in patients:
-        reached.clear()
-        reaches[patient.name] = set(reached) if fits(patient, linked_records(annotated[patient.name])) else set()
-    chosen = [number for number, text in enumerate(conditions) if text.startswith(modules or "")]
-    survivors = 0
-    for active[0] in chosen:
-        if all(passes(patient) for patient in patients if active[0] in reaches[patient.name]):
-            survivors += 1
-            print(conditions[active[0]], flush=True)
-    print(f"{len(chosen) - survivors} of {len(chosen)} conditions are needed")
+    patients = [*read_patients(), *(patient for path in WORDINGS for patient in read_wordings(path))]
+    trials = trials_of([patient for patient in patients if fnmatch(patient.name, f"{tables}:*")])
+    for trial in [trial for trial in trials if not trial.patient.fits(trial.records)]:
+        print(f"{trial.patient.name} fails with no mutant, and is left out", file=sys.stderr)
+        trials.remove(trial)
+    for number, one in enumerate(conditions):
+        if among is None or one.name in among:
+            needing = next((trial for trial in trials if trial.needs(number)), None)
+            if needing:
+                # The next condition is often needed by the same patient.
+                trials.insert(0, trials.pop(trials.index(needing)))
+            else:
+                yield number
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("modules", nargs="*", default=["*"], help="ends of modules' names: spread 'reading.*'")
+    parser.add_argument("--tables", default="*", help="use only these tables, such as 'english*'")
+    parser.add_argument("--among", type=Path, help="try only the conditions that an earlier run listed")
+    options = parser.parse_args()
+    among = options.among and {line.partition("  # ")[0] for line in options.among.read_text("utf-8").splitlines()}
+    mutate(options.modules)
+    count = 0
+    for number in survivors(options.tables, among):
+        count += 1
+        print(f"{conditions[number].name}  # line {conditions[number].line}", flush=True)
+    print(f"{len(conditions)} conditions, of which no patient needs {count}")
+    return bool(count)
 
 
 if __name__ == "__main__":
-    main(tuple(sys.argv[1:]))
+    sys.exit(main())

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 import pytest
-from case_tables import annotate, facts, fits, linked_records, linked_summaries, read_patients
+from case_tables import Patient, annotate, facts, linked_records, linked_summaries, read_patients
 
 from cantemist_uima import Pipeline
 from cantemist_uima.core.mentions import morphology_mentions
@@ -34,7 +34,7 @@ def before(annotated):
 @pytest.mark.parametrize("patient", PATIENTS, ids=lambda patient: patient.name)
 def test_a_patient_has_the_expected_records(annotated, patient):
     records = linked_records(annotated[patient.name])
-    assert fits(patient, records), [sorted(facts(record)) for record in records]
+    assert patient.fits(records), [sorted(facts(record)) for record in records]
 
 
 @pytest.mark.parametrize("name", CONSTANTS)
@@ -48,14 +48,14 @@ def test_each_weight_and_threshold_decides_some_record(annotated, before, monkey
             for one in WITNESSES
             if len(one.documents) > 1 or linked_summaries(annotated[one.name]) != before[one.name]
         )
-        return not all(fits(patient, linked_records(annotated[patient.name])) for patient in changed)
+        return not all(patient.fits(linked_records(annotated[patient.name])) for patient in changed)
 
     assert breaks_a_record(1 / 4) or breaks_a_record(4)
 
 
 @pytest.mark.parametrize(("rival", "is_doubtful"), [(0.1, False), (0.15, True)])
 def test_a_code_with_a_clear_lead_is_sure(registry, rival, is_doubtful):
-    cas = registry("Biopsia de colon: adenocarcinoma.")
+    (cas,) = annotate(registry, [Patient("p", "", [("2024-01-01", "Biopsia de colon: adenocarcinoma.")])])["p"]
     (mention,) = morphology_mentions(cas)
     mention.code_confidence, mention.alternatives = 0.5, f"8070/3={rival}"
     (record,) = linked_records([cas])
