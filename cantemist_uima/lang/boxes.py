@@ -13,6 +13,10 @@ _LONGEST_LINE = 200
 
 def without_unticked(document: PlainText) -> str:
     """The plain text, with spaces for each option whose box is empty. A box stands before its option or after it."""
+    return document.get(_blanked)
+
+
+def _blanked(document: PlainText) -> str:
     text = document.text
     boxes = list(_BOX.finditer(document.written)) if has_boxes(document.written) else []
     if all(box["empty"] for box in boxes):

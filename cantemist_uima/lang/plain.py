@@ -3,9 +3,11 @@
 import re
 from abc import abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from cassis import Cas
 
@@ -19,6 +21,7 @@ from cantemist_uima.lang.language import Language, get_language, language_of
 from cantemist_uima.lang.letters import plain as plain
 from cantemist_uima.lang.scans import restored_text
 
+T = TypeVar("T")
 _WITHOUT_WIDTH = re.compile(f"[{COMBINING}\xad\u200b-\u200f\u2060\ufeff]")
 _LINE_HYPHEN = re.compile(LINE_HYPHEN)
 #: A row of dots or underscores that leads from a label to its value. Three dots before a space are an ellipsis.
@@ -39,6 +42,14 @@ def _as_colon(leader: re.Match[str]) -> str:
     return ":".ljust(len(leader[0])) if has_value else leader[0]
 
 
+def _dropped(original: str) -> list[int]:
+    """The offsets of the characters that have no width, and of the line breaks inside words."""
+    offsets = {match.start() for match in _WITHOUT_WIDTH.finditer(original)}
+    if "-\n" in original or "-\r" in original:
+        offsets.update(at for match in _LINE_HYPHEN.finditer(original) for at in range(*match.span()))
+    return sorted(offsets)
+
+
 class PlainText:
     """`text` is the plain form. `sentences` and `written`, which keeps capitals, have its offsets.
 
@@ -47,28 +58,42 @@ class PlainText:
 
     def __init__(self, original: str, sentences: Iterable[Offsets], language: Language | None = None) -> None:
         self.language = language or get_language()
-        dropped = [match.start() for match in _WITHOUT_WIDTH.finditer(original)]
-        if "-\n" in original or "-\r" in original:
-            dropped = sorted(
-                {*dropped, *(at for match in _LINE_HYPHEN.finditer(original) for at in range(*match.span()))}
-            )
+        dropped = _dropped(original)
         self._gaps = [offset - count for count, offset in enumerate(dropped)]
         kept = "".join(original[begin + 1 : end] for begin, end in pairwise([-1, *dropped, len(original)]))
         self.written = _LEADER.sub(_as_colon, kept)
         self.text = plain(self.written)
-        self.sentences: list[Offsets] = []
-        for original_begin, original_end in sentences:
-            begin, end = (offset - bisect_left(dropped, offset) for offset in (original_begin, original_end))
-            last = self.sentences[-1][1] - 1 if self.sentences else 0
-            ends_in_leader = self.sentences and kept[last] != self.written[last] and "\n" not in self.text[last:begin]
-            self.sentences.append((self.sentences.pop()[0] if ends_in_leader else begin, end))
+        if dropped:
+            sentences = [(a - bisect_left(dropped, a), b - bisect_left(dropped, b)) for a, b in sentences]
+        self.sentences = list(sentences) if self.written == kept else self._joined_at_leaders(sentences, kept)
+        self._built: dict[Callable[[PlainText], Any], Any] = {}
+
+    def _joined_at_leaders(self, sentences: Iterable[Offsets], with_leaders: str) -> list[Offsets]:
+        joined: list[Offsets] = []
+        for begin, end in sentences:
+            last = joined[-1][1] - 1 if joined else 0
+            ends_in_leader = joined and with_leaders[last] != self.written[last] and "\n" not in self.text[last:begin]
+            joined.append((joined.pop()[0] if ends_in_leader else begin, end))
+        return joined
+
+    def get(self, build: Callable[["PlainText"], T]) -> T:
+        """`build(document)`, called once for all the steps that ask. None of them may change the result."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        built: T = self._built[build]
+        return built
 
     def to_original(self, begin: int, end: int) -> Offsets:
         """An accent that follows the last letter is part of the stretch."""
         return begin + bisect_right(self._gaps, begin), end + bisect_right(self._gaps, end)
 
+    def in_original(self, spans: Iterable[Span]) -> Iterable[Span]:
+        if not self._gaps:
+            return spans
+        return [Span(*self.to_original(one.begin, one.end), one.label, code=one.code, value=one.value) for one in spans]
+
     def sentence_at(self, offset: int) -> Offsets:
-        index = bisect_right(self.sentences, offset, key=lambda sentence: sentence[0]) - 1
+        index = bisect_right(self.sentences, offset, key=itemgetter(0)) - 1
         return self.sentences[index] if index >= 0 and offset < self.sentences[index][1] else (offset, len(self.text))
 
     def line_at(self, offset: int) -> Offsets:
@@ -115,8 +140,4 @@ class PlainTextAnnotator(Annotator[Params]):
         for cas in batch:
             content = text_of(cas), stored_offsets(cas, SENTENCE), language_of(cas)
             document = decoded_once(cas, PlainText, content, partial(_plain_text, cas))
-            spans = [
-                Span(*document.to_original(span.begin, span.end), span.label, code=span.code, value=span.value)
-                for span in self.find_in(cas, document)
-            ]
-            replace_candidates(cas, self.name, spans)
+            replace_candidates(cas, self.name, document.in_original(self.find_in(cas, document)))
