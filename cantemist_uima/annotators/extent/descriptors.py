@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from cantemist_uima.annotators.extent.lexicon import find_terms
@@ -11,7 +10,8 @@ from cantemist_uima.lang.plain import PlainText
 
 #: A scan often has the letter O for a zero, and no spaces. "PD-L1" is a marker.
 _DESCRIPTOR = re.compile(
-    r"(?=[LVPR])(?<!PD.)(?:(?<![A-Za-z])|(?<=[NMLV][OX]))(L|V|Pn|R) ?([0O12])(?![.,]\d|[A-KM-OQS-UW-Za-z\d])"
+    r"([LVPR])(?<!PD..)(?:(?<![A-Za-z].)|(?<=[NMLV][OX].))(?:(?<=P)n|(?<!P))"
+    r" ?([0O12])(?![.,]\d|[A-KM-OQS-UW-Za-z\d])"
 )
 _CATEGORY = re.compile(r"p[TN] ?[0-4OXx]")
 #: In characters.
@@ -19,19 +19,22 @@ _AFTER_CATEGORY, _AFTER_OPERATION = 60, 25
 
 
 class Descriptor(NamedTuple):
+    #: P stands for Pn.
     letter: str
     is_present: bool
     begin: int
     end: int
 
 
-def descriptors(document: PlainText) -> Iterator[Descriptor]:
+def descriptors(document: PlainText) -> list[Descriptor]:
     """Those after a pathological category, and an R after an operation."""
     matches = list(_DESCRIPTOR.finditer(document.written))
-    settings = (clause.terms[place] for clause, place in find_terms(document, Kind.SETTING))
-    operations = [term.end for term in settings if term.value == "resection"] if matches else []
+    settings = [clause.terms[place] for clause, place in find_terms(document, Kind.SETTING)] if matches else []
+    operations = [term.end for term in settings if term.value == "resection"]
+    found = []
     for match in matches:
         begin, last = match.start(), bisect_right(operations, match.start())
         is_residual = match[1] == "R" and match[2] != "O" and last and begin - operations[last - 1] < _AFTER_OPERATION
         if is_residual or _CATEGORY.search(document.written, max(begin - _AFTER_CATEGORY, 0), begin):
-            yield Descriptor(match[1], match[2] in "12", *match.span())
+            found.append(Descriptor(match[1], match[2] in "12", *match.span()))
+    return found

@@ -20,7 +20,7 @@ from cantemist_uima.core.labels import INVASION
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
-_PLEURAL_LEVEL = re.compile(r"\bPL ?([0-3])\b")
+_PLEURAL_LEVEL = re.compile(r"PL(?<!\wPL) ?([0-3])\b")
 #: The finding of a tumour that passes through each of these.
 _THROUGH = {
     **dict.fromkeys(("muscularis", "outer_muscle", "wall"), "through_muscularis"),
@@ -64,23 +64,23 @@ def _is_subject(clause: Clause, place: int) -> bool:
         (Kind.NODE, Kind.METASTASIS)
     ):
         return False
-    if term.kind is Kind.HALF:
+    if term.kind == Kind.HALF:
         return "myometrium" in clause.values(Kind.STRUCTURE)
     return term.value not in VESSELS_AND_NERVES and not (
-        term.kind is Kind.STRUCTURE and _is_margin(clause.terms, place)
+        term.kind == Kind.STRUCTURE and _is_margin(clause.terms, place)
     )
 
 
 def _is_margin(terms: Sequence[Term], place: int) -> bool:
     """As in "renal vein margin: negative", which says nothing of the rest of the vein."""
-    follows = term_at(terms, place - 1).kind is Kind.MARGIN and not terms[place].gap
+    follows = term_at(terms, place - 1).kind == Kind.MARGIN and not terms[place].gap
     return follows or term_at(terms, place + 1).adjoins(Kind.MARGIN)
 
 
 def _findings(clause: Clause, place: int, found: Verdict) -> tuple[list[str], bool]:
     """Their names, and whether they are present."""
     name, holds, verb = clause.terms[place].value, bool(found.holds), clause.terms[found.place].value
-    if verb == "confined" and clause.terms[place].kind is Kind.STRUCTURE and name not in _LAYERS_OF_WALL:
+    if verb == "confined" and clause.terms[place].kind == Kind.STRUCTURE and name not in _LAYERS_OF_WALL:
         return [], holds
     if verb == "through" and name == "muscularis" and not holds:
         return [name], True  # "Not through the muscle" is said of a tumour that is in it.

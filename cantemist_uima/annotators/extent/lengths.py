@@ -1,6 +1,7 @@
 """What a length in a clause is the length of."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cantemist_uima.annotators.extent.terms import Kind, Term, kinds_of, term_at, terms_before
 from cantemist_uima.lang.plain import PlainText
@@ -19,9 +20,9 @@ def measured_thing(document: PlainText, terms: Sequence[Term], place: int, previ
 def is_distance(terms: Sequence[Term], place: int) -> bool:
     """As in "a 3 cm del margen" and "less than 1 mm from the ink"."""
     before, after = term_at(terms, place - 1), term_at(terms, place + 1)
-    if not terms[place].gap and (before.kind is Kind.COMPARISON or before.value == "before"):
+    if not terms[place].gap and (before.kind == Kind.COMPARISON or before.value == "before"):
         return True
-    landmark = term_at(terms, place + 2) if after.kind is Kind.OF else after
+    landmark = term_at(terms, place + 2) if after.kind == Kind.OF else after
     return (
         (after.value == "after" and not after.gap)
         or after.adjoins(Kind.MARGIN, within=3)
@@ -32,7 +33,7 @@ def is_distance(terms: Sequence[Term], place: int) -> bool:
 def _named_after(document: PlainText, terms: Sequence[Term], place: int) -> Term | None:
     """As in "8 mm de profundidad" and "a 2 cm firm mass"."""
     after = term_at(terms, place + 1)
-    measurement = term_at(terms, place + 2) if after.kind is Kind.OF else after
+    measurement = term_at(terms, place + 2) if after.kind == Kind.OF else after
     if measurement.adjoins(Kind.MEASUREMENT, within=1) and measurement.value != "mitoses":
         has_own_number = not kinds_of(terms[place + 1 : place + 4]).isdisjoint((Kind.COLON, Kind.LENGTH))
         return None if has_own_number else measurement
@@ -52,16 +53,16 @@ def _named_before(terms: Sequence[Term], place: int) -> Term | None:
         if (
             terms[index + 1].gap > _REACH
             or term.kind in stops
-            or (term.kind is Kind.LENGTH and not (has_label or _are_listed(terms, index, place)))
+            or (term.kind == Kind.LENGTH and not (has_label or _are_listed(terms, index, place)))
         ):
             break
-        if term.kind is Kind.TUMOUR:
+        if term.kind == Kind.TUMOUR:
             return _metastasis_or_tumour(terms, index)
-        if names_a_thing(term) and not (term.kind is Kind.MARGIN and is_solid):
+        if names_a_thing(term) and not (term.kind == Kind.MARGIN and is_solid):
             return term
         if _gives_depth(terms, index, place):
-            return term._replace(kind=Kind.MEASUREMENT, value="depth")
-        has_label = has_label or term.kind is Kind.SIZE
+            return replace(term, kind=Kind.MEASUREMENT, value="depth")
+        has_label = has_label or term.kind == Kind.SIZE
     return None
 
 
@@ -74,30 +75,30 @@ def names_a_thing(term: Term) -> bool:
     return (
         (term.kind in _THINGS and term.value != "mitoses")
         or term.value == "resection"
-        or (term.kind is Kind.SIZE and term.value == "tumour")
+        or (term.kind == Kind.SIZE and term.value == "tumour")
     )
 
 
 def _gives_depth(terms: Sequence[Term], verb: int, length: int) -> bool:
     """As in "invades 4 mm"."""
     is_direct = all(term.adjoins(Kind.OF, Kind.COLON) for term in terms[verb + 1 : length]) and not terms[length].gap
-    return terms[verb].kind is Kind.INVADES and terms[verb].value == "-" and is_direct
+    return terms[verb].kind == Kind.INVADES and terms[verb].value == "-" and is_direct
 
 
 def _metastasis_or_tumour(terms: Sequence[Term], tumour: int) -> Term:
     """In "metastatic carcinoma" and "metástasis de carcinoma" the size is the metastasis's."""
     around = (*terms_before(terms, tumour, 2), term_at(terms, tumour + 1))
-    near = (term for term in around if term.kind is Kind.METASTASIS and abs(term.begin - terms[tumour].begin) < 40)
+    near = (term for term in around if term.kind == Kind.METASTASIS and abs(term.begin - terms[tumour].begin) < 40)
     return next(near, terms[tumour])
 
 
 def _under_label(terms: Sequence[Term], place: int, previous: Sequence[Term]) -> Term | None:
     """A bare "Size:" or "measuring" is the tumour's if that is the last thing named."""
-    label = next((term for term in terms_before(terms, place, 3) if term.kind is Kind.SIZE), None)
-    if label is None or any(names_a_thing(term) or term.kind is Kind.LENGTH for term in terms[:place]):
+    label = next((term for term in terms_before(terms, place, 3) if term.kind == Kind.SIZE), None)
+    if label is None or any(names_a_thing(term) or term.kind == Kind.LENGTH for term in terms[:place]):
         return None
     things = list(filter(names_a_thing, previous))
     is_named = any(term.value == "named" for term in things)
     if label is terms[0] and not label.gap:
-        return label if things and (things[-1].kind is Kind.TUMOUR or is_named) else None
-    return label._replace(kind=Kind.TUMOUR, value="vague") if is_named and things[-1].kind is Kind.TUMOUR else None
+        return label if things and (things[-1].kind == Kind.TUMOUR or is_named) else None
+    return replace(label, kind=Kind.TUMOUR, value="vague") if is_named and things[-1].kind == Kind.TUMOUR else None

@@ -23,7 +23,7 @@ class MarginAnnotator(PlainTextAnnotator):
             found = _said(terms, place) or _touched(terms, place) or _clearance(terms, place)
             if found and found.holds is not None:
                 yield Span(*stretch(terms, place, found.place), MARGINS, value=_VALUES[found.holds])
-        for one in descriptors(document):
+        for one in document.get(descriptors):
             if one.letter == "R":
                 yield Span(one.begin, one.end, MARGINS, value=_VALUES[one.is_present])
 
@@ -38,10 +38,10 @@ def _said(terms: Sequence[Term], place: int) -> Verdict | None:
 def _is_of_another(terms: Sequence[Term], margin: int, verb: int) -> bool:
     """A verb far before the margin has its own object. In "bordes que infiltran" the margin is the tumour's edge."""
     if verb < margin:
-        words = sum(term.gap + 2 * (term.kind is Kind.AND) for term in terms[verb + 1 : margin + 1])
+        words = sum(term.gap + 2 * (term.kind == Kind.AND) for term in terms[verb + 1 : margin + 1])
         return words > 3 or not kinds_of(terms[verb:margin]).isdisjoint((Kind.STRUCTURE, Kind.FEATURE, Kind.COMMA))
     is_noun = verb == margin + 1 and not terms[verb].gap
-    return terms[verb].kind is Kind.INVADES and not is_noun and Kind.COLON not in kinds_of(terms[margin:verb])
+    return terms[verb].kind == Kind.INVADES and not is_noun and Kind.COLON not in kinds_of(terms[margin:verb])
 
 
 def _touched(terms: Sequence[Term], place: int) -> Verdict | None:

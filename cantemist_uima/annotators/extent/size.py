@@ -28,9 +28,10 @@ class SizeAnnotator(PlainTextAnnotator):
         implies_breslow = "melanoma" in document.text and "breslow" not in document.text
         for clause in clauses_of(document):
             wall = _myometrium(clause.terms) if "myometrium" in clause.values(Kind.STRUCTURE) else None
-            yield from filter(None, [wall])
+            if wall:
+                yield wall
             for place, term in enumerate(clause.terms if Kind.LENGTH in clause.kinds else ()):
-                is_unread = term.kind is Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
+                is_unread = term.kind == Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
                 if is_unread and (span := _length(document, clause.terms, place, previous, implies_breslow)):
                     yield span
             previous = clause.terms if any(map(names_a_thing, clause.terms)) else previous
@@ -44,7 +45,7 @@ def _length(
     length, thing = terms[place], measured_thing(document, terms, place, previous)
     if thing is None or not 0 < float(length.value) <= _LARGEST:
         return None
-    if thing.kind is Kind.MEASUREMENT:
+    if thing.kind == Kind.MEASUREMENT:
         layer = _layer_of_measurement(terms, thing, implies_breslow) if float(length.value) <= _THICKEST else None
     else:
         layer = None if is_distance(terms, place) else _layer_of_thing(terms, place, thing, previous)
@@ -59,11 +60,11 @@ def _layer_of_measurement(terms: Sequence[Term], name: Term, implies_breslow: bo
 
 
 def _layer_of_thing(terms: Sequence[Term], place: int, thing: Term, previous: Sequence[Term]) -> tuple[str, str] | None:
-    if thing.kind is Kind.METASTASIS and Kind.NODE in kinds_of((*previous[-6:], *terms)):
+    if thing.kind == Kind.METASTASIS and Kind.NODE in kinds_of((*previous[-6:], *terms)):
         return MEASUREMENT, "node_size"
-    if thing.kind is Kind.SIZE:
+    if thing.kind == Kind.SIZE:
         return SIZE, "labelled"
-    if thing.kind is not Kind.TUMOUR:
+    if thing.kind != Kind.TUMOUR:
         return None
     # In "carcinoma forming a 2 cm mass" the mass is the carcinoma.
     if thing.value == "vague" and all(term.value != "named" for term in terms_before(terms, place, 12)):
@@ -80,10 +81,10 @@ def _myometrium(terms: Sequence[Term]) -> Span | None:
         return Span(begin, last.end, MEASUREMENT, code=code, value=f"{number:g}")
 
     for place in range(first + 1, len(terms)):
-        if terms[place].kind is Kind.PERCENT:
+        if terms[place].kind == Kind.PERCENT:
             share = float(terms[place].value) - (terms[place - 1].value == "less")
             return measurement("myometrium_percent", share, terms[place])
-    lengths = [term for term in terms[first:] if term.kind is Kind.LENGTH][:2]
+    lengths = [term for term in terms[first:] if term.kind == Kind.LENGTH][:2]
     numbers = [float(term.value) for term in lengths]
     if len(numbers) == 2 and 0 < numbers[0] <= numbers[1] <= _THICKEST:
         return measurement("myometrium_percent", round(100 * numbers[0] / numbers[1], 1), lengths[1])
@@ -98,7 +99,7 @@ def _without_unit(terms: Sequence[Term], place: int) -> Iterator[Span]:
     after = term_at(terms, place + 1 + (term_at(terms, place + 1).kind in (Kind.COLON, Kind.OF)))
     if name.value == "breslow" and after.adjoins(Kind.NUMBER, within=1) and "." in after.value:
         yield Span(name.begin, after.end, BRESLOW, value=after.value)
-    elif name.value == "mitoses" and before.kind is Kind.NUMBER and not name.gap:
+    elif name.value == "mitoses" and before.kind == Kind.NUMBER and not name.gap:
         yield Span(before.begin, name.end, MEASUREMENT, code="mitoses", value=before.value)
     elif name.value == "mitoses" and after.adjoins(Kind.NUMBER, within=1):
         yield Span(name.begin, after.end, MEASUREMENT, code="mitoses", value=after.value)

@@ -1,12 +1,15 @@
 """The terms that a text is read into: numbers, marks, and the phrases of a language's `extent` lists."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
-    """Each is a group of the lists, but for those of the first two lines, which are read from digits and marks."""
+class Kind:
+    """Each is a group of the lists, but for those of the first two lines, which are read from digits and marks.
+
+    It is no Enum, whose members Python 3.11 takes several times as long to look up.
+    """
 
     NOTHING = "nothing"
     LENGTH, FRACTION, PERCENT, COMMA, COLON, SEMICOLON = "length", "fraction", "percent", ",", ":", ";"
@@ -20,8 +23,12 @@ class Kind(StrEnum):
     SETTING, PHASE, ZONE, DISTANT, HOW_MANY = "setting", "phase", "zone", "distant", "how many"
 
 
-class Term(NamedTuple):
-    kind: Kind
+KINDS = tuple(kind for name, kind in vars(Kind).items() if name.isupper())
+
+
+@dataclass(slots=True, eq=False)
+class Term:
+    kind: str
     #: The list's value, a number, a fraction such as "2/15", or a length's largest dimension in millimetres.
     value: str
     begin: int
@@ -29,19 +36,19 @@ class Term(NamedTuple):
     #: How many words that are no term lie between the previous term and this one.
     gap: int
 
-    def adjoins(self, *kinds: Kind, within: int = 0) -> bool:
+    def adjoins(self, *kinds: str, within: int = 0) -> bool:
         """Whether it is of one of these kinds, with at most so many other words before it."""
         return self.kind in kinds and self.gap <= within
 
 
 class Clause(NamedTuple):
     terms: list[Term]
-    kinds: frozenset[Kind]
+    kinds: frozenset[str]
     #: The letter or number that opens it as an item of a list, in lower case.
     item: str
 
-    def values(self, kind: Kind) -> list[str]:
-        return [term.value for term in self.terms if term.kind is kind] if kind in self.kinds else []
+    def values(self, kind: str) -> list[str]:
+        return [term.value for term in self.terms if term.kind == kind] if kind in self.kinds else []
 
 
 _NOTHING = Term(Kind.NOTHING, "", 0, 0, 0)
@@ -56,7 +63,7 @@ def terms_before(terms: Sequence[Term], place: int, most: int) -> Sequence[Term]
     return terms[max(place - most, 0) : place]
 
 
-def kinds_of(terms: Iterable[Term]) -> set[Kind]:
+def kinds_of(terms: Iterable[Term]) -> set[str]:
     return {term.kind for term in terms}
 
 

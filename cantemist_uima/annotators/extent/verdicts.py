@@ -13,6 +13,7 @@ _END_OF_VERB = (
     *(*_BREAKS, Kind.WITH, Kind.NEAR, Kind.SETTING, Kind.LENGTH, Kind.NODE, Kind.METASTASIS),
     *(Kind.DENIAL, Kind.HEDGE, Kind.CLEAR, Kind.INVOLVED),
 )
+_END_OF_QUALIFIER = (*_BREAKS, Kind.COLON, Kind.WITH, Kind.LENGTH)
 #: The most words of no known meaning that may stand between a subject and what is said of it.
 _REACH = 6
 
@@ -35,13 +36,13 @@ def verdict(terms: Sequence[Term], place: int) -> Verdict | None:
     if before.holds is None or (before.holds is False and after.holds):
         return before
     # In "invades the fat, serosa and margins free" the comma ends the verb's reach.
-    starts_anew = any(term.kind is Kind.COMMA for term in terms[before.place : place]) and Kind.COMMA not in between
+    starts_anew = any(term.kind == Kind.COMMA for term in terms[before.place : place]) and Kind.COMMA not in between
     return after if starts_anew or between.isdisjoint((*SUBJECTS, Kind.COMMA)) else before
 
 
 def finding_verdict(terms: Sequence[Term], place: int) -> Verdict | None:
     """A verdict that is no doubt. A feature that is only named is present."""
-    found = verdict(terms, place) or Verdict(terms[place].kind is not Kind.STRUCTURE or None, place)
+    found = verdict(terms, place) or Verdict(terms[place].kind != Kind.STRUCTURE or None, place)
     return None if found.holds is None else found
 
 
@@ -60,19 +61,23 @@ def is_doubted(terms: Sequence[Term], place: int) -> bool:
     return found is not None and found.holds is None
 
 
+def is_affirmed(terms: Sequence[Term], place: int) -> bool:
+    return _qualifier(terms, place) is None
+
+
 def _qualifier(terms: Sequence[Term], place: int) -> Verdict | None:
     """The denial or doubt that governs a term. It passes a comma only in a list: "no necrosis, invasion or ulcer"."""
     for index in range(place - 1, -1, -1):
         term = terms[index]
-        if terms[index + 1].gap > _REACH or term.kind in (*_BREAKS, Kind.COLON, Kind.WITH, Kind.LENGTH):
+        if terms[index + 1].gap > _REACH or term.kind in _END_OF_QUALIFIER:
             break
-        if term.kind is Kind.DENIAL or (term.kind is Kind.CLEAR and term.value == "of"):
+        if term.kind == Kind.DENIAL or (term.kind == Kind.CLEAR and term.value == "of"):
             return Verdict(False, index)
-        if term.kind is Kind.HEDGE:
+        if term.kind == Kind.HEDGE:
             return Verdict(None, index)
-        if term.kind in (Kind.CLEAR, Kind.INVOLVED) or (term.kind is Kind.COMMA and not _list_goes_on(terms, index)):
+        if term.kind in (Kind.CLEAR, Kind.INVOLVED) or (term.kind == Kind.COMMA and not _list_goes_on(terms, index)):
             break
-        if term.kind is Kind.YES and index and terms[index - 1].kind not in (Kind.DENIAL, Kind.HEDGE, Kind.YES):
+        if term.kind == Kind.YES and index and terms[index - 1].kind not in (Kind.DENIAL, Kind.HEDGE, Kind.YES):
             break
     return None
 
@@ -91,7 +96,7 @@ def _governed(terms: Sequence[Term], place: int) -> Verdict | None:
     adjective = term_at(terms, place - 1)
     is_own = not terms[place].gap and term_at(terms, place - 2).kind not in SUBJECTS
     if adjective.kind in (Kind.CLEAR, Kind.INVOLVED) and is_own:
-        return Verdict(adjective.kind is Kind.INVOLVED and not is_denied(terms, place - 1), place - 1)
+        return Verdict(adjective.kind == Kind.INVOLVED and not is_denied(terms, place - 1), place - 1)
     verb = _verb_before(terms, place)
     if verb is None:
         return _qualifier(terms, place)
@@ -108,13 +113,13 @@ def _verb_before(terms: Sequence[Term], place: int) -> int | None:
         if _is_verb(term):
             only_pushes = before.value == "pushes" and not term.gap
             return None if only_pushes or _belongs_to_previous(terms, index) else index
-        if term.kind is Kind.COLON and not _is_verb(before):
+        if term.kind == Kind.COLON and not _is_verb(before):
             break
     return None
 
 
 def _is_verb(term: Term) -> bool:
-    return term.kind is Kind.INVADES or term.value == "depth"
+    return term.kind == Kind.INVADES or term.value == "depth"
 
 
 def _belongs_to_previous(terms: Sequence[Term], noun: int) -> bool:
@@ -129,13 +134,13 @@ def _answer(terms: Sequence[Term], place: int) -> Verdict | None:
     for index in _reach(terms, place):
         term = terms[index]
         between = kinds_of(terms[place + 1 : index])
-        if term.kind is Kind.COLON:
+        if term.kind == Kind.COLON:
             found = Verdict(None, index)
         elif _turns_away(terms, place, index, between):
             break
         elif answer := _answer_at(terms, place, index, between):
             return answer
-        elif term.kind is Kind.INVADES:
+        elif term.kind == Kind.INVADES:
             found = Verdict(True, index)
     return found
 
@@ -145,49 +150,49 @@ def _reach(terms: Sequence[Term], place: int) -> Iterator[int]:
     words, colons = 0, 0
     for index in range(place + 1, len(terms)):
         term = terms[index]
-        words, colons = words + term.gap, colons + (term.kind is Kind.COLON)
+        words, colons = words + term.gap, colons + (term.kind == Kind.COLON)
         if words > _REACH + 2 or colons > 1 or term.kind in (*_BREAKS, Kind.LENGTH, Kind.DISTANCE):
             break
         yield index
 
 
-def _turns_away(terms: Sequence[Term], place: int, index: int, between: set[Kind]) -> bool:
+def _turns_away(terms: Sequence[Term], place: int, index: int, between: set[str]) -> bool:
     """Whether the clause goes on to another thing at this term."""
     term, subject, is_form = terms[index], terms[place].kind, Kind.COLON in between
-    if term.kind in (*_ANSWERS, Kind.HEDGE) and terms[index - 1].kind is not Kind.COLON:
-        is_loose_denial = term.kind is Kind.DENIAL and not is_form and not _denies_disease(terms, index)
+    if term.kind in (*_ANSWERS, Kind.HEDGE) and terms[index - 1].kind != Kind.COLON:
+        is_loose_denial = term.kind == Kind.DENIAL and not is_form and not _denies_disease(terms, index)
         return is_loose_denial or _has_subject(terms, index)
-    if term.kind is Kind.INVADES:
+    if term.kind == Kind.INVADES:
         is_in_list = not between.isdisjoint((*SUBJECTS, Kind.COMMA)) and terms[index - 1].kind not in SUBJECTS
         return (is_in_list and not is_form) or (
-            _has_subject(terms, index) and not (is_form and subject is Kind.FEATURE)
+            _has_subject(terms, index) and not (is_form and subject == Kind.FEATURE)
         )
-    if term.kind is Kind.NEAR:
-        return term.value in ("-", "pushes") or (term.value == "touches" and subject is not Kind.MARGIN)
+    if term.kind == Kind.NEAR:
+        return term.value in ("-", "pushes") or (term.value == "touches" and subject != Kind.MARGIN)
     if term.kind in (Kind.WITH, Kind.COMMA):
         has_noun = Kind.INVADES in between and not is_form
-        return has_noun or (term.kind is Kind.WITH and _has_subject(terms, index))
+        return has_noun or (term.kind == Kind.WITH and _has_subject(terms, index))
     if term.value == "named":
-        return subject is Kind.STRUCTURE and term_at(terms, index + 1).kind is not Kind.YES
-    return term.kind is Kind.SETTING and term.value not in ("resection", "biopsy")
+        return subject == Kind.STRUCTURE and term_at(terms, index + 1).kind != Kind.YES
+    return term.kind == Kind.SETTING and term.value not in ("resection", "biopsy")
 
 
-def _answer_at(terms: Sequence[Term], place: int, index: int, between: set[Kind]) -> Verdict | None:
+def _answer_at(terms: Sequence[Term], place: int, index: int, between: set[str]) -> Verdict | None:
     term, subject = terms[index], terms[place].kind
-    is_first_answer = terms[index - 1].kind is Kind.COLON and not term.gap
-    if term.kind is Kind.HEDGE:
+    is_first_answer = terms[index - 1].kind == Kind.COLON and not term.gap
+    if term.kind == Kind.HEDGE:
         return Verdict(None, index)
-    if term.kind is Kind.YES:
+    if term.kind == Kind.YES:
         # "Muscularis propria present" says only that it was sampled.
         is_of_disease = not between.isdisjoint((Kind.INVADES, *_DISEASE)) or (
             is_first_answer and _follows_verb(terms, place)
         )
-        return Verdict(True, index) if subject is Kind.FEATURE or is_of_disease else None
+        return Verdict(True, index) if subject == Kind.FEATURE or is_of_disease else None
     if term.kind in _ANSWERS:
-        return Verdict(term.kind is Kind.INVOLVED, index)
-    if term.kind is Kind.NUMBER and subject is Kind.FEATURE and is_first_answer:
+        return Verdict(term.kind == Kind.INVOLVED, index)
+    if term.kind == Kind.NUMBER and subject == Kind.FEATURE and is_first_answer:
         return Verdict(term.value != "0", index)
-    if subject is Kind.MARGIN and (term.value == "touches" or (term.value == "at" and Kind.COLON in between)):
+    if subject == Kind.MARGIN and (term.value == "touches" or (term.value == "at" and Kind.COLON in between)):
         is_distance = Kind.LENGTH in kinds_of(terms[index : index + 3])
         return Verdict(None if is_distance else not is_denied(terms, index), index)
     return None

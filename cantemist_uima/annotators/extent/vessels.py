@@ -11,7 +11,7 @@ from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 #: By a term's value, and by TNM's letter.
-LAYERS = {"lvi": LVI, "pni": PNI, "L": LVI, "V": LVI, "Pn": PNI}
+LAYERS = {"lvi": LVI, "pni": PNI, "L": LVI, "V": LVI, "P": PNI}
 _IN_A_LIST = (Kind.COMMA, Kind.AND, Kind.DENIAL, Kind.OF, Kind.TUMOUR, Kind.SUSPICIOUS)
 
 
@@ -21,10 +21,10 @@ class VesselAnnotator(PlainTextAnnotator):
     def find(self, document: PlainText) -> Iterator[Span]:
         for clause, place in find_terms(document, Kind.STRUCTURE, Kind.FEATURE):
             terms, term = clause.terms, clause.terms[place]
-            is_invasion = term.value in LAYERS and (term.kind is Kind.FEATURE or _adjoins_invasion(terms, place))
+            is_invasion = term.value in LAYERS and (term.kind == Kind.FEATURE or _adjoins_invasion(terms, place))
             if is_invasion and (found := finding_verdict(terms, place)):
                 yield Span(*stretch(terms, place, found.place), LAYERS[term.value], value=presence(found.holds))
-        for one in descriptors(document):
+        for one in document.get(descriptors):
             if one.letter in LAYERS:
                 yield Span(one.begin, one.end, LAYERS[one.letter], value=presence(one.is_present))
 
@@ -36,7 +36,7 @@ def _adjoins_invasion(terms: Sequence[Term], place: int) -> bool:
             term = term_at(terms, index)
             if term_at(terms, max(index, index - step)).gap > 2:
                 break
-            if term.kind is Kind.INVADES:
+            if term.kind == Kind.INVADES:
                 return term.value == "-"
             if term.value not in LAYERS and term.kind not in _IN_A_LIST:
                 break

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cantemist_uima.annotators.extent.terms import Kind
+from cantemist_uima.annotators.extent.terms import KINDS
 from cantemist_uima.lang.language import get_language
 
 STEPS = ("size", "nodes", "margins", "vessels", "invasion", "settings", "work_up")
@@ -199,7 +199,7 @@ def test_a_text_saved_another_way_gives_the_same_findings(find, variant):
 def known_phrases(language):
     lists = get_language(language).lists("extent")
     return [
-        (kind, value, phrase) for kind in Kind for value in lists[kind].fields for phrase in lists[kind].words(value)
+        (kind, value, phrase) for kind in KINDS for value in lists[kind].fields for phrase in lists[kind].words(value)
     ]
 
 
@@ -207,7 +207,7 @@ def known_phrases(language):
 def test_a_phrase_has_one_meaning(language):
     meanings = {}
     for kind, value, phrase in known_phrases(language):
-        meanings.setdefault(phrase, set()).add((kind.value, value))
+        meanings.setdefault(phrase, set()).add((kind, value))
     assert {phrase: several for phrase, several in meanings.items() if len(several) > 1} == {}
 
 

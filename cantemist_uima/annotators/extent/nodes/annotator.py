@@ -16,7 +16,6 @@ from cantemist_uima.core.spans import Offsets, Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 _N_CATEGORY = re.compile(r"N ?[0-3OlI+Xx][a-c]?(?:mi)?(?:[ (]{0,2}(?:sn|i[+-])\)?)*(?:[ .:(\[]{0,3}|, ?\()\Z")
-_N0_OF = re.compile(r"N0/\Z")
 #: In characters: how far after a count its result may stand, in a clause of its own.
 _RESULT_WITHIN = 120
 _CODES = {"sentinel_nodes": "sentinel", "left": "left_side", "right": "right_side"}
@@ -54,17 +53,18 @@ class _Reader:
         outline, terms = self._outline, clause.terms
         outline.follow(clause)
         counts = [] if clause.kinds.isdisjoint((Kind.NUMBER, Kind.FRACTION, Kind.COUNT)) else self._counts(clause)
-        for count, own in zip(counts, own_terms(terms, counts), strict=True):
-            self._add(terms, count, own)
-        if not counts and outline.since_nodes <= 1 and outline.zone != GROSS and not self._takes_result(terms):
-            self._read_without_count(terms)
-        if outline.setting == "imaging" and Kind.NODE not in clause.kinds:
+        if counts:
+            for count, own in zip(counts, own_terms(terms, counts), strict=True):
+                self._add(terms, count, own)
+        elif outline.since_nodes <= 1 and outline.zone != GROSS and not self._takes_result(terms):
+            self._read_without_count(clause)
+        if outline.setting == "imaging" and Kind.STATION in clause.kinds and Kind.NODE not in clause.kinds:
             self._read_axilla(terms)
 
     def _counts(self, clause: Clause) -> list[Count]:
         terms = clause.terms
-        counts = counts_in(terms, self._outline.is_about_nodes(clause)) or list(self._in_category(terms))
-        if set(clause.values(Kind.METASTASIS)) == {"isolated"}:
+        counts = counts_in(clause, self._outline.is_about_nodes(clause)) or list(self._in_category(terms))
+        if counts and set(clause.values(Kind.METASTASIS)) == {"isolated"}:
             counts = [
                 one._replace(positive=0, examined=one.examined or one.positive) if one.positive else one
                 for one in counts
@@ -74,16 +74,18 @@ class _Reader:
     def _in_category(self, terms: Sequence[Term]) -> Iterator[Count]:
         """The count that goes with an N, where "pN0/18" is short for "pN0 (0/18)"."""
         for place, term in enumerate(terms):
-            is_whole = term.kind is Kind.NUMBER and term.value.isdigit()
-            if self._follows_category(term):
+            if term.kind == Kind.FRACTION and self._follows_category(term):
                 yield Count.of_fraction(terms, place)
-            elif is_whole and int(term.value) > 3 and _N0_OF.search(self._written, max(term.begin - 3, 0), term.begin):
+            elif term.kind == Kind.NUMBER and self._follows_n0(term):
                 yield Count(0, int(term.value), place, place)
+
+    def _follows_n0(self, number: Term) -> bool:
+        return self._written.endswith("N0/", 0, number.begin) and number.value.isdigit() and int(number.value) > 3
 
     def _follows_category(self, term: Term) -> bool:
         """As in "pN2 (4/19)"."""
         start = max(term.begin - 20, 0)
-        return term.kind is Kind.FRACTION and bool(_N_CATEGORY.search(self._written, start, term.begin))
+        return term.kind == Kind.FRACTION and bool(_N_CATEGORY.search(self._written, start, term.begin))
 
     def _is_seen_on_scan(self, clause: Clause, count: Count) -> bool:
         """As in "two small reactive nodes". Only a pathologist's nodes are counted."""
@@ -112,7 +114,7 @@ class _Reader:
             is_form=count.is_form,
             is_total=is_total,
             is_assumed=is_assumed,
-            is_fraction=first.kind is Kind.FRACTION,
+            is_fraction=first.kind == Kind.FRACTION,
         )
         outline.is_new_part = outline.awaits_result = False
         if outline.zone == PROVISIONAL or (outline.zone == GROSS and not _is_microscopic(terms, count)):
@@ -136,17 +138,18 @@ class _Reader:
         if last and is_open:
             self.final[-1] = last if involved else replace(last, positive=0)
             return not involved
-        if {term.value for term in (*outline.heading, *terms) if term.kind is Kind.NODE} == {"one"}:
+        if {term.value for term in (*outline.heading, *terms) if term.kind == Kind.NODE} == {"one"}:
             self._add(terms, Count(int(involved), 1, said, said), terms, is_assumed=True)
         elif outline.zone != PROVISIONAL:
             self._mark(involved, terms, outline.heading, (terms[0].begin, terms[said].end))
             outline.awaits_result = False
         return True
 
-    def _read_without_count(self, terms: Sequence[Term]) -> None:
+    def _read_without_count(self, clause: Clause) -> None:
         """Nodes that are called involved or clear with no number, by a scan or in a specimen."""
-        for place, term in enumerate(terms if self._outline.zone != PROVISIONAL else ()):
-            if term.kind is Kind.NODE:
+        terms = clause.terms if Kind.NODE in clause.kinds and self._outline.zone != PROVISIONAL else ()
+        for place, term in enumerate(terms):
+            if term.kind == Kind.NODE:
                 first, stop = phrase_around(terms, place)
                 if (involved := is_involved(terms[first:stop], place - first)) is not None:
                     self._mark(involved, terms[first:stop], (), (terms[first].begin, terms[stop - 1].end))
@@ -159,7 +162,7 @@ class _Reader:
             before, after = term_at(terms, place - 1), term_at(terms, place + 1)
             if after.adjoins(Kind.CLEAR, within=1):
                 self._mark(False, [term], (), (term.begin, after.end))
-            elif before.kind is Kind.INVADES and before.value == "-" and not term.gap:
+            elif before.kind == Kind.INVADES and before.value == "-" and not term.gap:
                 self._mark(not is_denied(terms, place - 1), [term], (), (before.begin, term.end))
 
     def _mark(self, involved: bool, terms: Sequence[Term], heading: Sequence[Term], offsets: Offsets) -> None:
@@ -176,7 +179,7 @@ def _sides(terms: Sequence[Term]) -> Iterator[str]:
     named = (Kind.NODE, Kind.STATION, Kind.NUMBERED, Kind.NUMBER)
     for place, term in enumerate(terms):
         follows = term_at(terms, place - 1).kind in named and term.gap < 2
-        if term.kind is Kind.SIDE and (follows or term_at(terms, place + 1).adjoins(*named, within=1)):
+        if term.kind == Kind.SIDE and (follows or term_at(terms, place + 1).adjoins(*named, within=1)):
             yield term.value
 
 
@@ -184,11 +187,11 @@ def _is_microscopic(terms: Sequence[Term], count: Count) -> bool:
     """A gross description counts nodes too, but only the microscope finds metastasis in them or clears them."""
     if count.is_form or count.positive is None:
         return count.is_form
-    has_result = terms[count.first].kind is Kind.FRACTION and kinds_of(terms) & {Kind.TUMOUR, Kind.CLEAR, Kind.INVOLVED}
-    return bool(has_result) or any(term.kind is Kind.METASTASIS or term.value == "of" for term in terms)
+    has_result = terms[count.first].kind == Kind.FRACTION and kinds_of(terms) & {Kind.TUMOUR, Kind.CLEAR, Kind.INVOLVED}
+    return bool(has_result) or any(term.kind == Kind.METASTASIS or term.value == "of" for term in terms)
 
 
 def _names_only_the_primary(terms: Sequence[Term], said: int) -> bool:
     """A bare "carcinoma" is a node's result only in "Node: carcinoma"."""
-    is_answer = terms[0].kind is Kind.NODE and term_at(terms, said - 1).kind is Kind.COLON and not terms[said].gap
-    return terms[said].kind is Kind.TUMOUR and not is_answer
+    is_answer = terms[0].kind == Kind.NODE and term_at(terms, said - 1).kind == Kind.COLON and not terms[said].gap
+    return terms[said].kind == Kind.TUMOUR and not is_answer

@@ -5,12 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cantemist_uima.annotators.extent.nodes.states import node_state
-from cantemist_uima.annotators.extent.terms import Kind, Term, is_spelt_out, kinds_of, term_at, terms_before
+from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, is_spelt_out, kinds_of, term_at, terms_before
 from cantemist_uima.annotators.extent.verdicts import is_denied, is_doubted
 
 _MOST_NODES = 150
 _SEPARATORS = (Kind.COMMA, Kind.SEMICOLON, Kind.COLON)
 _OF_NODES = (Kind.NODE, Kind.STATION, Kind.NUMBERED, Kind.METASTASIS, Kind.INVOLVED, Kind.CLEAR, Kind.TUMOUR)
+#: A clause with one of these may count nodes without naming them.
+_IMPLYING_NODES = (Kind.COUNT, Kind.FEATURE, Kind.HOW_MANY)
 _ADJECTIVES = (Kind.STATION, Kind.SIDE, Kind.EXAMINED, Kind.CLEAR, Kind.INVOLVED, Kind.METASTASIS)
 
 
@@ -29,10 +31,15 @@ class Count(NamedTuple):
         return cls(positive, examined, place, place)
 
 
-def counts_in(terms: Sequence[Term], is_about_nodes: bool) -> list[Count]:
+def counts_in(clause: Clause, is_about_nodes: bool) -> list[Count]:
     """`is_about_nodes` tells that the clause, its heading or the clause before names them."""
-    pairs = list(_pairs(terms, is_about_nodes)) or (_split(terms) if is_about_nodes else [])
-    if form := list(_form(terms, is_about_nodes)):
+    if not is_about_nodes and clause.kinds.isdisjoint(_IMPLYING_NODES):
+        return []
+    terms, kinds = clause.terms, clause.kinds
+    pairs = list(_pairs(terms, is_about_nodes))
+    if not pairs and is_about_nodes and Kind.INVOLVED in kinds and Kind.CLEAR in kinds:
+        pairs = _split(terms)
+    if Kind.COLON in kinds and (form := list(_form(terms, is_about_nodes))):
         return pairs or form
     plain = [
         one
@@ -47,14 +54,14 @@ def own_terms(terms: Sequence[Term], counts: Sequence[Count]) -> Iterator[list[T
     partings = [_parting(terms, one.last + 1, other.first) for one, other in pairwise(counts)]
     for count, start, stop in zip(counts, [0, *partings], [*partings, len(terms)], strict=False):
         # In "1 of 5 iliac nodes, and the aortic nodes free" the second nodes are others.
-        nodes = [place for place in range(count.first, stop) if terms[place].kind is Kind.NODE]
+        nodes = [place for place in range(count.first, stop) if terms[place].kind == Kind.NODE]
         end = _parting(terms, nodes[0], nodes[1]) if len(nodes) > 1 else stop
         yield [*terms[start : count.first], *terms[count.first + 1 : end]]
 
 
 def _parting(terms: Sequence[Term], start: int, stop: int) -> int:
     marks = (Kind.SEMICOLON, Kind.COMMA, Kind.AND)
-    return next((place for mark in marks for place in range(start, stop) if terms[place].kind is mark), stop)
+    return next((place for mark in marks for place in range(start, stop) if terms[place].kind == mark), stop)
 
 
 def _is_same_statement(terms: Sequence[Term], plain: Count, pair: Count) -> bool:
@@ -65,7 +72,7 @@ def _is_same_statement(terms: Sequence[Term], plain: Count, pair: Count) -> bool
 
 def _is_count(terms: Sequence[Term], place: int) -> bool:
     term = terms[place]
-    if term.kind is not Kind.NUMBER or not term.value.isdigit() or int(term.value) > _MOST_NODES:
+    if term.kind != Kind.NUMBER or not term.value.isdigit() or int(term.value) > _MOST_NODES:
         return False
     return is_spelt_out(term) or bool(term.gap) or term_at(terms, place - 1).kind not in (Kind.NUMBERED, Kind.SCORE)
 
@@ -73,8 +80,12 @@ def _is_count(terms: Sequence[Term], place: int) -> bool:
 def _pairs(terms: Sequence[Term], is_about_nodes: bool) -> Iterator[Count]:
     """Such as "2/15" and "two of fifteen nodes". A clause that has both forms says one thing twice."""
     found: list[Count] = []
-    for place in range(len(terms)):
-        pair = _fraction(terms, place) or _worded_pair(terms, place)
+    for place, term in enumerate(terms):
+        pair = None
+        if term.kind == Kind.FRACTION:
+            pair = _fraction(terms, place)
+        elif term.kind == Kind.NUMBER and place > 1:
+            pair = _worded_pair(terms, place - 1)
         if pair and _is_of_nodes(terms, pair, is_about_nodes):
             if found and _is_echo(found[-1], pair):
                 found.pop()
@@ -92,8 +103,6 @@ def _is_echo(first: Count, second: Count) -> bool:
 
 def _fraction(terms: Sequence[Term], place: int) -> Count | None:
     """More involved than examined is kept only beside "nodes", for the checks to flag."""
-    if terms[place].kind is not Kind.FRACTION:
-        return None
     positive, examined = map(int, terms[place].value.split("/"))
     is_count = 0 < examined <= _MOST_NODES and (positive <= examined or _adjoins_node(terms, place))
     return Count.of_fraction(terms, place) if is_count else None
@@ -101,22 +110,22 @@ def _fraction(terms: Sequence[Term], place: int) -> Count | None:
 
 def _worded_pair(terms: Sequence[Term], of: int) -> Count | None:
     """As in "4 de 21", "four nodes out of 21", "3 positive of 9" and "none of 12"."""
-    whole = term_at(terms, of + 1)
-    if not (of and terms[of].adjoins(Kind.OF) and whole.adjoins(Kind.NUMBER, within=1) and _is_count(terms, of + 1)):
+    whole = terms[of + 1]
+    if not (terms[of].adjoins(Kind.OF) and whole.gap <= 1 and _is_count(terms, of + 1)):
         return None
     first = of - 1
-    if terms[first].kind is Kind.CLEAR:
+    if terms[first].kind == Kind.CLEAR:
         return Count(0, int(whole.value), first, of + 1) if terms[first].value == "-" else None
     while first > max(of - 5, 0) and terms[first].kind in (Kind.NODE, Kind.WITH, *_ADJECTIVES):
         first -= 1
     # In "un total de 15" the first word is an article.
-    is_pair = _is_count(terms, first) and terms[first + 1].kind is not Kind.EXAMINED and whole.value != "0"
+    is_pair = _is_count(terms, first) and terms[first + 1].kind != Kind.EXAMINED and whole.value != "0"
     return Count(int(terms[first].value), int(whole.value), first, of + 1) if is_pair else None
 
 
 def _adjoins_node(terms: Sequence[Term], last: int) -> bool:
     for term in terms[last + 1 : last + 6]:
-        if term.kind is Kind.NODE:
+        if term.kind == Kind.NODE:
             return term.gap < 4 and term.value != "dissection"
         if term.gap > 3 or (term.kind not in _ADJECTIVES and term.value != "level"):
             break
@@ -146,7 +155,7 @@ def _as_meant(terms: Sequence[Term], pair: Count, start: int, stop: int) -> Coun
     after = terms[pair.last + 1 : stop]
     end = next((place for place, term in enumerate(after) if term.kind in (Kind.COMMA, Kind.SEMICOLON, Kind.AND)), None)
     before = terms[start : pair.first]
-    metastases = {term.value for term in (*before, *after[:end]) if term.kind is Kind.METASTASIS}
+    metastases = {term.value for term in (*before, *after[:end]) if term.kind == Kind.METASTASIS}
     states = [state[0] for state in (node_state(after[:end]), node_state(_lead(before))) if state]
     is_clear = states and not any(states) and pair.positive == pair.examined
     return pair._replace(positive=0) if is_clear or metastases == {"isolated"} else pair
@@ -160,8 +169,8 @@ def _form(terms: Sequence[Term], is_about_nodes: bool) -> Iterator[Count]:
             continue
         label, start, answer = terms[start:place], place + 1, terms[place + 1]
         kinds = {one.kind for one in label}
-        is_none = answer.kind is Kind.CLEAR and Kind.COUNT in kinds
-        if term.kind is not Kind.COLON or answer.gap or not (is_none or _is_count(terms, place + 1)):
+        is_none = answer.kind == Kind.CLEAR and Kind.COUNT in kinds
+        if term.kind != Kind.COLON or answer.gap or not (is_none or _is_count(terms, place + 1)):
             continue
         is_of_nodes = Kind.NODE in kinds or ((is_about_nodes or Kind.COUNT in kinds) and not term.gap)
         is_of_other = kinds & {Kind.FEATURE, Kind.SIZE, Kind.MARGIN, Kind.OTHER, Kind.DENIAL, Kind.NUMBERED, Kind.SCORE}
@@ -176,13 +185,14 @@ def _form(terms: Sequence[Term], is_about_nodes: bool) -> Iterator[Count]:
 
 def _plain(terms: Sequence[Term], is_about_nodes: bool) -> Iterator[Count]:
     """Such as "six nodes, all free", "nodes: six, with hyperplasia" and "two of them with metastasis"."""
-    places = [at for at in range(len(terms)) if _is_count(terms, at) and _counts_nodes(terms, at, is_about_nodes)]
+    numbers = [place for place, term in enumerate(terms) if term.kind == Kind.NUMBER]
+    places = [at for at in numbers if _is_count(terms, at) and _counts_nodes(terms, at, is_about_nodes)]
     for index, place in enumerate(places):
         start = places[index - 1] + 1 if index else 0
         stop = places[index + 1] if index + 1 < len(places) else len(terms)
-        is_subset = any(term.kind is Kind.OF_THEM for term in terms[max(place - 1, 0) : place + 2])
-        first = place + 1 + (is_subset and terms[place - 1].kind is not Kind.OF_THEM)
-        if is_doubted(terms, place) or any(term.kind is Kind.HEDGE for term in terms[place + 1 : place + 3]):
+        is_subset = any(term.kind == Kind.OF_THEM for term in terms[max(place - 1, 0) : place + 2])
+        first = place + 1 + (is_subset and terms[place - 1].kind != Kind.OF_THEM)
+        if is_doubted(terms, place) or any(term.kind == Kind.HEDGE for term in terms[place + 1 : place + 3]):
             continue
         after, before = node_state(terms[first:stop]), node_state(_lead(terms[start:place]))
         if after and sum(term.gap + 1 for term in terms[first : first + after[1]]) > (9 if after[0] else 14):
@@ -213,7 +223,7 @@ def _counts_nodes(terms: Sequence[Term], place: int, is_about_nodes: bool) -> bo
         return False
     if _adjoins_node(terms, place):
         return True
-    if after.adjoins(Kind.OF_THEM, Kind.INVOLVED) or before.kind is Kind.OF_THEM:
+    if after.adjoins(Kind.OF_THEM, Kind.INVOLVED) or before.kind == Kind.OF_THEM:
         return is_about_nodes
     if before.kind in (Kind.SIDE, Kind.STATION) and number.end - number.begin == len(f"({number.value})"):
         return number.gap < 2 and any(term.value == "several" for term in terms)
@@ -221,7 +231,7 @@ def _counts_nodes(terms: Sequence[Term], place: int, is_about_nodes: bool) -> bo
         return False
     if after.adjoins(Kind.WITH, Kind.YES, Kind.METASTASIS):
         return not kinds_of(terms[place + 1 : place + 4]).isdisjoint((Kind.METASTASIS, Kind.TUMOUR))
-    return before.kind is Kind.COLON and after.adjoins(Kind.NOTHING, Kind.COMMA, Kind.CLEAR, Kind.DENIAL, Kind.EXAMINED)
+    return before.kind == Kind.COLON and after.adjoins(Kind.NOTHING, Kind.COMMA, Kind.CLEAR, Kind.DENIAL, Kind.EXAMINED)
 
 
 def _split(terms: Sequence[Term]) -> list[Count]:

@@ -12,6 +12,7 @@ _LEVEL = re.compile(r"[\s#:.]{0,3}(\d{1,2}|[ivx]{1,4})(?![c-km-qs-z\d])")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv".split()
 #: These may be denied, as in "non-sentinel".
 _KINDS_OF_NODE = ("sentinel_nodes", "palpable_nodes", "matted_nodes")
+_PROCEDURES = frozenset(("resection", "biopsy", "dissection"))
 _RESULTS = (Kind.COUNT, Kind.EXAMINED, Kind.FRACTION, Kind.METASTASIS, Kind.INVOLVED)
 #: In clauses: for how long nodes stay the subject, and a frozen section's results go on.
 _SUBJECT_LASTS, _PROVISIONAL_LASTS = 2, 16
@@ -43,9 +44,10 @@ class Outline:
     def follow(self, clause: Clause) -> None:
         self._follow_zone(clause)
         self.since_nodes = 0 if Kind.NODE in clause.kinds else self.since_nodes + 1
-        if clause.item or not clause.kinds.isdisjoint((Kind.SETTING, Kind.NODE)):
+        settings = clause.values(Kind.SETTING)
+        if clause.item or Kind.NODE in clause.kinds or not _PROCEDURES.isdisjoint(settings):
             self._follow_heading(clause)
-            self.setting = [self.setting, *clause.values(Kind.SETTING)][-1]
+        self.setting = settings[-1] if settings else self.setting
 
     def is_about_nodes(self, clause: Clause) -> bool:
         if self.since_nodes <= _SUBJECT_LASTS or "sentinel_nodes" in clause.values(Kind.STATION):
@@ -59,8 +61,8 @@ class Outline:
     def stations(self, terms: Sequence[Term]) -> list[str]:
         found = []
         for place, term in enumerate(terms):
-            is_denied = term.value in _KINDS_OF_NODE and not term.gap and term_at(terms, place - 1).kind is Kind.DENIAL
-            if term.kind is Kind.STATION and not is_denied:
+            is_denied = term.value in _KINDS_OF_NODE and not term.gap and term_at(terms, place - 1).kind == Kind.DENIAL
+            if term.kind == Kind.STATION and not is_denied:
                 found.append(term.value)
             elif term.value == "level" and (level := _LEVEL.match(self._text, term.end)):
                 found.append(f"level_{_ROMAN.index(level[1]) + 1 if level[1] in _ROMAN else level[1]}")
@@ -69,7 +71,7 @@ class Outline:
     def names(self, terms: Sequence[Term]) -> list[str]:
         """The stations, sides and numbers that tell one specimen from another."""
         stations = [station for station in self.stations(terms) if station != "regional_nodes"]
-        return [*stations, *(term.value for term in terms if term.kind is Kind.SIDE), *specimen_numbers(terms)]
+        return [*stations, *(term.value for term in terms if term.kind == Kind.SIDE), *specimen_numbers(terms)]
 
     def _has_level(self, terms: Sequence[Term]) -> bool:
         return any(station.startswith("level_") for station in self.stations(terms))
@@ -80,7 +82,7 @@ class Outline:
             self.zone = FINAL
         for place, term in enumerate(clause.terms if Kind.ZONE in clause.kinds else ()):
             if (
-                term.kind is Kind.ZONE
+                term.kind == Kind.ZONE
                 and (place == 0 or Kind.COLON in clause.kinds)
                 and self._opens_zone(clause, place)
             ):
@@ -89,17 +91,17 @@ class Outline:
     def _opens_zone(self, clause: Clause, place: int) -> bool:
         """A single word must stand as a heading. "Gross type:" is a field."""
         term, after = clause.terms[place], term_at(clause.terms, place + 1)
-        is_heading = after.kind is Kind.NOTHING or after.adjoins(Kind.COLON, within=0 if term.value == GROSS else 4)
+        is_heading = after.kind == Kind.NOTHING or after.adjoins(Kind.COLON, within=0 if term.value == GROSS else 4)
         return is_heading or term.value == SUMMARY or " " in self._text[term.begin : term.end]
 
     def _follow_heading(self, clause: Clause) -> None:
-        colon = next((place for place, term in enumerate(clause.terms) if term.kind is Kind.COLON), None)
+        colon = [term.kind for term in clause.terms].index(Kind.COLON) if Kind.COLON in clause.kinds else None
         label = clause.terms[:colon]
         if _names_specimen(label, bool(clause.item), colon is not None):
             self.heading, self.item, self.is_new_part = label, clause.item, True
             first = next((term for term in label if term.kind in (Kind.NODE, Kind.SETTING)), label[0])
             is_short = sum(term.gap for term in label) < 6
-            self.awaits_result = first.kind is Kind.NODE and first.value != "enlarged" and is_short
+            self.awaits_result = first.kind == Kind.NODE and first.value != "enlarged" and is_short
             if Kind.NODE not in clause.kinds:
                 self.since_nodes = 0 if self.stations(label) else _SUBJECT_LASTS + 1
             if clause.item and self.zone == SUMMARY:
@@ -115,8 +117,8 @@ def _names_specimen(label: Sequence[Term], is_item: bool, has_colon: bool) -> bo
         return False
     is_one_node = has_colon and term_at(label, 0).value == "one" and Kind.STATION in kinds
     is_listed = is_item and not kinds.isdisjoint((Kind.NODE, Kind.NUMBERED, Kind.STATION))
-    return is_one_node or is_listed or any(term.value in ("resection", "biopsy", "dissection") for term in label)
+    return is_one_node or is_listed or any(term.value in _PROCEDURES for term in label)
 
 
 def specimen_numbers(terms: Sequence[Term]) -> list[str]:
-    return [two.value for one, two in pairwise(terms) if one.kind is Kind.NUMBERED and two.kind is Kind.NUMBER]
+    return [two.value for one, two in pairwise(terms) if one.kind == Kind.NUMBERED and two.kind == Kind.NUMBER]

@@ -26,9 +26,9 @@ def node_state(terms: Sequence[Term]) -> tuple[bool, int] | None:
                 return False, place
             if _is_unanswered(terms, place):
                 continue
-            if term.kind is not Kind.TUMOUR or (clear is None and _lies_in_nodes(terms, place)):
+            if term.kind != Kind.TUMOUR or (clear is None and _lies_in_nodes(terms, place)):
                 return True, place
-        elif term.kind is Kind.CLEAR and clear is None:
+        elif term.kind == Kind.CLEAR and clear is None:
             clear = place
             if term.value != "benign":
                 break
@@ -61,7 +61,7 @@ def _lies_in_nodes(terms: Sequence[Term], tumour: int) -> bool:
         return False
     if tumour and terms[tumour - 1].kind in (Kind.WITH, Kind.YES, Kind.COLON, Kind.SUSPICIOUS):
         return terms[tumour].gap < 3
-    return terms[tumour].value == "named" and not any(term.kind is Kind.NODE for term in terms[:tumour])
+    return terms[tumour].value == "named" and not any(term.kind == Kind.NODE for term in terms[:tumour])
 
 
 def _is_answered_no(terms: Sequence[Term], place: int) -> bool:
@@ -89,7 +89,7 @@ def phrase_around(terms: Sequence[Term], node: int) -> tuple[int, int]:
         and terms[stop].gap < 6
         and terms[stop].kind not in _PHRASE_ENDS
     ):
-        is_new_statement = terms[stop].kind is Kind.DENIAL and terms[stop - 1].kind in (Kind.COMMA, Kind.AND)
+        is_new_statement = terms[stop].kind == Kind.DENIAL and terms[stop - 1].kind in (Kind.COMMA, Kind.AND)
         if terms[stop].value == "vague" or (is_new_statement and terms[node].value == "enlarged"):
             break
         stop += 1
@@ -101,8 +101,8 @@ def phrase_around(terms: Sequence[Term], node: int) -> tuple[int, int]:
 def _opens_phrase(terms: Sequence[Term], place: int) -> bool:
     """A tumour's name belongs to the phrase only in "metastatic carcinoma in nodes"."""
     before = terms[place - 1].kind
-    if before is Kind.TUMOUR:
-        return term_at(terms, place - 2).kind is not Kind.METASTASIS
+    if before == Kind.TUMOUR:
+        return term_at(terms, place - 2).kind != Kind.METASTASIS
     return before in (*_PHRASE_ENDS, Kind.COLON, Kind.WITH, Kind.SETTING, Kind.LENGTH, Kind.COMMA, Kind.AND)
 
 
@@ -124,5 +124,5 @@ def is_involved(phrase: Sequence[Term], node: int) -> bool | None:
         return state[0] if state and phrase[state[1]].kind not in (Kind.TUMOUR, Kind.INVADES) else None
     if state:
         return state[0]
-    suspicious = [place for place, term in enumerate(phrase) if term.kind is Kind.SUSPICIOUS]
+    suspicious = [place for place, term in enumerate(phrase) if term.kind == Kind.SUSPICIOUS]
     return not is_denied(phrase, suspicious[0]) if suspicious else is_abnormal or None
