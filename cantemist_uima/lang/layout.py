@@ -76,10 +76,13 @@ def has_boxes(text: str) -> bool:
 
 def line_around(text: str, begin: int, end: int) -> Offsets:
     """The line or lines of a stretch. A very long line is cut short, so that the time does not grow with it."""
-    start, rest = max(begin - _LONGEST_LINE, 0), LINE.match(text, end, end + _LONGEST_LINE)
-    return max(
-        start, text.rfind("\n", start, begin) + 1, text.rfind("\r", start, begin) + 1
-    ), rest.end() if rest else end
+    rest = LINE.match(text, end, end + _LONGEST_LINE)
+    return line_start(text, begin), rest.end() if rest else end
+
+
+def line_start(text: str, offset: int) -> int:
+    start = offset - _LONGEST_LINE if offset > _LONGEST_LINE else 0
+    return max(start, text.rfind("\n", start, offset) + 1, text.rfind("\r", start, offset) + 1)
 
 
 def next_line(text: str, line_end: int) -> Offsets | None:
@@ -88,11 +91,11 @@ def next_line(text: str, line_end: int) -> Offsets | None:
     return line_around(text, gap.end(), gap.end()) if gap and gap.end() < len(text) else None
 
 
-def previous_line(text: str, line_start: int) -> Offsets | None:
-    """The line before that is not blank."""
-    start = max(line_start - _LONGEST_LINE, 0)
-    end = start + len(text[start:line_start].rstrip())
-    return line_around(text, end, end) if end > start and LINE_BREAK.search(text, end, line_start) else None
+def previous_line(text: str, below: int) -> Offsets | None:
+    """The last line that is not blank before the one that starts here."""
+    start = max(below - _LONGEST_LINE, 0)
+    end = start + len(text[start:below].rstrip())
+    return line_around(text, end, end) if end > start and LINE_BREAK.search(text, end, below) else None
 
 
 def text_width(text: str) -> int:

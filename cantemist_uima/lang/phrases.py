@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from os.path import commonprefix
 from typing import Any, Generic, TypeVar
 
@@ -69,6 +69,17 @@ class PhraseTable(Generic[V]):
                 stop += 1
             if found:
                 yield first, resume, found[None]
+
+
+class PhraseFilter:
+    """A quick test that saves reading most sentences: it knows only the first two words of each phrase."""
+
+    def __init__(self, phrases: Iterable[Phrase]) -> None:
+        self._pairs = {phrase[:2] for phrase in phrases}
+        self._words = {phrase[0] for phrase in self._pairs if len(phrase) == 1}
+
+    def may_match(self, words: Sequence[str]) -> bool:
+        return not (self._words.isdisjoint(words) and self._pairs.isdisjoint(pairwise(words)))
 
 
 def any_of(phrases: Iterable[str], gap: str = r"\s+") -> str:

@@ -1,7 +1,7 @@
 """The context annotator."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from cassis import Cas
@@ -9,14 +9,14 @@ from cassis import Cas
 from cantemist_uima.annotators.context.affirmed import status_by_section
 from cantemist_uima.annotators.context.cues import HEDGE, UNCERTAINTY, Cues
 from cantemist_uima.annotators.context.forms import Forms
-from cantemist_uima.annotators.context.passages import Passages
+from cantemist_uima.annotators.context.passages import OpenCue, Passages
+from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scopes
-from cantemist_uima.annotators.context.status import Evidence, Status, status_of
+from cantemist_uima.annotators.context.status import UNCUED, Cued, Evidence, Status, cued_by, status_of
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, add, remove_all
 from cantemist_uima.core.labels import AFFIRMED_LAYERS, MORPHOLOGY
-from cantemist_uima.core.mentions import is_morphology, layer_of, mentions, update_mention
-from cantemist_uima.core.spans import overlapping_indices
+from cantemist_uima.core.mentions import is_morphology, mentions, update_mention
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
 from cantemist_uima.lang.language import get_language, language_of
 
@@ -50,19 +50,20 @@ class ContextAnnotator(Annotator[ContextParams]):
             by_sentence: dict[int, list[Annotation]] = defaultdict(list)
             affirmed: dict[int, list[Annotation]] = defaultdict(list)
             for mention in mentions(cas):
-                if around := overlapping_indices(passages.offsets, mention.begin, mention.end):
-                    (affirmed if mention.label in AFFIRMED_LAYERS else by_sentence)[around[0]].append(mention)
+                if (index := passages.sentence_of(mention)) is None:
+                    _set(mention, Status())
                 else:
-                    update_mention(mention, **Status()._asdict())
+                    (affirmed if mention.label in AFFIRMED_LAYERS else by_sentence)[index].append(mention)
             for index, found in affirmed.items():
                 if index in by_sentence:
                     by_sentence[index] += found
                     continue
                 follows_tumour = any(map(is_morphology, by_sentence.get(index - 1, ())))
                 for mention in found:
-                    update_mention(mention, **status_by_section(mention, passages, follows_tumour)._asdict())
+                    _set(mention, status_by_section(mention, passages, follows_tumour))
             indices = range(len(passages.sentences)) if self.params.every_sentence else sorted(by_sentence)
-            for kind, cue, scope in dict.fromkeys(e for i in indices for e in self._judge(passages, i, by_sentence[i])):
+            evidence = [item for index in indices for item in _Judge(passages, index, by_sentence[index]).judge()]
+            for kind, cue, scope in dict.fromkeys(evidence):
                 kind = UNCERTAINTY if kind == HEDGE else kind
                 marked = add(cas, CONTEXT_CUE, begin=cue[0], end=cue[1], kind=kind)
                 add(cas, CONTEXT_SCOPE, begin=scope[0], end=scope[1], kind=kind, cue=marked)
@@ -72,31 +73,69 @@ class ContextAnnotator(Annotator[ContextParams]):
         cues, forms = (self._cues, self._forms) if language is get_language() else (None, None)
         return Passages(cas, cues or language.get(Cues), forms or language.get(Forms), self.params.family_section)
 
-    def _judge(self, passages: Passages, sentence: int, found: Sequence[Annotation]) -> Iterator[Evidence]:
-        """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""
-        reading = passages.reading(sentence)
-        layers: dict[str, list[tuple[Annotation, range]]] = defaultdict(list)
-        affirmed: list[tuple[Annotation, range]] = []
+
+class _Judge:
+    """Sets the status of one sentence's mentions."""
+
+    def __init__(self, passages: Passages, sentence: int, found: Sequence[Annotation]) -> None:
+        self._passages, self._sentence, self._evidence = passages, sentence, list[Evidence]()
+        #: The tumours come first.
+        self._layers: dict[str, list[Annotation]] = {MORPHOLOGY: []}
+        self._affirmed: list[Annotation] = []
         for mention in found:
-            words = overlapping_indices(reading.tokens, mention.begin, mention.end)
-            layer = MORPHOLOGY if is_morphology(mention) else layer_of(mention)
-            (affirmed if layer in AFFIRMED_LAYERS else layers[layer]).append((mention, words))
-        tumours = [words for _, words in layers.get(MORPHOLOGY, ())]
-        for position, layer in enumerate(sorted(layers, key=lambda label: label != MORPHOLOGY) or [MORPHOLOGY]):
-            reading.set_names([*tumours, *(words for _, words in layers[layer])])
-            cued = [(scope, reading.offsets(scope.cue)) for scope in scopes(reading)] if reading.has_cues else []
-            cued += passages.inherited(reading)
+            layer = MORPHOLOGY if is_morphology(mention) else mention.label
+            (self._affirmed if layer in AFFIRMED_LAYERS else self._layers.setdefault(layer, [])).append(mention)
+        self._has_tumour = bool(self._layers[MORPHOLOGY])
+        if not self._has_tumour and len(self._layers) > 1:
+            del self._layers[MORPHOLOGY]
+
+    def judge(self) -> list[Evidence]:
+        passages, above = self._passages, self._passages.cues_above(self._sentence)
+        reading = passages.reading(self._sentence) if above or passages.may_have_cues(self._sentence) else None
+        if reading and (above or reading.has_cues):
+            self._by_scopes(reading, above)
+            return self._evidence
+        for layer, found in self._layers.items():
+            for mention in found:
+                self._settle(mention, layer, UNCUED)
+        for mention in self._affirmed:
+            _set(mention, status_by_section(mention, passages, self._has_tumour))
+        return self._evidence
+
+    def _by_scopes(self, reading: Reading, above: Sequence[OpenCue]) -> None:
+        """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""
+        tumours = list(map(reading.words_of, self._layers.get(MORPHOLOGY, ())))
+        for position, (layer, found) in enumerate(self._layers.items()):
+            names = tumours if layer == MORPHOLOGY else list(map(reading.words_of, found))
+            reading.set_names(names if layer == MORPHOLOGY else tumours + names)
+            own, inherited = scopes(reading), [(scope, cue) for cue in above if (scope := cue.scope_in(reading))]
             near: dict[int, list[Scope]] = defaultdict(list)
-            for scope, cue in cued:
-                if position == 0:
-                    yield Evidence(scope.rule.category, cue, reading.offsets(scope.words))
+            for scope in [*own, *(scope for scope, _ in inherited)] if above else own:
                 for index in (*scope.cue[:1], *scope.words):
                     near[index].append(scope)
-            for mention, words in layers[layer]:
-                nearby = list(dict.fromkeys(scope for index in words for scope in near[index])) if cued else []
-                status, evidence = status_of(mention, words, nearby, reading, passages)
-                update_mention(mention, **status._asdict())
-                yield from evidence
-            for mention, words in affirmed if position == 0 else ():
-                kinds = {scope.rule.category for scope in near[words.start]} if words else set()
-                update_mention(mention, **status_by_section(mention, passages, bool(tumours), kinds)._asdict())
+            if position == 0:
+                cues = [(scope, reading.offsets(scope.cue)) for scope in own] + [(s, c.offsets) for s, c in inherited]
+                self._evidence += [Evidence(s.rule.category, cue, reading.offsets(s.words)) for s, cue in cues]
+                self._settle_affirmed(reading, near)
+            for mention, words in zip(found, names, strict=True):
+                cued = UNCUED
+                if not near.keys().isdisjoint(words):
+                    nearby = list(dict.fromkeys([scope for index in words for scope in near.get(index, ())]))
+                    cued = cued_by(nearby, mention, words, reading, self._passages)
+                self._settle(mention, layer, cued)
+
+    def _settle_affirmed(self, reading: Reading, near: dict[int, list[Scope]]) -> None:
+        for mention in self._affirmed:
+            words = reading.words_of(mention)
+            kinds = [scope.rule.category for scope in near[words.start]] if words and words.start in near else ()
+            _set(mention, status_by_section(mention, self._passages, self._has_tumour, kinds))
+
+    def _settle(self, mention: Annotation, layer: str, cued: Cued) -> None:
+        status, evidence = status_of(mention, layer == MORPHOLOGY, cued, self._passages)
+        _set(mention, status)
+        self._evidence += evidence
+
+
+def _set(mention: Annotation, status: Status) -> None:
+    negated, uncertain, historical, subject = status
+    update_mention(mention, negated=negated, uncertain=uncertain, historical=historical, subject=subject)

@@ -12,7 +12,7 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.layout import Layout
 from cantemist_uima.lang.lists import read_lists
-from cantemist_uima.lang.phrases import Phrase, PhraseTable
+from cantemist_uima.lang.phrases import Phrase, PhraseFilter, PhraseTable
 
 NEGATION, UNCERTAINTY, HEDGE, HYPOTHETICAL, GENERAL = "negation", "uncertainty", "hedge", "hypothetical", "general"
 FAMILY, OTHER_PERSON, HISTORICAL = "family", "other", "historical"
@@ -80,7 +80,14 @@ class Cues:
             else:
                 headers[phrase] = (*headers.get(phrase, ()), header)
         meaning = cache(lambda listed: _meaning(listed, path or language.folder))
-        self._table = PhraseTable({phrase: meaning(listed) for phrase, listed in headers.items()})
+        meanings = {phrase: meaning(listed) for phrase, listed in headers.items()}
+        self._table = PhraseTable(meanings)
+        self._with_scope = PhraseFilter(phrase for phrase, (rules, _) in meanings.items() if rules)
+        self.accent_matters = self.grammar.affirmation_when_accented | self.grammar.cue_only_when_accented
+
+    def may_be_among(self, words: Phrase) -> bool:
+        """False if the words are sure to hold no cue that has a scope."""
+        return self._with_scope.may_match(with_numbers_alike(words))
 
     def hits(self, words: Phrase) -> dict[int, Hit]:
         """The cues among the words, by the index of their first word."""

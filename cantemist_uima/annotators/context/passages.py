@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from cassis import Cas
 
@@ -39,6 +40,7 @@ from cantemist_uima.lang.layout import (
     has_boxes,
     is_field,
     line_around,
+    line_start,
     next_line,
     previous_line,
 )
@@ -48,8 +50,27 @@ from cantemist_uima.lang.sections import Role, section_role
 
 _LONGEST_LIST, _LONGEST_ITEM, _TITLE, _LONGEST_LOOK_BACK = 30, 140, 200, 300
 _LONGEST_HEADING = 5
+_HISTORIES = (Role.FAMILY, Role.HISTORY)
 _MARKER_ONLY = re.compile(r"\s*(?:\w{1,2}[.)-]+\s*)?")
 _MARKER = re.compile(rf"\s*(?:(?:{LIST_ITEM.pattern})[\s-]*)?")
+
+
+class OpenCue(NamedTuple):
+    """A cue in the line that heads a list, as in "Sin evidencia de:", for one item below it."""
+
+    hit: Hit
+    rule: Rule
+    offsets: Offsets
+    #: The item's line, without its bullet.
+    item: Offsets
+
+    def scope_in(self, reading: Reading) -> Scope | None:
+        first = overlapping_indices(reading.tokens, *self.item).start
+        if self.rule.category in PEOPLE:
+            words = range(first, len(reading.words))
+        else:
+            words = scope_from(reading, Hit(first, first, self.hit.rules, self.hit.groups | {ALTERNATIVES}), self.rule)
+        return Scope(self.rule, range(0), words) if words else None
 
 
 class Passages:
@@ -58,28 +79,38 @@ class Passages:
     def __init__(self, cas: Cas, cues: Cues, forms: Forms, family_section: str) -> None:
         self.text, self.sentences = visible(restored_text(cas)), glossed_sentences(cas)
         self.offsets = [(sentence.begin, sentence.end) for sentence in self.sentences]
-        self._cues, self.forms, self._family_section = cues, forms, family_section
+        self._ends = [sentence.end for sentence in self.sentences]
+        self._cues, self.forms = cues, forms
         self._sections = sorted(cas.select(SECTION), key=lambda section: section.begin)
         self._section_begins = [section.begin for section in self._sections]
+        self._roles = [Role.FAMILY if one.name == family_section else section_role(one.name) for one in self._sections]
         self.has_boxes = has_boxes(self.text)
         self._turns: dict[int, int] = {}
-        self._headers: dict[int, tuple[Offsets, Offsets] | None] = {}
+
+    def sentence_of(self, mention: Annotation) -> int | None:
+        """The index of the first sentence that it overlaps."""
+        index = bisect_right(self._ends, mention.begin)
+        return index if index < len(self._ends) and self.offsets[index][0] < mention.end else None
+
+    def may_have_cues(self, index: int) -> bool:
+        return self._cues.may_be_among(self.sentences[index].folded_words)
 
     def reading(self, index: int) -> Reading:
-        first, stop = (bisect_right(self._section_begins, edge) for edge in self.offsets[index])
-        return Reading(self.text, self.sentences[index], self._cues, self._section_begins[first:stop])
+        (begin, end), begins = self.offsets[index], self._section_begins
+        headings = begins[bisect_right(begins, begin) : bisect_right(begins, end)]
+        return Reading(self.text, self.sentences[index], self._cues, headings)
 
     def role(self, position: int) -> Role | None:
         """The role of the section. A history ends where the text turns to the patient's illness, heading or not."""
-        section = self._section(position)
-        if section is None:
+        index = bisect_right(self._section_begins, position) - 1
+        if index < 0 or position >= self._sections[index].end:
             return None
-        role = Role.FAMILY if section.name == self._family_section else section_role(section.name)
-        if role not in (Role.FAMILY, Role.HISTORY):
+        role = self._roles[index]
+        if role not in _HISTORIES:
             return role
-        if section.begin not in self._turns:
-            self._turns[section.begin] = self._turn(section, role)
-        return role if position < self._turns[section.begin] else None
+        if index not in self._turns:
+            self._turns[index] = self._turn(self._sections[index], role)
+        return role if position < self._turns[index] else None
 
     def _section(self, position: int) -> Annotation | None:
         index = bisect_right(self._section_begins, position) - 1
@@ -141,27 +172,21 @@ class Passages:
         roles = {section_role(section.name) for section in self._sections}
         return Role.GROSS in roles or self._cues.layout.examinations(self.text[:_TITLE])[:1] == [TISSUE]
 
-    def inherited(self, reading: Reading) -> list[tuple[Scope, Offsets]]:
-        """The scopes that a line such as "Sin evidencia de:" gives an item below it, each with its cue."""
-        begin = reading.tokens[0][0]
-        if begin not in self._headers:
-            line = line_around(self.text, begin, begin)
-            found = self._header(line) if _MARKER_ONLY.fullmatch(self.text, line[0], begin) else None
-            self._headers[begin] = found and (line, found)
-        if not (lines := self._headers[begin]):
+    def cues_above(self, index: int) -> list[OpenCue]:
+        """The cues that reach a sentence from the line that heads its list."""
+        begin = self.sentences[index].tokens[0][0]
+        if not _MARKER_ONLY.fullmatch(self.text, line_start(self.text, begin), begin):
             return []
-        line, header = lines
-        marker = _MARKER.match(self.text, *line)
-        first = overlapping_indices(reading.tokens, marker.end() if marker else begin, line[1]).start
-        above = overlapping_indices(self.offsets, *header)
-        if not above or self.offsets[above[-1]][1] > begin:
+        header = self._header(line := line_around(self.text, begin, begin))
+        above = overlapping_indices(self.offsets, *header) if header else None
+        if not above or self.offsets[above[-1]][1] > begin or not self.may_have_cues(above[-1]):
             return []
-        heading = self.reading(above[-1])
+        heading, marker = self.reading(above[-1]), _MARKER.match(self.text, *line)
+        item = marker.end() if marker else begin, line[1]
         return [
-            (Scope(rule, range(0), words), heading.offsets(range(hit.first, hit.stop)))
+            OpenCue(hit, rule, heading.offsets(range(hit.first, hit.stop)), item)
             for hit in _open_cues(heading)
             for rule in {rule.category: rule for rule in hit.rules if rule.direction in (BEFORE, ALONE)}.values()
-            if (words := _governed(reading, first, hit, rule))
         ]
 
     def _header(self, line: Offsets) -> Offsets | None:
@@ -223,9 +248,3 @@ def _open_cues(header: Reading) -> list[Hit]:
         if hit.rules and hit.stop > last_content
         if has_colon or (hit.first == 0 or header.cues.layout.is_unfinished(header.written[-1]))
     ]
-
-
-def _governed(item: Reading, first: int, cue: Hit, rule: Rule) -> range:
-    if rule.category in PEOPLE:
-        return range(first, len(item.words))
-    return scope_from(item, Hit(first, first, cue.rules, cue.groups | {ALTERNATIVES}), rule)

@@ -1,15 +1,11 @@
 """One sentence as the context rules see it: words, cues, mentions and the places where a clause must end."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from cantemist_uima.annotators.context.cues import SCOPE_END, Cues, Hit, with_numbers_alike
-from cantemist_uima.core.cas import Sentence
+from cantemist_uima.core.cas import Annotation, Sentence
 from cantemist_uima.core.spans import Offsets, overlapping_indices
-from cantemist_uima.lang.layout import (
-    LINE_BREAK,
-    line_around,
-)
+from cantemist_uima.lang.layout import LINE_BREAK, line_around
 
 OPENING, CLOSING = frozenset("(["), frozenset(")]")
 _STOPS = frozenset(";:?¿!•»|—–→")
@@ -18,27 +14,38 @@ _WRAPPED_IF_CASE_CHANGES, _WRAPPED_IF_FULL_STOP, _WRAPPED_ANYWAY = 20, 30, 55
 
 
 class Reading:
-    """`headings` are the offsets at which sections start in the sentence."""
+    """`headings` are the offsets at which sections start in the sentence. Scopes need `set_names` first."""
 
     def __init__(self, text: str, sentence: Sentence, cues: Cues, headings: Sequence[int]) -> None:
         self.text, self.tokens, self.written, self.cues = text, sentence.tokens, sentence.words, cues
         self.words, self.grammar = with_numbers_alike(sentence.folded_words), cues.grammar
         self.hits = cues.hits(self.words)
+        if not cues.accent_matters.isdisjoint(self.words):
+            self._read_accents()
+        self.has_cues = any(hit.rules for hit in self.hits.values())
+        self._headings = frozenset([overlapping_indices(self.tokens, begin, begin + 1).start for begin in headings])
+        self._layout_breaks: frozenset[int] | None = None
+        self.name_starts = self.name_stops = self.in_name = self.breaks = frozenset[int]()
+
+    def set_names(self, names: Sequence[range]) -> None:
+        """Read the sentence with the mentions that have these words."""
+        self.name_starts = frozenset([name.start for name in names])
+        self.name_stops = frozenset([name.stop for name in names])
+        self.in_name = frozenset([index for name in names for index in name[1:]])
+        if self._layout_breaks is None:
+            self._layout_breaks = self._find_breaks()
+        #: The words that start a new line of a list, a new column or a new section.
+        self.breaks = self._headings | (self._layout_breaks - self.in_name)
+
+    def words_of(self, mention: Annotation) -> range:
+        return overlapping_indices(self.tokens, mention.begin, mention.end)
+
+    def _read_accents(self) -> None:
         for first, hit in self.hits.items():
             if self.words[first] in self.grammar.affirmation_when_accented and self._affirms(hit):
                 self.hits[first] = Hit(first, first + 1, (), frozenset({SCOPE_END}))
             elif self.words[hit.stop - 1] in self.grammar.cue_only_when_accented and not self.is_accented(hit.stop - 1):
                 self.hits[first] = Hit(first, hit.stop, (), frozenset())
-        self._headings = frozenset(overlapping_indices(self.tokens, begin, begin + 1).start for begin in headings)
-        self.has_cues = any(hit.rules for hit in self.hits.values())
-        self.set_names(())
-
-    def set_names(self, names: Sequence[range]) -> None:
-        """Read the sentence with the mentions that have these words."""
-        self.name_starts = {name.start for name in names}
-        self.name_stops = {name.stop for name in names}
-        self.in_name = {index for name in names for index in name[1:]}
-        vars(self).pop("breaks", None)
 
     def _affirms(self, hit: Hit) -> bool:
         """Whether a "si" is a "sí": it has the accent, or stands alone as an answer or after a denial."""
@@ -85,18 +92,14 @@ class Reading:
         starts_entry = following in self.name_starts and self.written[following].istitle()
         return not starts_entry and word.isalpha() and (len(word) == 1 or word in self.cues.layout.abbreviations)
 
-    @cached_property
-    def breaks(self) -> frozenset[int]:
-        """The words that start a new line of a list, a new column or a new section."""
-        begin, end = self.tokens[0][0], self.tokens[-1][1]
-        written = self.text[begin:end]
-        if written.isprintable() and "   " not in written:
-            return self._headings
-        return self._headings.union(filter(self._is_break, range(1, len(self.words))))
+    def _find_breaks(self) -> frozenset[int]:
+        written = self.text[self.tokens[0][0] : self.tokens[-1][1]]
+        is_one_line = written.isprintable() and "   " not in written
+        return frozenset(() if is_one_line else filter(self._is_break, range(1, len(self.words))))
 
     def _is_break(self, index: int) -> bool:
         gap = self.gap(index)
-        if gap == " " or index in self.in_name:
+        if gap == " ":
             return False
         is_line_break, is_column = bool(LINE_BREAK.search(gap)), "\t" in gap or len(gap) > 2
         if not (is_line_break or is_column):

@@ -44,27 +44,55 @@ class Evidence(NamedTuple):
     scope: Offsets
 
 
-def status_of(
-    mention: Annotation, words: range, scopes: Sequence[Scope], reading: Reading, passages: Passages
-) -> tuple[Status, list[Evidence]]:
-    """The status, and any evidence for it other than the scopes."""
-    offsets, is_tumour = (mention.begin, mention.end), is_morphology(mention)
-    is_result = not is_tumour and mention.label != LATERALITY and (bool(mention.value) or mention.label == MARKER)
-    held = holding(scopes, words, reading)
-    if is_tumour:
-        held = [scope for scope in held if not is_only_the_place(scope, words, reading)]
-    elif is_result:
-        held = [scope for scope in held if _holds_for_result(scope, words, mention.value, reading)]
-    kinds, evidence = {scope.rule.category for scope in held}, []
-    if HEDGE in kinds and passages.is_tissue_result(reading.tokens[0][0], mention.begin):
-        kinds.remove(HEDGE)
+class Cued(NamedTuple):
+    """What the scopes that hold for a mention say of it."""
 
+    kinds: frozenset[str] = frozenset()
+    is_denied_before: bool = False
+    is_recurrence_denied: bool = False
+    #: That of the nearest person.
+    subject: str | None = None
+
+
+UNCUED = Cued()
+_UNMARKED = Status()
+_BY_ROLE: dict[Role | None, Status] = {
+    Role.HISTORY: Status(historical=True),
+    Role.FAMILY: Status(subject=FAMILY_MEMBER),
+}
+_DOUBTFUL_ROLES = (Role.PROVISIONAL, Role.DIFFERENTIAL)
+
+
+def cued_by(scopes: Sequence[Scope], mention: Annotation, words: range, reading: Reading, passages: Passages) -> Cued:
+    held = holding(scopes, words, reading)
+    if is_morphology(mention):
+        held = [scope for scope in held if not is_only_the_place(scope, words, reading)]
+    elif _is_result(mention):
+        held = [scope for scope in held if _holds_for_result(scope, words, mention.value, reading)]
+    kinds, subject = frozenset([scope.rule.category for scope in held]), None
+    if HEDGE in kinds and passages.is_tissue_result(reading.tokens[0][0], mention.begin):
+        kinds -= {HEDGE}
+    if not PEOPLE.isdisjoint(kinds):
+        nearest = min((scope for scope in held if scope.rule.category in PEOPLE), key=lambda s: _distance(s, words))
+        subject = _SUBJECTS[nearest.rule.category]
+    return Cued(kinds, any(map(_denies_ahead, held)), is_recurrence_denied(scopes, words, reading), subject)
+
+
+def status_of(
+    mention: Annotation, is_tumour: bool, cued: Cued, passages: Passages
+) -> tuple[Status, Sequence[Evidence]]:
+    """The status, and any evidence for it other than the scopes."""
+    role, is_result = passages.role(mention.begin), not is_tumour and _is_result(mention)
     # A result says so in its value, and only a tick box can overrule it.
     is_asked = passages.has_boxes or not is_result
-    answer = passages.forms.answer(passages.text, *offsets, passages.has_boxes) if is_asked else None
+    answer = passages.forms.answer(passages.text, mention.begin, mention.end, passages.has_boxes) if is_asked else None
+    if cued is UNCUED and not (answer or is_tumour):
+        return _BY_ROLE.get(role, _UNMARKED), ()
+
+    kinds, evidence = set(cued.kinds), []
     if answer and (answer.is_box or not is_result):
-        kinds = _answered(kinds, answer, is_denied_before=any(_denies_ahead(scope) for scope in held))
-        evidence.append(Evidence(answer.kind, answer.offsets, offsets))
+        kinds = _answered(kinds, answer, cued.is_denied_before)
+        evidence.append(Evidence(answer.kind, answer.offsets, (mention.begin, mention.end)))
     if is_tumour and is_stage(written := passages.text[mention.begin : mention.end]):
         # The corpus takes a TNM for a mention of metastasis. Either N or M can affirm it, and otherwise M decides.
         parts = _parts_of_stage(written, mention.begin)
@@ -72,16 +100,21 @@ def status_of(
             kinds.add(parts[-1].kind)
         evidence += parts
 
-    role = passages.role(mention.begin)
-    is_past = HISTORICAL in kinds or role is Role.HISTORY or is_recurrence_denied(scopes, words, reading)
-    if is_tumour and role in (Role.PROVISIONAL, Role.DIFFERENTIAL) and not is_past:
+    by_role = _BY_ROLE.get(role, _UNMARKED)
+    is_past = HISTORICAL in kinds or by_role.historical or cued.is_recurrence_denied
+    if is_tumour and role in _DOUBTFUL_ROLES and not is_past:
         kinds.add(UNCERTAINTY)
-    people = sorted((scope for scope in held if scope.rule.category in PEOPLE), key=lambda s: _distance(s, words))
-    subject = _SUBJECTS[people[0].rule.category] if people else FAMILY_MEMBER if role is Role.FAMILY else PATIENT
     # "Sin lesiones sospechosas de metástasis" is a plain denial.
     is_negated = NEGATION in kinds
-    status = Status(is_negated, not is_negated and not DOUBTS.isdisjoint(kinds), is_past, subject)
-    return status, [item for item in evidence if item.kind != AFFIRMATION]
+    status = Status(
+        is_negated, not is_negated and not DOUBTS.isdisjoint(kinds), is_past, cued.subject or by_role.subject
+    )
+    return status, evidence and [item for item in evidence if item.kind != AFFIRMATION]
+
+
+def _is_result(finding: Annotation) -> bool:
+    """For a mention that is no tumour."""
+    return finding.label != LATERALITY and (bool(finding.value) or finding.label == MARKER)
 
 
 def _distance(scope: Scope, mention: range) -> int:
