@@ -1,6 +1,6 @@
 """Reading and writing the shared types in a CAS."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from cassis import Cas
 
-from cantemist_uima.core.deferred import defer, stored_offsets
+from cantemist_uima.core.deferred import defer, deferred_rows, stored_offsets
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import check_length
 from cantemist_uima.core.spans import Offsets, Span, in_text_order, overlapping_indices
@@ -65,8 +65,10 @@ def text_of(cas: Cas) -> str:
 
 def language_code(cas: Cas) -> str:
     """Such as "es". A region, as in "en-GB", is left out."""
-    stated = next((document.language for document in cas.select(_DOCUMENT) if document.language), DEFAULT_LANGUAGE)
-    return str(stated).replace("_", "-").partition("-")[0].lower()
+    for document in cas.select(_DOCUMENT):
+        if document.language:
+            return str(document.language).replace("_", "-").partition("-")[0].lower()
+    return DEFAULT_LANGUAGE
 
 
 def set_language(cas: Cas, code: str) -> None:
@@ -82,7 +84,7 @@ def add(cas: Cas, type_name: str, **features: Any) -> Annotation:
 
 
 def add_offsets(cas: Cas, type_name: str, offsets: Iterable[Offsets]) -> None:
-    defer(cas, type_name, list(offsets))
+    defer(cas, type_name, tuple(offsets), lambda pair: {"begin": pair[0], "end": pair[1]})
 
 
 def decoded_once(cas: Cas, key: Hashable, content: object, decode: Callable[[], T]) -> T:
@@ -97,7 +99,7 @@ def decoded_once(cas: Cas, key: Hashable, content: object, decode: Callable[[], 
     return result
 
 
-def _in_order(offsets: list[Offsets]) -> list[Offsets]:
+def _in_order(offsets: Iterable[Offsets]) -> list[Offsets]:
     return sorted([pair for pair in offsets if pair[0] < pair[1]])
 
 
@@ -125,6 +127,15 @@ def written_by(cas: Cas, type_name: str, source: str) -> list[Annotation]:
     return [item for item in cas.select(type_name) if item.source == source]
 
 
+def replace_written(
+    cas: Cas, type_name: str, source: str, rows: Sequence[T], features: Callable[[T], Mapping[str, Any]]
+) -> None:
+    """An annotation with the `features` of each row, in place of those that the step `source` wrote before."""
+    if deferred_rows(cas, type_name, source) != ():
+        remove_all(cas, written_by(cas, type_name, source))
+    defer(cas, type_name, rows, features, source)
+
+
 def remove_all(cas: Cas, annotations: Iterable[Annotation]) -> None:
     for annotation in annotations:
         cas.remove(annotation)
@@ -134,9 +145,11 @@ def rounded(score: float | None) -> float | None:
     return None if score is None else round(float(score), DECIMALS)
 
 
-def check_inside(cas: Cas, span: Span) -> None:
-    if span.end > len(text_of(cas)):
-        raise DocumentError(f"the span {span.begin}-{span.end} ends after the text")
+def check_inside(cas: Cas, *spans: Span) -> None:
+    length = len(text_of(cas))
+    for span in spans:
+        if span.end > length:
+            raise DocumentError(f"the span {span.begin}-{span.end} ends after the text")
 
 
 def replace_candidates(cas: Cas, source: str, spans: Iterable[Span]) -> None:
@@ -147,14 +160,23 @@ def replace_candidates(cas: Cas, source: str, spans: Iterable[Span]) -> None:
         source: The step's name, `self.name`.
         spans: What it found. Unless a fusion takes them, they become mentions.
     """
-    remove_all(cas, written_by(cas, CANDIDATE, source))
-    for span in in_text_order(spans):
-        check_inside(cas, span)
-        features = {"label": span.label, "code": span.code, "score": rounded(span.score), "source": source}
-        add(cas, CANDIDATE, begin=span.begin, end=span.end, value=span.value, **features)
+    found = [
+        span
+        if span.source == source and span.score is None
+        else Span(span.begin, span.end, span.label, rounded(span.score), span.code, source, span.value)
+        for span in in_text_order(spans)
+    ]
+    check_inside(cas, *found)
+    replace_written(cas, CANDIDATE, source, found, _candidate_features)
+
+
+def _candidate_features(span: Span) -> dict[str, Any]:
+    return {name: getattr(span, name) for name in ("begin", "end", "label", "score", "code", "source", "value")}
 
 
 def candidates(cas: Cas, source: str) -> list[Span]:
+    if (rows := deferred_rows(cas, CANDIDATE, source)) is not None:
+        return list(rows)
     return in_text_order(
         Span(item.begin, item.end, item.label, item.score, item.code, source, item.value)
         for item in written_by(cas, CANDIDATE, source)

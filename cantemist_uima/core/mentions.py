@@ -2,14 +2,16 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
+from weakref import WeakSet
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, add, check_inside, remove_all, rounded, text_of
+from cantemist_uima.core.cas import Annotation, check_inside, remove_all, rounded, text_of
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.spans import Span, SpanIndex, in_text_order
 from cantemist_uima.core.typesystem import MENTION
@@ -17,12 +19,16 @@ from cantemist_uima.core.typesystem import MENTION
 GOLD_VIEW = "gold"
 #: Stands in for the label of a mention that has none.
 UNLABELLED = "Entity"
+_NO_LABELS = (None, "", UNLABELLED)
 PATIENT, FAMILY_MEMBER, OTHER = "patient", "family_member", "other"
 STATUS = ("negated", "uncertain", "subject", "historical")
 #: What a person can set, by the names that `set_by_person` uses.
 REVIEWED_VALUES = ("span", "label", "code", "value", *STATUS)
 _stamped_values = attrgetter("section", *REVIEWED_VALUES[1:])
 _HELD = "held"
+#: In place of a stamp, on a pipeline's own mention within `stamping_later`.
+_TO_STAMP = object()
+_stamping_later: WeakSet[Cas] = WeakSet()
 _MORPHOLOGY_CODE = re.compile(r"(?:M-?)?[89]\d{3}/\d")
 
 
@@ -83,9 +89,30 @@ def mention_spans(cas: Cas) -> list[Span]:
 
 
 def add_mention(cas: Cas, span: Span, **features: Any) -> Annotation:
-    check_inside(cas, span)
-    features |= {"label": span.label, "code": span.code, "value": span.value, "confidence": rounded(span.score)}
-    return add(cas, MENTION, begin=span.begin, end=span.end, source=span.source, **features)
+    (mention,) = _added(cas, [span])
+    for name, value in features.items():
+        setattr(mention, name, value)
+    return mention
+
+
+def _added(cas: Cas, spans: Sequence[Span], stamp: object = None) -> list[Annotation]:
+    check_inside(cas, *spans)
+    make = cas.typesystem.get_type(MENTION)
+    added = [
+        make(
+            begin=span.begin,
+            end=span.end,
+            label=span.label,
+            code=span.code,
+            value=span.value,
+            confidence=rounded(span.score),
+            source=span.source,
+            stamp=stamp,
+        )
+        for span in spans
+    ]
+    cas.add_all(added)
+    return added
 
 
 def _stamp(mention: Annotation) -> str:
@@ -125,8 +152,8 @@ def own_mentions(cas: Cas) -> list[Annotation]:
 
 
 def is_own(mention: Annotation) -> bool:
-    if not mention.stamp:
-        return False
+    if mention.stamp is _TO_STAMP or not mention.stamp:
+        return mention.stamp is _TO_STAMP
     rest, _ = _stamp_of_values(*_stamped_values(mention))
     return bool(mention.stamp.partition("-")[0] == _whole_checksum(mention, rest))
 
@@ -171,6 +198,10 @@ def _held_stamp(mention: Annotation) -> str:
 
 def update_mention(mention: Annotation, **features: Any) -> None:
     """Set features of a pipeline's mention. On a person's, only fill in those that are unset."""
+    if mention.stamp is _TO_STAMP:
+        for name, value in features.items():
+            setattr(mention, name, value)
+        return
     if {name: getattr(mention, name) for name in features} == features:
         return
     is_unchanged = is_own(mention)
@@ -188,26 +219,39 @@ def mark_as_own(mention: Annotation) -> None:
     mention.stamp = _stamp(mention)
 
 
+@contextmanager
+def stamping_later(batch: Sequence[Cas]) -> Iterator[None]:
+    """Stamp the mentions of `add_mentions` once, at the end, and not after each change.
+
+    Until then no change is noticed, so this is only for steps that change mentions with `update_mention`.
+    """
+    _stamping_later.update(batch)
+    try:
+        yield
+    finally:
+        _stamping_later.difference_update(batch)
+        for cas in batch:
+            for mention in cas.select(MENTION):
+                if mention.stamp is _TO_STAMP:
+                    mark_as_own(mention)
+
+
 def found_by_others(cas: Cas, steps: Set[str]) -> list[Annotation]:
     """The mentions that none of these steps found."""
-    return _where(cas.select(MENTION), "source", lambda source: steps.isdisjoint(_steps_in(source)))
-
-
-def _where(found: list[Annotation], feature: str, holds: Callable[[str | None], object]) -> list[Annotation]:
-    """Each step of a pipeline asks this of every mention, so `holds` is asked once for each distinct value."""
-    value_of = attrgetter(feature)
-    chosen = set(filter(holds, set(map(value_of, found))))
-    return [mention for mention in found if value_of(mention) in chosen] if chosen else []
+    return [m for m in cas.select(MENTION) if m.source not in steps and steps.isdisjoint(_steps_in(m.source))]
 
 
 def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
     """Put each span in its label's layer, unless it overlaps a mention that the layer already has."""
-    spans = in_text_order(spans)
-    layers, sources = set(map(layer_of, spans)), set[str]().union(*map(sources_of, spans))
-    present = cas.select(MENTION) if spans else []
-    in_layers = _where(present, "label", lambda label: _layer(label) in layers)
+    if not (spans := in_text_order(spans)):
+        return
+    layers = set(map(_layer, {span.label for span in spans}))
+    labels = {*layers, *_NO_LABELS} if MORPHOLOGY in layers else layers
+    sources = set[str]().union(*map(_steps_in, {span.source for span in spans}))
+    present = cas.select(MENTION)
+    in_layers = [mention for mention in present if mention.label in labels]
     # A mention that a person has moved to another layer must not come back in its old one.
-    corrected = list(filter(is_corrected, _where(present, "source", lambda source: sources & _steps_in(source))))
+    corrected = [m for m in present if m.stamp is not _TO_STAMP and sources & _steps_in(m.source) and is_corrected(m)]
     if in_layers or corrected:
         taken, moved = (SpanIndex(span_of(m) for m in some if m.begin < m.end) for some in (in_layers, corrected))
         spans = [
@@ -216,8 +260,10 @@ def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
             if all(layer_of(other) != layer_of(span) for other in taken.overlapping(span.begin, span.end))
             and not any(sources_of(span) & sources_of(other) for other in moved.overlapping(span.begin, span.end))
         ]
-    for span in spans:
-        mark_as_own(add_mention(cas, span))
+    added = _added(cas, spans, _TO_STAMP)
+    if cas not in _stamping_later:
+        for mention in added:
+            mark_as_own(mention)
 
 
 def has_gold(cas: Cas) -> bool:

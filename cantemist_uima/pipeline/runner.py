@@ -1,14 +1,17 @@
 """Running a plan's steps over a batch of documents."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from itertools import groupby
 from typing import Any
 
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
-from cantemist_uima.core.cas import DEFAULT_LANGUAGE, add, candidates, language_code, new_cas, set_language, text_of
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE, candidates, language_code, new_cas, set_language, text_of
+from cantemist_uima.core.deferred import defer, deferred_rows
 from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
-from cantemist_uima.core.mentions import add_mentions, hold, mark_as_own, own_mentions
+from cantemist_uima.core.mentions import add_mentions, hold, mark_as_own, own_mentions, stamping_later
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.review import set_reviewed
 from cantemist_uima.core.text import visible
@@ -88,8 +91,13 @@ class Runner:
         for cas in batch if self._finds_mentions else ():
             set_reviewed(cas, False)
             self._layers.clear_own(cas)
-        for step in self.steps:
-            self._run(step, batch)
+        for are_built_in, steps in groupby(self.steps, self._is_built_in):
+            with stamping_later(batch) if are_built_in else nullcontext():
+                for step in steps:
+                    self._run(step, batch)
+
+    def _is_built_in(self, step: Annotator[Any]) -> bool:
+        return self._entries[step.name].annotator in BUILT_IN
 
     def _complete(self, batch: Sequence[Cas]) -> None:
         """The mentions are final: steps may only fill in what is empty."""
@@ -123,17 +131,21 @@ class Runner:
                 _require_output(cas, earlier, step)
             if is_fusion(step):
                 self._layers.clear_foreign(cas, step)
-        entry = self._entries[step.name]
-        if entry.annotator in BUILT_IN:
+        if self._is_built_in(step):
             step.process(batch)
         else:
             _process_checked(step, batch)
+        entry, makes_mentions = self._entries[step.name], step in self._layers.makers and not is_fusion(step)
+        record = {name: getattr(entry, name) for name in ("name", "annotator", "encoder", "stand_in_for")}
         for cas in batch:
-            if step in self._layers.makers and not is_fusion(step):
+            if makes_mentions:
                 self._layers.clear_foreign(cas, step)
                 add_mentions(cas, candidates(cas, step.name))
-            record = _record_of(cas, step) or add(cas, STEP, name=step.name)
-            record.annotator, record.encoder, record.stand_in_for = entry.annotator, entry.encoder, entry.stand_in_for
+            if deferred_rows(cas, STEP, step.name) != () and (earlier_record := _record_of(cas, step)):
+                for name, value in record.items():
+                    earlier_record[name] = value
+            else:
+                defer(cas, STEP, [record], dict, step.name)
 
 
 def _record_of(cas: Cas, step: Annotator[Any]) -> Any:

@@ -1,12 +1,13 @@
 """Each token's probability for each tag, as the CAS holds them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from cassis import Cas
 
-from cantemist_uima.core.cas import DECIMALS, Sentence, decoded_once, remove_all, sentences, written_by
+from cantemist_uima.core.cas import DECIMALS, Sentence, replace_written, sentences, written_by
+from cantemist_uima.core.deferred import deferred_rows
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.typesystem import TOKEN_SCORES
@@ -23,45 +24,57 @@ class TokenScores(NamedTuple):
     least_outside: dict[int, float]
 
 
+class _Matrix(NamedTuple):
+    """What one annotation holds."""
+
+    begin: int
+    end: int
+    #: One row after another.
+    values: Floats
+    #: Joined by tabs. Only token scores have them.
+    tags: str | None
+
+
 def replace_matrices(
-    cas: Cas, type_name: str, source: str, matrices: Iterable[tuple[Sentence, Floats]], **features: str
+    cas: Cas, type_name: str, source: str, matrices: Iterable[tuple[Sentence, Floats]], tags: str | None = None
 ) -> None:
     """One annotation a sentence, not one a token: that halves the time to write XMI."""
-    remove_all(cas, written_by(cas, type_name, source))
-    array, annotation = map(cas.typesystem.get_type, ("uima.cas.FloatArray", type_name))
     matrices = list(matrices)
-    flat = np.concatenate([np.empty(0), *(matrix.ravel() for _, matrix in matrices)]).round(DECIMALS)
-    stop = 0
+    flat = np.concatenate([np.empty(0), *(matrix for _, matrix in matrices)], axis=None).round(DECIMALS)
+    flat.setflags(write=False)
+    rows, stop = [], 0
     for sentence, matrix in matrices:
         start, stop = stop, stop + matrix.size
-        values = array(elements=flat[start:stop].tolist())
-        cas.add(annotation(begin=sentence.begin, end=sentence.end, source=source, values=values, **features))
+        rows.append(_Matrix(sentence.begin, sentence.end, flat[start:stop], tags))
+    array = cas.typesystem.get_type("uima.cas.FloatArray")
+    shared = {"source": source} if tags is None else {"source": source, "tags": tags}
+
+    def features(row: _Matrix) -> dict[str, Any]:
+        return {"begin": row.begin, "end": row.end, "values": array(elements=row.values.tolist()), **shared}
+
+    replace_written(cas, type_name, source, rows, features)
 
 
 def replace_token_scores(cas: Cas, source: str, tags: Sequence[str], scores: Iterable[tuple[Sentence, Floats]]) -> None:
-    replace_matrices(cas, TOKEN_SCORES, source, scores, tags="\t".join(tags))
+    replace_matrices(cas, TOKEN_SCORES, source, scores, "\t".join(tags))
 
 
 def token_scores(cas: Cas, source: str, every_sentence: Sequence[Sentence]) -> TokenScores:
     """What the step `source` wrote. A step behind a gate leaves sentences out."""
     sizes = {(sentence.begin, sentence.end): len(sentence.tokens) for sentence in every_sentence}
-    stored = [
-        (item.begin, sizes.get((item.begin, item.end), -1), item.tags, list(item.values.elements))
-        for item in written_by(cas, TOKEN_SCORES, source)
-    ]
-
-    def decode() -> TokenScores:
-        tags, matrices, least_outside = [], {}, {}
-        for begin, size, joined_tags, values in stored:
-            tags = joined_tags.split("\t")
-            if len(values) != len(tags) * size:
-                raise DocumentError(f"its tokens have changed since the step '{source}' ran. Run that step again.")
-            matrices[begin] = np.fromiter(values, np.float64, len(values)).reshape(size, len(tags))
-            matrices[begin].setflags(write=False)
-            least_outside[begin] = min(values[:: len(tags)])
-        return TokenScores(tags, matrices, least_outside)
-
-    return decoded_once(cas, (TOKEN_SCORES, source), stored, decode)
+    if (stored := deferred_rows(cas, TOKEN_SCORES, source)) is None:
+        stored = [
+            _Matrix(item.begin, item.end, np.array(item.values.elements, np.float64), item.tags)
+            for item in written_by(cas, TOKEN_SCORES, source)
+        ]
+    tags, matrices, least_outside = [], {}, {}
+    for begin, end, values, joined_tags in stored:
+        tags = joined_tags.split("\t")
+        if len(values) != len(tags) * sizes.get((begin, end), -1):
+            raise DocumentError(f"its tokens have changed since the step '{source}' ran. Run that step again.")
+        matrices[begin] = values.reshape(-1, len(tags))
+        least_outside[begin] = min(values[:: len(tags)].tolist())
+    return TokenScores(tags, matrices, least_outside)
 
 
 def outside_probabilities(cas: Cas, source: str) -> dict[Offsets, float]:

@@ -1,7 +1,8 @@
-"""Sentences and scores are decoded once for a CAS, and again after any change to it."""
+"""What is decoded once, made late or stamped late is as it would be otherwise, and shows any change."""
 
 import gc
 import weakref
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -9,9 +10,20 @@ from cassis import Cas, load_cas_from_json, load_cas_from_xmi
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cantemist_uima.core.cas import add, add_offsets, new_cas, sentences
+from cantemist_uima.core.cas import add, add_offsets, candidates, new_cas, replace_candidates, sentences
 from cantemist_uima.core.errors import DocumentError
-from cantemist_uima.core.typesystem import METADATA, SENTENCE, TOKEN, TOKEN_SCORES, own_typesystem
+from cantemist_uima.core.mentions import add_mentions, is_own, mentions, stamping_later, update_mention
+from cantemist_uima.core.spans import Span
+from cantemist_uima.core.typesystem import (
+    CANDIDATE,
+    METADATA,
+    SENTENCE,
+    TOKEN,
+    TOKEN_SCORES,
+    declare_types,
+    merged,
+    own_typesystem,
+)
 from cantemist_uima.tagging.token_scores import replace_token_scores, token_scores
 
 
@@ -27,7 +39,6 @@ def test_an_unchanged_cas_is_not_decoded_again():
     cas = tokenized()
     assert sentences(cas)[0] is sentences(cas)[0]
     assert sentences(cas)[0].folded_words == ("un", "tumor")
-    assert token_scores(cas, "crf", sentences(cas)) is token_scores(cas, "crf", sentences(cas))
 
 
 @pytest.mark.parametrize(
@@ -95,3 +106,39 @@ def test_more_offsets_join_the_deferred_ones():
     add_offsets(cas := tokenized(), TOKEN, [(9, 13)])
     assert sentences(cas)[0].words == ["Un", "Tumór", "raro"]
     assert len({item.xmiID for item in cas.select_all_fs()}) == len(cas.select_all_fs())
+
+
+def test_deferred_candidates_are_those_that_cassis_then_holds():
+    cas = tokenized()
+    replace_candidates(cas, "old", [Span(0, 2, "A")])
+    replace_candidates(cas, "kept", [Span(9, 13, "B", 0.123456, "c", "other", "v"), Span(3, 8, "A")])
+    deferred = candidates(cas, "kept")
+    assert deferred == [Span(3, 8, "A", source="kept"), Span(9, 13, "B", 0.1235, "c", "kept", "v")]
+    replace_candidates(cas, "old", [])
+    assert [item.source for item in cas.select(CANDIDATE)] == ["kept", "kept"]
+    assert candidates(cas, "kept") == deferred
+    cas.select(CANDIDATE)[0].label = "C"
+    assert candidates(cas, "kept")[0].label == "C"
+
+
+def test_an_annotation_of_a_subtype_joins_the_deferred_ones():
+    types = merged(own_typesystem())
+    types.create_type("test.Word", TOKEN)
+    declare_types(cas := tokenized(), types)
+    add(cas, "test.Word", begin=9, end=13)
+    assert sentences(cas)[0].words == ["Un", "Tumór", "raro"]
+
+
+def test_a_late_stamp_is_the_usual_one_even_after_a_failure():
+    def annotate(cas):
+        add_mentions(cas, [Span(3, 8, "A", source="step")])
+        update_mention(mentions(cas)[0], negated=True, section="history")
+        assert is_own(mentions(cas)[0])
+
+    annotate(usual := tokenized())
+    with suppress(DocumentError), stamping_later([late := tokenized()]):
+        annotate(late)
+        raise DocumentError("a step failed")
+    assert late.to_xmi() == usual.to_xmi()
+    mentions(late)[0].negated = False
+    assert not is_own(mentions(late)[0])
