@@ -2,7 +2,7 @@
 
 A line is `records | documents`. Documents are parted by `||`, oldest first and a month apart, unless one starts with
 its date, as `{2024-03-01}`. `\\n` is a line break, and `{20}` stands for 20 words that say nothing. `{colon=C20.9}` is
-a mention that a person has recoded.
+a mention that a person has recoded or added, `{derecha=left}` a side, and `{derecha=no-side}` a side that they deleted.
 
 Records are parted by ` + `, and each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`,
 `distant` or `local`, `main` or `further`, and a runner-up such as `or:C25.9`. Any column can be given as `stage=iib`,
@@ -11,6 +11,7 @@ space. A reason to review is given by its key, `check:stage` is a column in doub
 and the diagnosis raise no doubt. A `!` before a fact denies it.
 
 `none` is a patient with no record, and `suspected` one who has only a suspicion. `no case` is either.
+`document 8500/31` or `document none` is the main diagnosis of one document in which only morphology is marked.
 """
 
 import re
@@ -18,13 +19,15 @@ from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
-from cantemist_uima.core.cas import remove_all
-from cantemist_uima.core.labels import MORPHOLOGY, SITE
-from cantemist_uima.core.mentions import mentions
-from cantemist_uima.core.typesystem import TUMOUR
+from cantemist_uima.core.cas import add, remove_all
+from cantemist_uima.core.labels import LATERALITY, MORPHOLOGY, SITE
+from cantemist_uima.core.mentions import is_morphology, mentions
+from cantemist_uima.core.review import set_reviewed
+from cantemist_uima.core.typesystem import MENTION, TUMOUR
 from cantemist_uima.formats.tables.tumours import tumour_row
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.conclusions import document_summary
+from cantemist_uima.records.diagnosis import main_diagnosis
 from cantemist_uima.records.linking.structures import LINKING
 from cantemist_uima.records.merging import patient_records
 
@@ -39,6 +42,12 @@ class Patient(NamedTuple):
     #: The date and the text of each.
     documents: list[tuple[str, str]]
 
+    def link(self, cases):
+        return linked_summaries(cases)
+
+    def merge(self, summaries):
+        return merged_records(summaries)
+
     def fits(self, records):
         found = [facts(record) for record in records if record.reportable]
         if self.expected == "no case":
@@ -49,6 +58,19 @@ class Patient(NamedTuple):
         return len(found) == len(expected) and any(all(map(_holds, expected, order)) for order in permutations(found))
 
 
+class Document(Patient):
+    def link(self, cases):
+        (cas,) = cases
+        remove_all(cas, [mention for mention in mentions(cas) if not is_morphology(mention)])
+        return main_diagnosis(cas).code
+
+    def merge(self, code):
+        return written(code) or "none"
+
+    def fits(self, code):
+        return self.expected == f"document {code}"
+
+
 def read_patients():
     for path in sorted(TABLES.glob("records/*.txt")):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
@@ -57,7 +79,8 @@ def read_patients():
                 text = re.sub(r"\{(\d+)\}", lambda count: " ".join(["etc"] * int(count[1])), documents)
                 parts = [_DATED.fullmatch(one).groups() for one in text.replace("\\n", "\n").split(" || ")]
                 dated = [(date or f"2024-{month:02}-01", text) for month, (date, text) in enumerate(parts, 1)]
-                yield Patient(f"{path.stem}:{number}", expected, dated)
+                kind = Document if expected.startswith("document ") else Patient
+                yield kind(f"{path.stem}:{number}", expected, dated)
 
 
 def annotate(pipeline, patients):
@@ -70,9 +93,15 @@ def annotate(pipeline, patients):
 
 def _recoded(cas, text):
     for match in _RECODED.finditer(text):
-        begin, is_site = len(_RECODED.sub(r"\1", text[: match.start()])), match[2].startswith("C")
-        layer = mentions(cas, SITE if is_site else MORPHOLOGY)
-        next(one for one in layer if one.begin <= begin < one.end).code = match[2]
+        begin, (words, value) = len(_RECODED.sub(r"\1", text[: match.start()])), match.groups()
+        label = SITE if value.startswith("C") else MORPHOLOGY if value[0].isdigit() else LATERALITY
+        mention = next((one for one in mentions(cas, label) if one.begin <= begin < one.end), None)
+        if value == "no-side":
+            cas.remove(mention)
+            set_reviewed(cas, True)
+        else:
+            mention = mention or add(cas, MENTION, begin=begin, end=begin + len(words), label=label)
+            setattr(mention, "value" if label == LATERALITY else "code", value)
     return cas
 
 

@@ -101,9 +101,7 @@ class Trial:
     """One patient, with the conditions that a mutant could change for them."""
 
     def __init__(self, patient, cases):
-        from case_tables import linked_summaries, merged_records
-
-        self.patient, self._cases, self._link, self._merge = patient, cases, linked_summaries, merged_records
+        self.patient, self._cases, self._link, self._merge = patient, cases, patient.link, patient.merge
         reached.clear()
         self._summaries = self._link(cases)
         self._in_linking = set(reached)

@@ -33,8 +33,8 @@ def before(annotated):
 
 @pytest.mark.parametrize("patient", PATIENTS, ids=lambda patient: patient.name)
 def test_a_patient_has_the_expected_records(annotated, patient):
-    records = linked_records(annotated[patient.name])
-    assert patient.fits(records), [sorted(facts(record)) for record in records]
+    found = patient.merge(patient.link(annotated[patient.name]))
+    assert patient.fits(found), found if isinstance(found, str) else [sorted(facts(record)) for record in found]
 
 
 @pytest.mark.parametrize("name", CONSTANTS)
