@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from cantemist_uima.core.labels import GLEASON, GRADE, ISUP
 from cantemist_uima.core.spans import Span, SpanIndex, keep_longest
+from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.lists import Group
 from cantemist_uima.lang.phrases import any_of
@@ -20,6 +22,8 @@ _WORD_GAP = r"[\s:|]+"
 _YEAR = r"(?:19|20)\d\d"
 _NEAR = 300
 _PATTERNS = r"(?P<first>[1-5])\s?\+\s?(?P<second>[1-5])"
+#: Where an abbreviation such as "G2" may start. It may be glued to a TNM.
+_SHORT = re.compile(r"g(?<![^\W\dabx]g)[hn]?[ .:-]{0,2}[1-4i]")
 #: Gastrointestinal, and a count of pregnancies such as "G2P2".
 _NOT_A_GRADE = re.compile(r"gi\b|g ?\d[ ,-]{0,2}[pacv] ?\d")
 
@@ -55,12 +59,14 @@ class GradeRules:
         upper = rf"(?:(?: ?- ?| {grade.pattern('range')} )g?(?P<upper>{number})\b)?"
         ending = rf"(?:[ab]\b)?(?=y?[pc]t|(?!\w|[.,]\d|\s?\+|\s?{grade.pattern('units')}(?!\w)))"
         self._numbered = re.compile(rf"(?:{named}(?:g[hn]?[ -]?)?|{short})(?P<number>{number}){upper}{ending}")
-        self._starts = re.compile(rf"\b{kinds}{grade.pattern('words', 'systems')}|g[hn]?[ .:-]{{0,2}}[1-4i]")
+        openings = grade.words("words", "systems") | (grade.words("kinds") if kinds else set())
+        self._named = AnchoredPattern(openings, rf"\b{kinds}{grade.pattern('words', 'systems')}")
         graded, arabic = grade.pattern("graded in Arabic"), grade.pattern("Arabic systems")
-        self._arabic = re.compile(
-            rf"\b{graded}\b[^.\n]{{0,60}}?\b(?P<grade>{arabic}[ :]{{1,2}}(?P<number>[1-3]))\b(?! ?[a-c]\d?\b)"
+        self._arabic = AnchoredPattern(
+            grade.words("graded in Arabic"),
+            rf"\b{graded}\b[^.\n]{{0,60}}?\b(?P<grade>{arabic}[ :]{{1,2}}(?P<number>[1-3]))\b(?! ?[a-c]\d?\b)",
         )
-        self._worded = re.compile(rf"\b{any_of(self._degrees, gap=_WORD_GAP)}(?!\w)")
+        self._worded = AnchoredPattern(self._degrees, rf"\b{any_of(self._degrees, gap=_WORD_GAP)}(?!\w)")
         self._of_tumour = re.compile(rf"\b{grade.pattern('kinds', 'systems')}\b|\bg[hn]")
         self._performance = re.compile(rf"{grade.pattern('performance')}\W*\d\S*")
         self._system_after = re.compile(rf"{_between(grade, 'between', 'performance')}{grade.pattern('systems')}\b")
@@ -83,14 +89,16 @@ class GradeRules:
         return apart + keep_longest(span for span in grades if not taken.overlapping(span.begin, span.end))
 
     def _numbers_in(self, document: PlainText) -> Iterator[Span]:
-        for start in self._starts.finditer(document.text):
-            match = self._numbered.match(document.text, start.start())
+        for start in sorted(
+            set(map(re.Match.start, chain(self._named.finditer(document), _SHORT.finditer(document.text))))
+        ):
+            match = self._numbered.match(document.text, start)
             if not match or document.numbers_a_list(*match.span("number")):
                 continue
             if self._is_of_tumour(document, match) and not self._is_component(document, match):
                 value = max(self._numbers.get(number, number) for number in match.group("number", "upper") if number)
                 yield Span(*match.span(), GRADE, code=NUMBER, value=value)
-        for match in self._arabic.finditer(document.text):
+        for match in self._arabic.finditer(document):
             yield Span(*match.span("grade"), GRADE, code=NUMBER, value=match["number"])
 
     def _is_of_tumour(self, document: PlainText, match: re.Match[str]) -> bool:
@@ -112,7 +120,7 @@ class GradeRules:
         return bool(self._components.search(text, max(begin - _NEAR, 0), end + _NEAR))
 
     def _degrees_in(self, document: PlainText) -> Iterator[Span]:
-        for match in self._worded.finditer(document.text):
+        for match in self._worded.finditer(document):
             value = self._degrees[re.sub(_WORD_GAP, " ", match[0])]
             begin, end = match.span()
             if value in "123" or self._of_tumour.search(match[0]):

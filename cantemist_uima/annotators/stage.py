@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cantemist_uima.core.labels import STAGE
 from cantemist_uima.core.spans import Span, keep_longest
+from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import LABEL_GAP, PlainText, PlainTextAnnotator
@@ -22,6 +23,8 @@ _SUBSTAGE = r"(?:[a-d](?:-?[1-3]i{0,2})?[esx]{0,3}|[12]?[esx]{1,3}(?:-?[ab])?|(?
 _MOLECULAR = r"(?:(?<=[a-ci\d])[_-]?m(?:[ _-]?(?:pole(?:[ -]?mut)?|p53(?:[ -]?abn)?|mmr[ -]?d?|nsmp))|(?<=[a-c\d])m)"
 #: FIGO marks IIIC1 and IIIC2 with "r" or "p" for how the nodes were assessed.
 _GROUP = rf"(?:y?p|c|y)?{_NUMBER}(?P<letters>-?{_SUBSTAGE})?(?:(?<=c[12])[rp])?{_MOLECULAR}?(?!\w|[.,/]\d|~)"
+#: What can follow an abbreviation: a mark, or the first character of a group.
+_GROUP_STARTS = " ypcilv012345"
 #: Letters that stand apart count in capitals only, or "IV de" would have two.
 _LETTERS_APART = re.compile(r"(?: -? ?|- )(?:[A-C][1-3]?|[bc][1-3]?|[ESXD]|[AB][ESX]{1,2})(?![\w-])")
 _RANGE = re.compile(r" ?[-/] ?(?:iv|i{1,3}|[1-4]|[a-c])[a-c]?\b")
@@ -54,7 +57,10 @@ class StageRules:
         between = rf"(?:[\s:=().,/|-]{{1,12}}(?:{stage.pattern('between')}|{system}|{_EDITION})(?!\w)){{0,8}}?"
         named = rf"(?:{stage.pattern('words')}|{system}){between}(?:\.\))?{LABEL_GAP}"
         short = stage.pattern("abbreviations", "loose")
-        self._stated = re.compile(rf"\b(?:{named}|(?P<short>{short})[ .:-]{{0,3}}){_GROUP}")
+        glued = [word + following for word in stage.words("abbreviations", "loose") for following in _GROUP_STARTS]
+        self._stated = AnchoredPattern(
+            [*stage.words("words"), *self._systems, *glued], rf"\b(?:{named}|(?P<short>{short})[ .:-]{{0,3}}){_GROUP}"
+        )
         self._loose, self._bare_after = stage.words("loose"), stage.words("bare after")
         self._not_after = re.compile(rf"{stage.pattern('not after')}\W*\Z")
         self._stage_word, self._with_five, self._graded, self._uterine, self._of_grade = (
@@ -69,7 +75,7 @@ class StageRules:
         self._after_preposition = re.compile(rf"\s+{stage.pattern('after preposition')}\b")
 
     def find(self, document: PlainText) -> list[Span]:
-        found = [span for match in self._stated.finditer(document.text) if (span := self._announced(document, match))]
+        found = [span for match in self._stated.finditer(document) if (span := self._announced(document, match))]
         return keep_longest([*found, *self._bare(document)])
 
     def _announced(self, document: PlainText, match: re.Match[str]) -> Span | None:

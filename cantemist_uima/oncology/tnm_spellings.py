@@ -2,7 +2,8 @@
 
 import re
 
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄ₓ\xa0", "01234x ")
+_RESPELT = "₀₁₂₃₄ₓ\xa0"
+_SUBSCRIPTS = str.maketrans(_RESPELT, "01234x ")
 _NEXT = r"(?![^\W_])|(?:y?[pc])?[NM][0-3xXoO+]"
 #: UICC's codes for the sites of metastases.
 _SITES = "pul|oss|hep|bra|lym|mar|ple|per|adr|ski|oth"
@@ -31,7 +32,7 @@ _EXTRAS = [
         # Several tumours, without the brackets. "T2cm" is a size.
         rf"T(?:[1-4][abd]?|1c|is|a)(m)(?:(?<=[pc]T\wm)|(?<=[pc]T\w\wm)|(?=\s?p?N))(?={_NEXT})",
         # The site of a metastasis, as a code or a word: M1HEP.
-        rf"(?i:m1[a-d]??({_SITES})\b)",
+        rf"[mM]1(?i:[a-d]??({_SITES})\b)",
         r"N[0-3xX][a-d]? ?[pc]?M1((?![a-dA-D])[^\W\d_]{1,3}\b|[^\W\d_]{4,20})",
         # A subdivision that the grammar lacks: pT3a2, N2a1, M1c1.
         rf"(?:T[34]|N[1-3]|M1)[a-dA-D]([1-3])(?={_NEXT})",
@@ -41,14 +42,14 @@ _EXTRAS = [
         r"[TN][0-4xX][a-d]?([._])(?=[pc]?[NM][0-3xX])",
         r"[TNM](?:(?<=\b[pc].)|(?=-\w{1,2},? ?[pc]?[NM]-[0-3xX])|(?<=[TN][- ]\w M)|(?<=[TN][- ]\w N))(-)[0-4xX]",
         # A marrow transplant and a drug: TAMO, Tx MO, TAMX.
-        r"\b(?i:t(a|x(?= ?mo))(?:(?<=a)no|(?<=a)mx| ?mo))\b",
+        r"[tT](?<!\w.)(?i:(a|x(?= ?mo))(?:(?<=a)no|(?<=a)mx| ?mo))\b",
     )
 ]
 
 
 def respelt(text: str) -> str:
     """The text with digits for mistyped ones, and with spaces for what the grammar would stumble on."""
-    if "\xa0" in text or re.search("[₀-₄ₓ]", text):
+    if any(map(text.__contains__, _RESPELT)):
         text = text.translate(_SUBSCRIPTS)
     text = _MISREAD.sub(_with_digit, _GLUED_DESCRIPTORS.sub(_blanked, text))
     text = _LETTER_FOR_DIGIT.sub(lambda match: match[0][0] + ("1" if match[1] == "l" else "0"), text)

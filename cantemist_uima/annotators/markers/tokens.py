@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cantemist_uima.annotators.markers.asides import Asides
 from cantemist_uima.core.spans import Offsets
+from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import any_of
 from cantemist_uima.lang.plain import PlainText, plain
@@ -72,8 +73,9 @@ class MarkerLexicon:
         }
         # A result is often glued to its name, as in "EGFRwt" and "RE90%".
         glued = rf"\d{{1,3}} ?%|(?P<suffix>mt?|r)\b|{_VARIANT}|{words.pattern('glued')}"
-        self._name = re.compile(
-            rf"\b(?!{PROBE_RATIO.pattern})(?P<prefix>m|wt)??(?P<name>{any_of(self._names)})(?=(?![a-z\d])|{glued})"
+        self._name = AnchoredPattern(
+            [prefix + name for prefix in ("", "m", "wt") for name in self._names],
+            rf"\b(?!{PROBE_RATIO.pattern})(?P<prefix>m|wt)??(?P<name>{any_of(self._names)})(?=(?![a-z\d])|{glued})",
         )
         self._high = re.compile(rf"[\s:|]{{1,80}}({words.pattern('high')})\b")
         near = lists["abbreviations"]
@@ -129,7 +131,7 @@ class MarkerLexicon:
 
     def names(self, document: PlainText) -> list[Token]:
         """The names of markers, in text order. A short abbreviation needs another name, or a telling word, nearby."""
-        found = [match for match in self._name.finditer(document.text) if self._is_spelt_right(document, match)]
+        found = [match for match in self._name.finditer(document) if self._is_spelt_right(document, match)]
         return [
             Token(*self._meaning(match), *match.span())
             for index, match in enumerate(found)

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from itertools import islice
 from operator import attrgetter
-from weakref import WeakKeyDictionary
 
 from cantemist_uima.lang.plain import PlainText
 from cantemist_uima.lang.sites import ORGAN
@@ -15,19 +14,19 @@ from cantemist_uima.lang.sites.subsites import LISTED, Phrases
 #: How many words may stand between a site and its side, as in "nefrectomía radical abierta izquierda".
 _WORDS_TO_SIDE = 4
 
-_read: WeakKeyDictionary[PlainText, list[Site]] = WeakKeyDictionary()
-
 
 def read_sites(document: PlainText) -> list[Site]:
     """The steps for site and for laterality share one reading of a document."""
-    if document not in _read:
-        lexicon = document.language.get(SiteLexicon)
-        sentences = list(scan(document, lexicon))
-        organs = Organs(sentences)
-        sites = [site for one in sentences for site in _sites(document, Phrases(document.text, one, lexicon, organs))]
-        sites.sort(key=lambda site: site.begin)
-        _read[document] = [*sites, *clock_positions(document, sites)]
-    return _read[document]
+    return document.get(_read)
+
+
+def _read(document: PlainText) -> list[Site]:
+    lexicon = document.language.get(SiteLexicon)
+    sentences = list(scan(document, lexicon))
+    organs = Organs(sentences)
+    sites = [site for one in sentences for site in _sites(document, Phrases(document.text, one, lexicon, organs))]
+    sites.sort(key=attrgetter("begin"))
+    return [*sites, *clock_positions(document, sites)]
 
 
 def _sites(document: PlainText, phrases: Phrases) -> list[Site]:
