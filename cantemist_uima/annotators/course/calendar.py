@@ -11,7 +11,7 @@ from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import any_of
 
 _YEAR = r"(?:19|20)\d\d"
-_HAS_FIGURES = re.compile(r"\d(?:\d{3}|/\d|[ /.-]{1,3}(?:\d\d?|[ivx]+)[ /.-]{1,3}\d\d)")
+_HAS_FIGURES = re.compile(r"\d(?:\d{3}|/\d|[ /.-]{1,3}(?:\d\d?|[ivx]+)[ /.-]{1,3}\d\d)", re.ASCII)
 _DAYS = {"days": 1, "weeks": 7, "months": 30.44, "years": 365.25}
 #: A specimen is reported within this many days, which tells 04/02 from 02/04.
 _RECENT = 45
@@ -39,8 +39,10 @@ class Calendar:
         month, of, ordinal = any_of(self._months), words.pattern("of"), rf"(?:\.?~|{words.pattern('ordinal')})?"
         joint = rf"(?:\s{{1,3}}{of}\s{{1,3}}|,?\s{{1,3}}|[/.-]|)"
         amount = rf"(?P<count>\d\d?|{any_of(self._numbers)})\s+(?P<unit>{any_of(self._units)})\b"
+        # A look at the first letters passes over most words at once.
+        openings = {*self._months, *self._numbers, *words.words("ago before", "about", "last year")}
         self._date = re.compile(
-            r"(?<![a-z\d])(?<!\d[/.,])(?:"
+            rf"(?<![a-z\d])(?=\d|{any_of(word[:3] for word in openings)})(?<!\d[/.,])(?:"
             rf"(?P<figures>{_YEAR}(?P<a>[/.-])\d\d?(?P=a)\d\d?"
             rf"|\d\d?(?P<b> ?[/.-] ?)(?:\d\d?|[ivx]{{1,4}})(?P=b)(?:{_YEAR}|\d\d))"
             rf"|(?:(?P<day>\d\d?){ordinal}{joint})?(?P<month>{month})(?![a-z])\.?"
@@ -50,8 +52,10 @@ class Calendar:
             rf"|(?P<alone>{_YEAR})(?:-(?P<iso_month>0[1-9]|1[0-2]))?"
             rf"|(?P<ago>{words.pattern('ago before')}\s+)?(?:{words.pattern('about')}\s+)?{amount}"
             rf"(?(ago)|\s+{words.pattern('ago after')})|(?P<last_year>{words.pattern('last year')})"
-            r")(?:(?=t\d\d:)|(?![a-z\d]|[/.,]\d))"
+            r")(?:(?=t\d\d:)|(?![a-z\d]|[/.,]\d))",
+            re.ASCII,
         )
+        self._month_words, self._unit_words = set(self._months), set(self._units)
         self._has_preposition = re.compile(rf"\b{words.pattern('lead')}\s+$")
         self._leads_day = re.compile(rf"\b{words.pattern('day lead')}\s+$")
         self._quantity = re.compile(rf"\s?(?:%|{words.pattern('quantity')}\b)")
@@ -62,7 +66,7 @@ class Calendar:
     def may_have_date(self, sentence: Sentence, today: date | None) -> bool:
         """A quick look at a sentence."""
         words = sentence.words
-        if not self._months.keys().isdisjoint(words) or (today and not self._units.keys().isdisjoint(words)):
+        if not self._month_words.isdisjoint(words) or (today and not self._unit_words.isdisjoint(words)):
             return True
         return bool(_HAS_FIGURES.search(sentence.text, sentence.begin, sentence.end))
 

@@ -41,5 +41,5 @@ def answer_after(sentence: Sentence, terms: Sequence[Term], place: int) -> Term 
         return None
     if after.value == ":" and answer.value in ("denial", "not", "no", "clear") and not gap(after, answer):
         is_alone = len(sentence.words) < answer.stop + 4
-        return answer if is_alone or sentence.breaks_line(answer, answer._replace(first=answer.stop)) else None
+        return answer if is_alone or sentence.ends_line(answer) else None
     return after if after.value in ("no", "unsure", "?") else None

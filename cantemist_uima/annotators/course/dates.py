@@ -9,7 +9,7 @@ from cassis import Cas
 
 from cantemist_uima.annotators.course.calendar import Calendar, Stated
 from cantemist_uima.annotators.course.past_ages import past_ages
-from cantemist_uima.annotators.course.terms import MARK, Lexicon, Sentence, Term, sentences_of
+from cantemist_uima.annotators.course.terms import MARK, Lexicon, Relatives, Sentence, Term, sentences_of
 from cantemist_uima.core.facts import facts_of
 from cantemist_uima.core.labels import DATE
 from cantemist_uima.core.spans import Span
@@ -52,14 +52,14 @@ class DateAnnotator(PlainTextAnnotator):
             before = Sentence(document.text, begin, stated.begin)
             event = _event(document, before, lexicon.terms(before)) or _column(document, lexicon, found, stated)
             sentence = sentences[max(bisect_right(sentences, stated.begin, key=lambda one: one.begin) - 1, 0)]
-            if lexicon.is_of_relative(sentence):
+            if document.language.get(Relatives).open(sentence):
                 continue
             if event in (None, "operation", "specimen"):
                 phase = _phase(document, sentence, stated.begin)
                 event = phase if phase == "earlier" else event or phase
             code = " ".join(filter(None, [event, "unsure" * stated.is_unsure]))
             yield Span(stated.begin, stated.end, DATE, code=code or None, value=stated.value)
-        yield from past_ages(document, lexicon, today)
+        yield from past_ages(document, today)
 
 
 def _history(language: Language) -> re.Pattern[str]:

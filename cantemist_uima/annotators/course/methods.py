@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.course.status import DECIDED, DONE, STATUS_CUES, statuses
 from cantemist_uima.annotators.course.terms import Lexicon, Term
-from cantemist_uima.annotators.course.zones import Zones
+from cantemist_uima.annotators.course.zones import usual_status
 from cantemist_uima.core.labels import METHOD
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
@@ -28,9 +28,9 @@ class MethodAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        zones, has_biopsy = Zones(document), False
+        has_biopsy = False
         for sentence, terms in document.language.get(_lexicon).read(document):
-            found, marked = statuses(sentence, terms, [_METHOD], zones.usual_status(sentence)), set[str]()
+            found, marked = statuses(sentence, terms, [_METHOD], usual_status(document, sentence)), set[str]()
             has_biopsy |= any(term.value == "histology" for term in found)
             for place, term in enumerate(terms):
                 value = "cytology" if term.value == _NEEDLE else term.value

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cantemist_uima.annotators.course.terms import MARK, RELATIVE, Lexicon, Sentence, Term, gap, sentences_of, term_at
+from cantemist_uima.annotators.course.terms import (
+    MARK,
+    RELATIVE,
+    Lexicon,
+    Relatives,
+    Sentence,
+    Term,
+    gap,
+    sentences_of,
+    term_at,
+)
 from cantemist_uima.core.labels import AGE, SEX
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
@@ -68,12 +78,12 @@ def _letters(language: Language) -> dict[str, str]:
 
 def _shorthand(document: PlainText) -> tuple[Span, Span] | None:
     """The sex and the age. The sex has a code if its letter is ambiguous."""
-    lexicon = document.language.get(_sex_lexicon)
+    relatives = document.language.get(Relatives)
     for match in _SHORTHAND.finditer(document.written, 0, _HEAD):
         letter, age = ("sex", "age") if match["sex"] else ("sex_first", "age_last")
         sex = document.language.get(_letters).get(match[letter].lower())
         if sex and not any(
-            lexicon.is_of_relative(one) for one in sentences_of(document) if one.begin <= match.end() <= one.end
+            relatives.open(one) for one in sentences_of(document) if one.begin <= match.end() <= one.end
         ):
             code = "ambiguous" if sex.endswith("?") else None
             years = Span(*match.span(age), AGE, value=match[age])
@@ -97,7 +107,7 @@ class SexAnnotator(PlainTextAnnotator):
                     found[code].append(Span(*sentence.offsets(term), SEX, code=code, value=term.value.rstrip("?")))
             if found["stated"]:
                 return iter(found["stated"][:_ENOUGH])
-        if short := _shorthand(document):
+        if short := document.get(_shorthand):
             code = "ambiguous" if short[0].code else "stated"
             found[code].append(Span(short[0].begin, short[0].end, SEX, code=code, value=short[0].value))
         return iter(found["stated"] or found["ambiguous"][:1] + found["grammar"][: 2 * _ENOUGH + 1])
@@ -134,7 +144,7 @@ class AgeAnnotator(PlainTextAnnotator):
     """Finds the patient's age. `value` is in whole years. Durations, and ages at past events, are left out."""
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        return iter([age] if (age := stated_age(document)) else [])
+        return iter([age] if (age := document.get(stated_age)) else [])
 
 
 def stated_age(document: PlainText) -> Span | None:
@@ -144,7 +154,7 @@ def stated_age(document: PlainText) -> Span | None:
         for place, term in enumerate(terms)
         if term.group in (_UNIT, _LABEL, _PERSON) and (age := _age(sentence, terms, place))
     )
-    short = _shorthand(document)
+    short = document.get(_shorthand)
     return short[1] if short else next(ages, None)
 
 
@@ -209,7 +219,7 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
         return age
     follows_person = before.group in (_PERSON, _TITLE, _GENDERED, _LETTER) and gap(before, age) <= _NAME
     follows_adjective = before.group == _ADJECTIVE and gap(before, age) <= 1 and earlier[0].group != _ADJECTIVE
-    is_bare = first >= 0 and sentence.spans[first][0] < _HEAD and not sentence.word(first - 1).isalpha()
+    is_bare = first >= 0 and sentence.span(first)[0] < _HEAD and not sentence.word(first - 1).isalpha()
     if unit.value == "short":
         if is_bare and number > 17 and sentence.text[sentence.offsets(unit)[1] :][:1] in ".,;)\n":
             return age

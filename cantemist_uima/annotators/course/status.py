@@ -13,6 +13,7 @@ _LATER, _CARRIED_OUT = "later", "carried out"
 _STATUSES = {one: one for one in (DONE, DECIDED, PLANNED, DROPPED)} | {_CARRIED_OUT: DONE}
 #: In words: from a denial to what it denies, from a plan to its verb, and from an event to a verdict on it.
 _DENIAL_REACH, _VERB_REACH, _VERDICT_REACH = 2, 2, 4
+_DENIALS = {_DENIAL: _DENIAL_REACH, _WITHOUT: _DENIAL_REACH + 1}
 #: A cue that is further away than this is about something else.
 _CUE_REACH = 14
 
@@ -25,19 +26,19 @@ def statuses(
     #: The status in force, the term that last carried it on, and the events that a verdict may still overrule.
     status, last, is_firm, open_events = usual, term_at(terms, -1), False, list[Term]()
     for place, term in enumerate(terms):
-        before, after = term_at(terms, place - 1), term_at(terms, place + 1)
-        if gap(last, term) > _CUE_REACH and status != usual:
+        before = term_at(terms, place - 1)
+        if status != usual and gap(last, term) > _CUE_REACH:
             status, is_firm = usual, False
         if term.group in events:
-            is_denied = _denies(before, term) or _is_answered_no(sentence, terms, place)
             status = DROPPED if _denies(before, term) else status
+            is_dropped = status == DROPPED or _is_answered_no(sentence, terms, place)
             is_ahead = before.value == _BEFORE and gap(before, term) <= _DENIAL_REACH
-            found[term] = DROPPED if is_denied else PLANNED if is_ahead and status != DROPPED else status
+            found[term] = DROPPED if is_dropped else PLANNED if is_ahead else status
             open_events += [term] * (not is_firm)
             last = term
         elif term.group == MARK:
             ends_denial = status == DROPPED and last.group in events and term.value in ",)"
-            if term.value == ";" or (ends_denial and not (after.group in events and gap(term, after) == 0)):
+            if term.value == ";" or (ends_denial and not _list_goes_on(terms, place, events)):
                 status, is_firm = usual, False
         elif term.value == _TURN:
             status, is_firm = usual, False
@@ -63,10 +64,14 @@ def statuses(
     return found
 
 
+def _list_goes_on(terms: Sequence[Term], mark: int, events: Collection[str]) -> bool:
+    after = term_at(terms, mark + 1)
+    return after.group in events and not gap(terms[mark], after)
+
+
 def _denies(cue: Term, term: Term) -> bool:
     """ "No" denies the next word but two, and "without" one that is a little further."""
-    reach = {_DENIAL: _DENIAL_REACH, _WITHOUT: _DENIAL_REACH + 1}.get(cue.value, -1)
-    return cue.group in STATUS_CUES and gap(cue, term) <= reach
+    return cue.value in _DENIALS and cue.group in STATUS_CUES and gap(cue, term) <= _DENIALS[cue.value]
 
 
 def _is_answered_no(sentence: Sentence, terms: Sequence[Term], place: int) -> bool:
@@ -76,7 +81,7 @@ def _is_answered_no(sentence: Sentence, terms: Sequence[Term], place: int) -> bo
         return True
     if colon.value not in (":", "?") or gap(terms[place], colon) > 2 or gap(colon, answer) or answer.value != _DENIAL:
         return False
-    return not sentence.word(answer.stop).isalpha() or sentence.breaks_line(answer, answer._replace(first=answer.stop))
+    return not sentence.word(answer.stop).isalpha() or sentence.ends_line(answer)
 
 
 def _governs_event(terms: Sequence[Term], place: int, events: Collection[str]) -> bool:

@@ -1,18 +1,18 @@
 """Reads the phrases of a language's `course` lists, in the sentences that hold a trigger word and no others."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
 
 from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
-from cantemist_uima.lang.phrases import PhraseTable
+from cantemist_uima.lang.phrases import Phrase, PhraseTable
 from cantemist_uima.lang.plain import PlainText
 
-#: A minus sign in brackets is a word, for "negative".
-_TOKEN = re.compile(r"[a-z]+|\d+|\(-\)|[,:;()?]")
+#: A minus sign in brackets is a word, for "negative". Taking the space along halves the time.
+_TOKEN = re.compile(r" ?+([a-z]++|[0-9]++|\(-\)|[,:;()?])")
 #: The group of the marks that part a sentence. The value is the mark.
 MARK = "mark"
 RELATIVE = "relative"
@@ -24,7 +24,8 @@ _LONGEST_SENTENCE = 3000
 _SHORT = 7
 
 
-class Term(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Term:
     #: The list's group, and the name of its line.
     group: str
     value: str
@@ -37,43 +38,45 @@ class Sentence:
     def __init__(self, text: str, begin: int, end: int) -> None:
         self.text, self.begin, self.end = text, begin, end
         self.words: list[str] = _TOKEN.findall(text, begin, end)
+        self._tokens: list[re.Match[str]] = []
 
-    @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        return [token.span() for token in _TOKEN.finditer(self.text, self.begin, self.end)]
+    def span(self, place: int) -> tuple[int, int]:
+        """The offsets of a word. Few sentences are asked for any."""
+        self._tokens = self._tokens or list(_TOKEN.finditer(self.text, self.begin, self.end))
+        return self._tokens[place].span(1)
 
     def offsets(self, first: Term, last: Term | None = None) -> tuple[int, int]:
-        return self.spans[first.first][0], self.spans[(last or first).stop - 1][1]
+        return self.span(first.first)[0], self.span((last or first).stop - 1)[1]
 
     def word(self, place: int) -> str:
         """Empty outside the sentence."""
         return self.words[place] if 0 <= place < len(self.words) else ""
 
-    def breaks_line(self, before: Term, after: Term) -> bool:
-        return "\n" in self.text[self.spans[before.stop - 1][1] : self.spans[after.first][0]]
-
-
-_sentences: WeakKeyDictionary[PlainText, list[Sentence]] = WeakKeyDictionary()
+    def ends_line(self, term: Term) -> bool:
+        """Whether the next word is on another line."""
+        return "\n" in self.text[self.span(term.stop - 1)[1] : self.span(term.stop)[0]]
 
 
 def sentences_of(document: PlainText) -> list[Sentence]:
     """They are split into words once for all the annotators."""
-    if document not in _sentences:
-        text = without_unticked(document)
-        _sentences[document] = [
-            Sentence(text, *piece) for offsets in document.sentences for piece in _pieces(text, *offsets)
-        ]
-    return _sentences[document]
+    return document.get(_sentences)
 
 
-def _pieces(text: str, begin: int, end: int) -> Iterator[tuple[int, int]]:
+def _sentences(document: PlainText) -> list[Sentence]:
+    text = without_unticked(document)
+    return [Sentence(text, *piece) for piece in _pieces(text, document.sentences)]
+
+
+def _pieces(text: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """A sentence that is too long is cut between words."""
-    while end - begin > _LONGEST_SENTENCE:
-        most = begin + _LONGEST_SENTENCE
-        cut = text.rfind(" ", begin, most) + 1 or most
-        yield begin, cut
-        begin = cut
-    yield begin, end
+    for start, end in sentences:
+        begin = start
+        while end - begin > _LONGEST_SENTENCE:
+            most = begin + _LONGEST_SENTENCE
+            cut = text.rfind(" ", begin, most) + 1 or most
+            yield begin, cut
+            begin = cut
+        yield begin, end
 
 
 class Lexicon:
@@ -84,19 +87,19 @@ class Lexicon:
     """
 
     def __init__(self, language: Language, triggers: Sequence[str], cues: Sequence[str] = ()) -> None:
-        lists = language.lists("course")
+        lists, phrases = language.lists("course"), language.get(_Phrases)
         self._triggers = frozenset(triggers)
-        meanings: dict[tuple[str, ...], tuple[str, str]] = {(mark,): (MARK, mark) for mark in ",:;()?"}
+        meanings: dict[Phrase, tuple[str, str]] = {(mark,): (MARK, mark) for mark in ",:;()?"}
         for group in (*cues, *triggers):
-            meanings |= language.get(_Phrases)[group]
-        self._table = PhraseTable(meanings)
-        phrases = language.get(_Phrases)
-        self._people = PhraseTable(phrases[RELATIVE] | phrases["not of a relative"])
-        self._relatives = {word for phrase in phrases[RELATIVE] for word in phrase}
-        triggering = {phrase: meaning for phrase, meaning in meanings.items() if meaning[0] in triggers}
-        self._trigger_table = PhraseTable(triggering)
-        # The longest word of a phrase is its rarest, as a rule.
-        self._keys = {max(phrase, key=len) for phrase in triggering}
+            meanings |= phrases[group]
+        self._table, self._relatives = PhraseTable(meanings), language.get(Relatives)
+        #: The longest word of each trigger, which is its rarest as a rule, with the next longest of those triggers.
+        self._partners = defaultdict[str, set[str]](set)
+        for phrase, (group, _) in meanings.items():
+            if group in self._triggers:
+                longest = sorted(phrase, key=len)[-2:]
+                self._partners[longest[-1]].add(longest[0])
+        self._keys = set(self._partners)
         self._endings = {
             ending: (group, value)
             for group in triggers
@@ -107,59 +110,71 @@ class Lexicon:
 
     def read(self, document: PlainText) -> Iterator[tuple[Sentence, list[Term]]]:
         """Each sentence that has a trigger, with all its terms."""
-        sentences, keys, endings = sentences_of(document), self._keys, set[str]()
+        sentences, keys, endings = sentences_of(document), self._keys, {}
         if self._suffixes:
-            words = set[str]().union(*(sentence.words for sentence in sentences))
-            endings = {word for word in words if len(word) > _SHORT and word.endswith(self._suffixes)}
-            keys = (keys & words) | endings
+            endings = self._by_ending(set[str]().union(*[sentence.words for sentence in sentences]))
+            keys = keys.union(endings)
         for sentence in sentences:
-            if not keys.isdisjoint(sentence.words) and self._has_trigger(sentence.words, endings):
-                terms = self.terms(sentence)
-                if any(term.group in self._triggers for term in terms) and not self.is_of_relative(sentence):
+            words = sentence.words
+            if keys.isdisjoint(words):
+                continue
+            has_ending = endings and not endings.keys().isdisjoint(words)
+            if has_ending or any(not self._partners[key].isdisjoint(words) for key in self._keys.intersection(words)):
+                terms = self._terms(words, endings if has_ending else {})
+                if any(term.group in self._triggers for term in terms) and not self._relatives.open(sentence):
                     yield sentence, terms
 
-    def _has_trigger(self, words: list[str], endings: set[str]) -> bool:
-        return not endings.isdisjoint(words) or any(self._trigger_table.every(words))
+    def terms(self, sentence: Sentence) -> list[Term]:
+        return self._terms(sentence.words, self._by_ending(sentence.words))
 
-    def is_of_relative(self, sentence: Sentence) -> bool:
+    def _by_ending(self, words: Iterable[str]) -> dict[str, tuple[str, str]]:
+        """The meanings of those that have a trigger's ending."""
+        suffixes = self._suffixes
+        known = [word for word in words if len(word) > _SHORT and word.endswith(suffixes)] if suffixes else ()
+        return {word: self._endings[next(filter(word.endswith, suffixes))] for word in known}
+
+    def _terms(self, words: list[str], by_ending: dict[str, tuple[str, str]]) -> list[Term]:
+        terms = [Term(group, value, first, stop) for first, stop, (group, value) in self._table.longest(words)]
+        if by_ending:
+            for place, word in enumerate(words):
+                if word in by_ending and not any(one.first <= place < one.stop for one in terms):
+                    terms.append(Term(*by_ending[word], place, place + 1))
+            terms.sort(key=attrgetter("first"))
+        return terms
+
+
+class Relatives:
+    def __init__(self, language: Language) -> None:
+        phrases = language.get(_Phrases)
+        self._people = PhraseTable(phrases[RELATIVE] | phrases["not of a relative"])
+        self._words = {word for phrase in phrases[RELATIVE] for word in phrase}
+
+    def open(self, sentence: Sentence) -> bool:
         """A relative opens it, does not just speak for the patient, and the patient is not named."""
-        if self._relatives.isdisjoint(sentence.words[:_OPENING]):
+        if self._words.isdisjoint(sentence.words[:_OPENING]):
             return False
         people = [(group, first) for first, _, (group, _) in self._people.longest(sentence.words)]
-        opens = bool(people) and people[0][0] == RELATIVE and people[0][1] < _OPENING
-        return opens and all(group == RELATIVE for group, _ in people)
-
-    def terms(self, sentence: Sentence) -> list[Term]:
-        terms = [Term(*meaning, first, stop) for first, stop, meaning in self._table.longest(sentence.words)]
-        for place, word in enumerate(sentence.words) if self._suffixes else ():
-            if (
-                len(word) > _SHORT
-                and word.endswith(self._suffixes)
-                and not any(one.first <= place < one.stop for one in terms)
-            ):
-                ending = next(ending for ending in self._suffixes if word.endswith(ending))
-                terms.append(Term(*self._endings[ending], place, place + 1))
-        return sorted(terms, key=lambda term: term.first) if self._suffixes else terms
+        return bool(people) and people[0][1] < _OPENING and all(group == RELATIVE for group, _ in people)
 
 
-class _Phrases(dict[str, dict[tuple[str, ...], tuple[str, str]]]):
+class _Phrases(dict[str, dict[Phrase, tuple[str, str]]]):
     """Each group's phrases with their meanings. Several lexicons share a group."""
 
     def __init__(self, language: Language) -> None:
         self._lists = language.lists("course")
 
-    def __missing__(self, name: str) -> dict[tuple[str, ...], tuple[str, str]]:
+    def __missing__(self, name: str) -> dict[Phrase, tuple[str, str]]:
         group = self._lists[name]
         phrases = {tuple(_TOKEN.findall(one)): (name, value) for value in group.fields for one in group.words(value)}
         return self.setdefault(name, phrases)
 
 
+_BEFORE_ALL, _AFTER_ALL = (Term("", "", far, far) for far in (-1000, 10**9))
+
+
 def term_at(terms: Sequence[Term], place: int) -> Term:
     """Beyond either end of the sentence, a term of no group that is far from any other."""
-    if 0 <= place < len(terms):
-        return terms[place]
-    far = -1000 if place < 0 else 10**9
-    return Term("", "", far, far)
+    return _BEFORE_ALL if place < 0 else terms[place] if place < len(terms) else _AFTER_ALL
 
 
 def gap(before: Term, after: Term) -> int:

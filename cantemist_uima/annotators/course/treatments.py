@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.course.status import DONE, DROPPED, STATUS_CUES, statuses
 from cantemist_uima.annotators.course.terms import Lexicon, Sentence, Term, gap, term_at
-from cantemist_uima.annotators.course.zones import Zones
+from cantemist_uima.annotators.course.zones import usual_status
 from cantemist_uima.core.labels import TREATMENT
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.language import Language
@@ -32,10 +32,10 @@ class TreatmentAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        zones, is_awaited, is_first = Zones(document), False, True
+        is_awaited, is_first = False, True
         for sentence, terms in document.language.get(_lexicon).read(document):
             marked: set[tuple[str, str]] = set()
-            found = statuses(sentence, terms, _EVENTS, zones.usual_status(sentence))
+            found = statuses(sentence, terms, _EVENTS, usual_status(document, sentence))
             for place, term in enumerate(terms):
                 status = _status(sentence, terms, place, found[term]) if term in found else DROPPED
                 if status == DROPPED:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 
 from cantemist_uima.annotators.course.status import PLANNED
 from cantemist_uima.annotators.course.terms import Sentence
@@ -15,21 +14,18 @@ _LONGEST = 400
 
 
 def _heading(language: Language) -> re.Pattern[str]:
-    return re.compile(rf"[\n.][ \t#*]*{language.lists('course')['plan heading'].pattern('-')}[ \t\r]*[:\n]\s*")
+    return re.compile(rf"[\n.][ \t#*]*+{language.lists('course')['plan heading'].pattern('-')}[ \t\r]*[:\n]\s*")
 
 
-class Zones:
-    def __init__(self, document: PlainText) -> None:
-        self._document = document
+def _plans(document: PlainText) -> list[tuple[int, int]]:
+    text, plans = "\n" + document.text, []
+    for heading in document.language.get(_heading).finditer(text):
+        end = _END.search(text, heading.end(), heading.end() + _LONGEST)
+        plans.append((heading.start(), end.start() if end else heading.end() + _LONGEST))
+    return plans
 
-    @cached_property
-    def _plans(self) -> list[tuple[int, int]]:
-        text, plans = "\n" + self._document.text, []
-        for heading in self._document.language.get(_heading).finditer(text):
-            end = _END.search(text, heading.end(), heading.end() + _LONGEST)
-            plans.append((heading.start(), end.start() if end else heading.end() + _LONGEST))
-        return plans
 
-    def usual_status(self, sentence: Sentence) -> str | None:
-        at = bisect_right(self._plans, (sentence.begin + 2,)) - 1
-        return PLANNED if at >= 0 and sentence.begin < self._plans[at][1] else None
+def usual_status(document: PlainText, sentence: Sentence) -> str | None:
+    plans = document.get(_plans)
+    at = bisect_right(plans, (sentence.begin + 2,)) - 1
+    return PLANNED if at >= 0 and sentence.begin < plans[at][1] else None
