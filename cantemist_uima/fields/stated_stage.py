@@ -12,7 +12,7 @@ from cantemist_uima.fields.base.preference import authority, best_of_each_docume
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.base.spellings import spells
 from cantemist_uima.fields.staging.timeline import place, timeline
-from cantemist_uima.oncology.staging import ranked_categories
+from cantemist_uima.oncology.staging import categories_in, ranked_categories
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 
 #: Registries write these for "unknown".
@@ -105,14 +105,13 @@ def _tnm(case: Case) -> Result:
     """A category that a person has changed keeps its prefix."""
     parts = []
     for axis in filter(case.__getitem__, "tnm"):
-        written = (tnm.categories[0] for tnm in parse_tnm((case["tnm_written"] or {}).get(axis, "")))
-        category = next(written, None)
+        category = next(iter(categories_in((case["tnm_written"] or {}).get(axis, ""))), None)
         parts.append(str(replace(category, value=case[axis])) if category else f"{axis.upper()}{case[axis]}")
     return Result(" ".join(parts) or None)
 
 
 def _parts(classification: str | None) -> dict[str, Any]:
-    categories = {one.axis.lower(): one for tnm in parse_tnm(classification or "") for one in tnm.categories}
+    categories = {one.axis.lower(): one for one in categories_in(classification or "")}
     values = {axis: categories[axis].value if axis in categories else None for axis in "tnm"}
     return {**values, "tnm_written": {axis: str(category) for axis, category in categories.items()} or None}
 

@@ -1,5 +1,7 @@
 """WHO's ICD-10 code of a tumour, from its ICD-O-3 site, histology and behaviour."""
 
+from functools import cache
+
 from cantemist_uima.oncology.ranges import in_ranges
 
 # In a table a site is a code or its beginning, and the first that fits wins. "*" takes the site's fourth character.
@@ -104,5 +106,6 @@ def icd10(site: str, histology: str, behaviour: str) -> str | None:
     return site if behaviour == "3" else None
 
 
+@cache
 def _pairs(table: str) -> list[list[str]]:
     return [entry.split() for entry in table.split(",") if entry]

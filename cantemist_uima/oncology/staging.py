@@ -2,12 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from operator import itemgetter
 from typing import TypeVar
 
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 
 S = TypeVar("S")
+
+
+@lru_cache(maxsize=1024)
+def categories_in(classification: str) -> tuple[Category, ...]:
+    """Those of a mention's value, such as "pT2 pN0"."""
+    return tuple(category for tnm in parse_tnm(classification) for category in tnm.categories)
 
 
 def ranked_categories(
@@ -21,7 +28,7 @@ def ranked_categories(
     """
     ranked = defaultdict(list)
     for text, source in statements:
-        for category in (category for tnm in parse_tnm(text) for category in tnm.categories):
+        for category in categories_in(text):
             if category.prefix not in ("r", "rp", "rc", "yrp", "yrc"):
                 is_after_therapy = category.prefix.startswith("y") or is_later(source)
                 rank = is_after_therapy, "p" not in category.prefix, category.value in ("x", "+")

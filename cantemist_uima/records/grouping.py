@@ -31,7 +31,7 @@ def in_date_order(documents: Iterable[Summary]) -> list[Summary]:
     def named(order: int, summary: Summary) -> Summary:
         name = summary.document
         tumours = [replace(one, evidence=[e._replace(document=name) for e in one.evidence]) for one in summary.tumours]
-        found = [one._replace(document=name, date=summary.date, order=order) for one in summary.observations]
+        found = [one.in_document(name, summary.date, order) for one in summary.observations]
         return replace(summary, tumours=tumours, observations=found)
 
     ordered = sorted(documents, key=lambda one: (one.date is None, one.date or "", one.document))

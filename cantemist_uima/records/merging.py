@@ -52,7 +52,7 @@ def own_records(
 ) -> list[Record]:
     """Like `patient_records`, for documents that are known to be one patient's. `reasons` flag every record."""
     records = merge(patient, list(map(Summary.from_json, summaries)), schema_of(summaries), options, groups)
-    for record in records:
+    for record in records if reasons else ():
         _flag(record, *reasons)
     return records
 
@@ -124,7 +124,7 @@ def _record(patient: str, group: Group, documents: Sequence[Summary], schema: Sc
         sources=group.sources,
     )
     doubts = [*group.doubts, *_doubts_of_accounts(case)] if is_affirmed else [doubt(Reason.ONLY_SUSPECTED)]
-    doubts += [one for field in schema if not field.is_derived for one in case.result(field.column).doubts]
+    doubts += [one for field in schema if not field.derive for one in case.result(field.column).doubts]
     doubts += [doubt(reason) for one in documents if one.document in record.documents for reason in one.review]
     return _completed(record, case, doubts)
 
@@ -135,8 +135,10 @@ def _completed(record: Record, case: Case, document_doubts: Iterable[Doubt]) -> 
     values = {column: result.value for column, result in results.items() if result.value is not None}
     tumour, document_doubts = Tumour(values), in_order(document_doubts)
     suspicion = [one for one in document_doubts if one.reason == Reason.ONLY_SUSPECTED]
-    of_derived = [one for field in case.schema if field.is_derived for one in results[field.column].doubts]
-    by_person = {column for column, result in results.items() if any(one.by_person for one in result.observations)}
+    of_derived = [one for field in case.schema if field.derive for one in results[field.column].doubts]
+    by_person = case.set_by_person | {
+        column for column, result in results.items() if result.sources for one in result.observations if one.by_person
+    }
     evidence = [item for column in values for item in results[column].evidence(column)]
     doubts = [_with_derived(one, evidence, case.schema) for one in (*document_doubts, *of_derived)]
     doubts += _checked(case)
@@ -152,13 +154,13 @@ def _completed(record: Record, case: Case, document_doubts: Iterable[Doubt]) -> 
             for column, result in results.items()
             if result.rivals
         },
-        set_by_person=[field.column for field in case.schema if field.column in by_person | case.set_by_person],
+        set_by_person=[field.column for field in case.schema if field.column in by_person],
     )
 
 
 def _with_derived(about: Doubt, evidence: Sequence[Evidence], schema: Schema) -> Doubt:
     """A value that is derived from the words of a doubted one is in doubt too."""
-    doubted = {item[1:4] for item in evidence if item.document and item.column in about.columns}
+    doubted = {item[1:4] for item in evidence if item.column in about.columns and item.document}
     derived = [item.column for item in evidence if item[1:4] in doubted and schema[item.column].is_derived]
     return about._replace(columns=tuple(dict.fromkeys((*about.columns, *filter(schema.shows, derived)))))
 

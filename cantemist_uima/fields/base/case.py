@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from cantemist_uima.core.errors import CantemistError
@@ -20,6 +21,7 @@ from cantemist_uima.oncology.tumour import Account, Evidence, Reason
 
 T = TypeVar("T")
 _UNKNOWN = Result(None)
+_place = attrgetter("order", "begin")
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Case:
         self._shared: dict[Callable[[Case], Any], Any] = {}
 
     def __getitem__(self, column: str) -> Any:
-        return self.result(column).value
+        return (self._results.get(column) or self.result(column)).value
 
     def result(self, column: str) -> Result:
         """A column that no field declares has no value, so that a field can read one that a pipeline may lack."""
@@ -115,10 +117,12 @@ class Case:
         if field.derive:
             return field.derive(self)
         result = field.merge(self) if callable(field.merge) else self._by_rule(field, field.merge)
-        if result and field.stable and result.rivals and not any(one.is_correction for one in result.observations):
+        if not result:
+            return None
+        if field.stable and result.rivals and not any(one.is_correction for one in result.observations):
             rivals = conflict(field.column, [result.value, *(rival.value for rival in result.rivals)])
             result = result._replace(doubts=[*result.doubts, rivals])
-        if result and result.value is not None and any(one.is_ambiguous for one in result.observations):
+        if result.value is not None and any(one.is_ambiguous for one in result.observations):
             result = result._replace(doubts=[*result.doubts, doubt(Reason.UNCLEAR_OWNER, field.column)])
         return result
 
@@ -132,10 +136,6 @@ class Case:
         return with_rivals(corrections[-1] if corrections else RULES[rule](stated), stated)
 
 
-def _place(observation: Observation) -> tuple[int, int]:
-    return observation.order, observation.begin
-
-
 def _by_label(observations: Iterable[Observation]) -> dict[str, list[Observation]]:
     layers = defaultdict(list)
     for observation in sorted(observations, key=_place):
@@ -145,7 +145,9 @@ def _by_label(observations: Iterable[Observation]) -> dict[str, list[Observation
 
 def _with_code(observations: Iterable[Observation], code: str | None) -> list[Observation]:
     """A mention may have several codes, as "triple negative" has three markers."""
-    return [one for one in observations if code is None or code.lower() in one.code.lower().split()]
+    if code is None:
+        return list(observations)
+    return [one for one in observations if code.lower() in one.code.lower().split()]
 
 
 def _value_of(field: Field, observation: Observation) -> Any:

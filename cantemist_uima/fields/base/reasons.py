@@ -45,6 +45,7 @@ _REASONS = {
         ("site", "laterality", "histology"),
     ),
 }
+_PLACES = {reason.value: place for place, reason in enumerate(Reason)}
 
 
 class Doubt(NamedTuple):
@@ -75,9 +76,8 @@ def conflict(column: str, values: Iterable[Any]) -> Doubt:
 
 def in_order(doubts: Iterable[Doubt]) -> list[Doubt]:
     """Each once: the shared reasons in their own order, and then the fields' own."""
-    places = {reason.value: place for place, reason in enumerate(Reason)}
     frozen = (one._replace(columns=tuple(one.columns), values=tuple(one.values)) for one in doubts)
-    return sorted(_distinct(frozen), key=lambda one: places.get(one.reason, len(places)))
+    return sorted(_distinct(frozen), key=lambda one: _PLACES.get(one.reason, len(_PLACES)))
 
 
 def _distinct(items: Iterable[Any]) -> tuple[Any, ...]:

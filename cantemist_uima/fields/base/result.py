@@ -27,4 +27,4 @@ class Result(NamedTuple):
     def evidence(self, column: str) -> list[Evidence]:
         cited = [one.evidence(column) if isinstance(one, Observation) else one for one in self.sources]
         cited += [Evidence(column, "", 0, 0, self.rule)] if self.rule else []
-        return list(dict.fromkeys(item if item.column == column else item._replace(column=column) for item in cited))
+        return list(dict.fromkeys([item if item.column == column else Evidence(column, *item[1:]) for item in cited]))

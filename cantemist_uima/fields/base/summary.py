@@ -58,18 +58,25 @@ class Observation(NamedTuple):
     def affirmed(self) -> bool:
         return not (self.negated or self.uncertain or self.hypothetical)
 
+    def in_document(self, document: str, date: str | None, order: int) -> "Observation":
+        return self._make((*self[:-3], document, date, order))
+
     def evidence(self, column: str) -> Evidence:
         return Evidence(column, self.document, self.begin, self.end, self.words)
 
     def to_json(self) -> dict[str, Any]:
-        defaults = self._field_defaults
-        pairs = zip(self._fields, self, strict=True)
-        return {name: one for name, one in pairs if name not in defaults or one != defaults[name]}
+        return {name: one for (name, default), one in zip(_DEFAULTS.items(), self, strict=True) if one != default}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], **more: Any) -> "Observation":
-        role, sentence = data.get("role"), tuple(data.get("sentence", (0, 0)))
-        return cls(**{**data, "role": role and Role(role), "sentence": sentence, **more})
+        given = {**_DEFAULTS, **data, "label": data["label"], **more}
+        given["role"], given["sentence"] = _ROLES[given["role"]], tuple(given["sentence"])
+        # Keyword arguments take three times as long. An unknown key makes too many values, which is a TypeError.
+        return cls._make(given.values())
+
+
+_DEFAULTS = dict.fromkeys(Observation._fields) | Observation._field_defaults
+_ROLES = {role: role for role in (*Role, None)}
 
 
 @dataclass

@@ -12,7 +12,8 @@ from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, 
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.derivation.stations import are_regional, station_at
-from cantemist_uima.oncology.tnm import Category, parse_tnm
+from cantemist_uima.oncology.staging import categories_in
+from cantemist_uima.oncology.tnm import Category
 from cantemist_uima.oncology.tumour import Evidence
 
 CLINICAL, PATHOLOGICAL = "clinical", "pathological"
@@ -65,7 +66,7 @@ def _stated(case: Case) -> Iterator[Fact]:
 
     found = [one for one in case.observations(TNM) if not (one.negated or one.hypothetical) and one.value != "M1"]
     for one in sorted(found, key=rank):
-        for category in (category for tnm in parse_tnm(one.value) for category in tnm.categories):
+        for category in categories_in(one.value):
             if _is_of_first_diagnosis(case, one, category):
                 basis = _basis_of_category(case, one, category)
                 yield basis, category.axis.lower(), category.value, one

@@ -82,7 +82,7 @@ def _stage(
     if not (grouped := stage_group(scheme, categories, facts, stated)):
         return None
     stage, rows = grouped
-    is_picked = grouped != stage_group(scheme, categories, facts)
+    is_picked = stated is not None and grouped != stage_group(scheme, categories, facts)
     used = (
         *found,
         *["stage"] * is_picked,

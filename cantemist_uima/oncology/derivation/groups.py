@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 
 from cantemist_uima.oncology.derivation.scheme import Scheme
@@ -39,6 +40,7 @@ def stage_group(
     return stage, [row for row in table if row in used]
 
 
+@lru_cache(maxsize=1024)
 def _meanings(scheme: Scheme, axis: str, category: str) -> list[str]:
     """The most exact categories that this one may stand for. A plain T1 or N1 is not a microscopic one."""
     known = {one for one in scheme.categories(axis) if not one.endswith("mi")}

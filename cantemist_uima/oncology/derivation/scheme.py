@@ -17,7 +17,7 @@ ONE_M = """
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scheme:
     name: str
     editions: tuple[int, ...]

@@ -55,10 +55,12 @@ def rows(table: str) -> tuple[Row, ...]:
     return tuple(parsed)
 
 
-def names_in(condition: str) -> list[str]:
-    return re.findall(r"[a-z_]+", condition.removeprefix("2of:"))
+@cache
+def names_in(condition: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[a-z_]+", condition.removeprefix("2of:")))
 
 
+@cache
 def is_measured(condition: str) -> bool:
     return any(sign in condition for sign in "<>=")
 
