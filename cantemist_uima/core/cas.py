@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -11,6 +10,7 @@ from cassis import Cas
 from cantemist_uima.core.deferred import defer, deferred_rows, stored_offsets
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import check_length
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.spans import Offsets, Span, in_text_order, overlapping_indices
 from cantemist_uima.core.text import composed, folded, xml_safe
 from cantemist_uima.core.typesystem import CANDIDATE, METADATA, SENTENCE, TOKEN, own_typesystem
@@ -25,7 +25,7 @@ DEFAULT_LANGUAGE = "es"
 _DOCUMENT = "uima.tcas.DocumentAnnotation"
 
 # Equal words are then one string, which is hashed once.
-_composed = lru_cache(maxsize=50_000)(composed)
+_composed = per_word(composed)
 _decoded: WeakKeyDictionary[Cas, dict[Hashable, tuple[object, Any]]] = WeakKeyDictionary()
 
 
@@ -160,23 +160,19 @@ def replace_candidates(cas: Cas, source: str, spans: Iterable[Span]) -> None:
         source: The step's name, `self.name`.
         spans: What it found. Unless a fusion takes them, they become mentions.
     """
-    found = [
-        span
-        if span.source == source and span.score is None
-        else Span(span.begin, span.end, span.label, rounded(span.score), span.code, source, span.value)
-        for span in in_text_order(spans)
-    ]
+    found = in_text_order(spans)
     check_inside(cas, *found)
-    replace_written(cas, CANDIDATE, source, found, _candidate_features)
 
+    def features(span: Span) -> dict[str, Any]:
+        values = {"label": span.label, "code": span.code, "value": span.value, "score": rounded(span.score)}
+        return {"begin": span.begin, "end": span.end, "source": source, **values}
 
-def _candidate_features(span: Span) -> dict[str, Any]:
-    return {name: getattr(span, name) for name in ("begin", "end", "label", "score", "code", "source", "value")}
+    replace_written(cas, CANDIDATE, source, found, features)
 
 
 def candidates(cas: Cas, source: str) -> list[Span]:
     if (rows := deferred_rows(cas, CANDIDATE, source)) is not None:
-        return list(rows)
+        return [Span(one.begin, one.end, one.label, rounded(one.score), one.code, source, one.value) for one in rows]
     return in_text_order(
         Span(item.begin, item.end, item.label, item.score, item.code, source, item.value)
         for item in written_by(cas, CANDIDATE, source)

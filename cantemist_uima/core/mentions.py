@@ -11,10 +11,11 @@ from weakref import WeakSet
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, check_inside, remove_all, rounded, text_of
+from cantemist_uima.core.cas import Annotation, candidates, check_inside, remove_all, rounded, text_of
+from cantemist_uima.core.deferred import deferred_rows
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.spans import Span, SpanIndex, in_text_order
-from cantemist_uima.core.typesystem import MENTION
+from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 
 GOLD_VIEW = "gold"
 #: Stands in for the label of a mention that has none.
@@ -95,7 +96,7 @@ def add_mention(cas: Cas, span: Span, **features: Any) -> Annotation:
     return mention
 
 
-def _added(cas: Cas, spans: Sequence[Span], stamp: object = None) -> list[Annotation]:
+def _added(cas: Cas, spans: Sequence[Span], source: str | None = None, stamp: object = None) -> list[Annotation]:
     check_inside(cas, *spans)
     make = cas.typesystem.get_type(MENTION)
     added = [
@@ -106,7 +107,7 @@ def _added(cas: Cas, spans: Sequence[Span], stamp: object = None) -> list[Annota
             code=span.code,
             value=span.value,
             confidence=rounded(span.score),
-            source=span.source,
+            source=source or span.source,
             stamp=stamp,
         )
         for span in spans
@@ -243,24 +244,36 @@ def found_by_others(cas: Cas, steps: Set[str]) -> list[Annotation]:
 
 def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
     """Put each span in its label's layer, unless it overlaps a mention that the layer already has."""
-    if not (spans := in_text_order(spans)):
+    _add_free(cas, in_text_order(spans))
+
+
+def accept_candidates(cas: Cas, source: str) -> None:
+    """Add the mentions of a step's candidates."""
+    rows = deferred_rows(cas, CANDIDATE, source)
+    _add_free(cas, candidates(cas, source) if rows is None else rows, source)
+
+
+def _add_free(cas: Cas, spans: Sequence[Span], source: str | None = None) -> None:
+    """`source` stands for each span's own."""
+    if not spans:
         return
     layers = set(map(_layer, {span.label for span in spans}))
     labels = {*layers, *_NO_LABELS} if MORPHOLOGY in layers else layers
-    sources = set[str]().union(*map(_steps_in, {span.source for span in spans}))
+    sources = set[str]().union(*map(_steps_in, {source or span.source for span in spans}))
     present = cas.select(MENTION)
     in_layers = [mention for mention in present if mention.label in labels]
     # A mention that a person has moved to another layer must not come back in its old one.
     corrected = [m for m in present if m.stamp is not _TO_STAMP and sources & _steps_in(m.source) and is_corrected(m)]
     if in_layers or corrected:
         taken, moved = (SpanIndex(span_of(m) for m in some if m.begin < m.end) for some in (in_layers, corrected))
-        spans = [
-            span
-            for span in spans
-            if all(layer_of(other) != layer_of(span) for other in taken.overlapping(span.begin, span.end))
-            and not any(sources_of(span) & sources_of(other) for other in moved.overlapping(span.begin, span.end))
-        ]
-    added = _added(cas, spans, _TO_STAMP)
+
+        def is_free(span: Span) -> bool:
+            steps = _steps_in(source or span.source)
+            is_taken = layer_of(span) in map(layer_of, taken.overlapping(span.begin, span.end))
+            return not is_taken and all(map(steps.isdisjoint, map(sources_of, moved.overlapping(span.begin, span.end))))
+
+        spans = list(filter(is_free, spans))
+    added = _added(cas, spans, source, _TO_STAMP)
     if cas not in _stamping_later:
         for mention in added:
             mark_as_own(mention)

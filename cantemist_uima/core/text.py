@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from cantemist_uima.core.memo import per_word
 
 COMBINING = "\u0300-\u036f"
 _XML_ILLEGAL = "\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
@@ -68,7 +69,7 @@ def composed(word: str) -> str:
     return unicodedata.normalize("NFC", _LINE_HYPHEN.sub("", word).replace("\xad", "") or word)
 
 
-@lru_cache(maxsize=100_000)
+@per_word
 def folded(word: str) -> str:
     """Lower case and no accents."""
     if word.isascii() and "-" not in word:

@@ -1,8 +1,8 @@
 """What counts as a word, for documents and for dictionary terms alike."""
 
 import re
-from functools import lru_cache
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.text import COMBINING, LINE_HYPHEN, composed, folded, visible
 
 # A stage glued to the grade before it, as in "G2pT2N0M0", is a word of its own.
@@ -25,6 +25,6 @@ def split_words(text: str) -> list[str]:
     return [word for piece in text.split() for word in _words_in(piece)]
 
 
-@lru_cache(maxsize=20_000)
+@per_word
 def _words_in(piece: str) -> list[str]:
     return _BARE_WORD.findall(folded(piece))

@@ -8,10 +8,10 @@ from typing import Any
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
-from cantemist_uima.core.cas import DEFAULT_LANGUAGE, candidates, language_code, new_cas, set_language, text_of
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code, new_cas, set_language, text_of
 from cantemist_uima.core.deferred import defer, deferred_rows
 from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
-from cantemist_uima.core.mentions import add_mentions, hold, mark_as_own, own_mentions, stamping_later
+from cantemist_uima.core.mentions import accept_candidates, hold, mark_as_own, own_mentions, stamping_later
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.review import set_reviewed
 from cantemist_uima.core.text import visible
@@ -140,7 +140,7 @@ class Runner:
         for cas in batch:
             if makes_mentions:
                 self._layers.clear_foreign(cas, step)
-                add_mentions(cas, candidates(cas, step.name))
+                accept_candidates(cas, step.name)
             if deferred_rows(cas, STEP, step.name) != () and (earlier_record := _record_of(cas, step)):
                 for name, value in record.items():
                     earlier_record[name] = value

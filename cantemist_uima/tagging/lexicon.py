@@ -1,14 +1,17 @@
 """What the training mentions say of words and phrases, as features for a tagger."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from cassis import Cas
 
 from cantemist_uima.core.cas import sentences
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.progress import tracked
 from cantemist_uima.lang.phrases import PhraseTable
 from cantemist_uima.tagging.alignment import gold_tags
@@ -18,6 +21,7 @@ from cantemist_uima.tagging.tags import BIOES, tagged_runs
 BANDS, PLACES = 5, "SBEI"
 _REACH_BACK, _REACH_AHEAD, _REACH_AROUND = 14, 8, 40
 _LEAST_COUNT = 2
+_DISTANCES_BACK = [f"after={min(distance, 8)}" for distance in range(_REACH_BACK + 1)]
 _FOLDS = 10
 
 
@@ -71,33 +75,43 @@ class Lexicon:
                 place = "S" if stop - first == 1 else "B" if index == first else "E" if index == stop - 1 else "I"
                 yield index, place, band
 
-    def features(self, words: tuple[str, ...]) -> Iterator[tuple[int, str]]:
-        """Positions with a feature each. Some reach further than the CRF's window."""
+    def features(self, words: tuple[str, ...]) -> tuple[list[int], list[str]]:
+        """Positions, and a feature for each. Some reach further than the CRF's window."""
+        places, names = [], []
         for index, place, band in self.phrase_places(words):
-            yield index, f"phrase={place}{band}"
+            places.append(index)
+            names.append(f"phrase={place}{band}")
         if self._openers.isdisjoint(words):
-            return
+            return places, names
         openers = [index for index, word in enumerate(words) if word in self._openers]
         # Whether a word for a lesion or a nodule names a tumour depends on the rest of the sentence.
         for opener in [index for index in openers if self.words.get(words[index], 0) < BANDS - 1]:
-            around = words[max(opener - _REACH_AROUND, 0) : opener + _REACH_AROUND]
-            yield from ((opener, f"with={stem}") for stem in sorted({word[:6] for word in around if len(word) > 4}))
+            around = sorted({*map(_company, words[max(opener - _REACH_AROUND, 0) : opener + _REACH_AROUND])} - {""})
+            places += [opener] * len(around)
+            names += around
+        closers = [index for index, word in enumerate(words) if word in self._closers]
         for opener, following in zip(openers, [*openers[1:], len(words) - 1], strict=False):
-            stop = min(opener + _REACH_BACK, following) + 1
-            closers = [i for i in range(opener + 1, min(stop + _REACH_AHEAD, len(words))) if words[i] in self._closers]
-            for index in range(opener, min(stop, len(words))):
-                role = "opener" if index == opener else "after"
-                if index > opener:
-                    yield index, f"after={words[opener]}"
-                    yield index, f"after={min(index - opener, 8)}"
-                while closers and closers[0] <= index:
-                    del closers[0]
-                if not closers or (ahead := closers[0]) > index + _REACH_AHEAD:
-                    yield index, f"{role}:no closer"
+            after = f"after={words[opener]}"
+            for index in range(opener, min(opener + _REACH_BACK, following) + 1):
+                role, found = ("after", [after, _DISTANCES_BACK[index - opener]]) if index > opener else ("opener", [])
+                next_closer = bisect_right(closers, index)
+                if next_closer == len(closers) or (ahead := closers[next_closer]) > index + _REACH_AHEAD:
+                    found.append(f"{role}:no closer")
                 else:
-                    yield index, f"{role}:closer at={ahead - index}"
-                    yield index, f"{role}:closer={words[ahead][:7]}"
-                    yield index, f"{role}:both={words[opener][-5:]}\t{words[ahead][:5]}"
+                    found += _closer_features(role, words[opener], words[ahead], ahead - index)
+                places += [index] * len(found)
+                names += found
+        return places, names
+
+
+@per_word
+def _company(word: str) -> str:
+    return f"with={word[:6]}" if len(word) > 4 else ""
+
+
+@lru_cache(maxsize=20_000)
+def _closer_features(role: str, opener: str, closer: str, distance: int) -> tuple[str, ...]:
+    return f"{role}:closer at={distance}", f"{role}:closer={closer[:7]}", f"{role}:both={opener[-5:]}\t{closer[:5]}"
 
 
 def tagged_sentences(cas: Cas) -> list[Tagged]:

@@ -1,15 +1,21 @@
 """A word's features apart from its sentence. Stored models name these traits, so each must keep its meaning."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.text import folded
 from cantemist_uima.oncology.tnm import parse_by_grammar
 
 _DIGIT = re.compile(r"\d")
-_REPEAT = re.compile(r"(.)\1+")
+_REPEATED = re.compile(r"(.)(?=\1)")
+#: A word has the suffixes and prefixes that are shorter than itself.
+_AFFIXES = [
+    *((size, f"s{size}=", slice(-size, None)) for size in (2, 4, 5, 7)),
+    *((size, f"p{size}=", slice(size)) for size in (3, 4, 7)),
+]
 # Frozen spelling features of models in formats 1 and 2, and not a parser: oncology/tnm.py reads TNM.
 _STAGE = re.compile(r"(?:[ycpr]{0,2}(?:t(?:\d[a-d]?|x|is)|n(?:\d[a-c]?|x)|m(?:\d[a-c]?|x)))+")
 _STAGE_PART = re.compile(r"[tnm](?:\d|x)")
@@ -51,14 +57,15 @@ class WordKnowledge:
             near += ["stage", *(f"stage={category}" for category in categories)]
             near.append("stages=" + "".join(category[0] for category in categories))
         centre, length = [*near, "bias", f"digits={without_digits(plain)}"], len(plain)
-        centre += [f"s{size}={plain[-size:]}" for size in (2, 4, 5, 7) if length > size]
-        centre += [f"p{size}={plain[:size]}" for size in (3, 4, 7) if length > size]
+        centre += [name + plain[part] for size, name, part in _AFFIXES if length > size]
         return Traits(centre, near, far)
 
-    def states_m1(self, plain: str) -> bool:
-        if "m1" not in plain:
-            return False
-        return "m1" in (self._stage_categories(plain) or ()) if self.parses_tnm else bool(_STAGE_M1.fullmatch(plain))
+    def stating_m1(self, plain_words: Iterable[str]) -> list[str]:
+        """Those that are a stage with M1."""
+        possible = [word for word in plain_words if "m1" in word]
+        if not self.parses_tnm:
+            return list(filter(_STAGE_M1.fullmatch, possible))
+        return [word for word in possible if "m1" in (self._stage_categories(word) or ())]
 
     def _stage_categories(self, plain: str) -> list[str] | None:
         """Such as "t2" and "nx", if the word is a stage."""
@@ -84,5 +91,9 @@ def lower_if_all_caps(words: Sequence[str]) -> Sequence[str]:
 def _shape(word: str) -> str:
     if word.isalpha() and word.islower():
         return "x"
-    classes = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word[:20])
-    return _REPEAT.sub(r"\1", "".join(classes))
+    return _REPEATED.sub("", "".join(map(_character_class, word[:20])))
+
+
+@per_word
+def _character_class(character: str) -> str:
+    return "X" if character.isupper() else "x" if character.isalpha() else "d" if character.isdigit() else character

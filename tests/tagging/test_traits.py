@@ -20,7 +20,7 @@ def stage_traits(word, knowledge):
 def test_new_models_read_stages_with_the_parser_and_stored_ones_as_they_learnt_to(word, stored, parsed, is_m1):
     old, new = WordKnowledge(), WordKnowledge(parses_tnm=True)
     assert (stage_traits(word, old), stage_traits(word, new)) == (stored, parsed)
-    assert old.states_m1(word.lower()) == new.states_m1(word.lower()) == is_m1
+    assert old.stating_m1([word.lower()]) == new.stating_m1([word.lower()]) == [word.lower()] * is_m1
 
 
 def test_a_word_of_the_vocabulary_has_its_role_in_any_case():

@@ -5,13 +5,13 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.text import folded
 from cantemist_uima.tagging.lattice import Ints
 from cantemist_uima.tagging.lexicon import BANDS, PLACES, Lexicon
@@ -49,7 +49,7 @@ class Vocabulary:
         self.knowledge = knowledge or WordKnowledge()
         self._trait_rows = dict(zip(traits, count(1), strict=False))
         self._word_rows = dict(zip(words, count(1), strict=False))
-        self._rows = lru_cache(maxsize=50_000)(self._rows_of)
+        self._rows = per_word(self._rows_of)
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":

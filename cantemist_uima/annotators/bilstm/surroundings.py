@@ -5,10 +5,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.tagging.lattice import Ints
 from cantemist_uima.tagging.lexicon import BANDS, Lexicon
@@ -18,6 +19,7 @@ from cantemist_uima.tagging.traits import WordKnowledge
 _FIFTHS, _NEIGHBOURS, _SPREAD, _COMPANY, _COUNTS = _SIZES = (5, 4, 4, 4, 5)
 *_OFFSETS, SURROUNDINGS = accumulate(_SIZES, initial=0)
 _STEM, _NEAR = 5, 5
+_stem = per_word(lambda word: word[:_STEM])
 
 
 class Surroundings:
@@ -26,12 +28,13 @@ class Surroundings:
     ) -> None:
         """`document` holds each sentence's folded words."""
         self._document = document
-        self._counts = Counter([word[:_STEM] for words in document for word in words])
+        self._counts = Counter(map(_stem, chain.from_iterable(document)))
         lists = get_language().lists("tagging")
         distinct, stems = set().union(*document), tuple(lists["metastasis stems"].words())
         sure = {word for word in distinct & lexicon.words.keys() if lexicon.words[word] == BANDS - 1}
         metastasis = {word for word in distinct if word.startswith(stems)}
-        spread = {*metastasis, *lists["spread"].words(), *filter((knowledge or WordKnowledge()).states_m1, distinct)}
+        stages = (knowledge or WordKnowledge()).stating_m1(distinct)
+        spread = {*metastasis, *lists["spread"].words(), *stages}
         self._has_sure = [not sure.isdisjoint(words) for words in document]
         self._first_spread = next((at for at, words in enumerate(document) if not spread.isdisjoint(words)), None)
         self._near_sure, self._near_metastasis = self._stems_near(sure), self._stems_near(metastasis)
@@ -43,12 +46,12 @@ class Surroundings:
             for at in () if anchors.isdisjoint(words) else (at for at, word in enumerate(words) if word in anchors):
                 for word in words[max(at - _NEAR, 0) : at + _NEAR + 1]:
                     if len(word) > 3:
-                        near[word[:_STEM]].add(number)
+                        near[_stem(word)].add(number)
         return near
 
     def hints(self, number: int) -> Ints:
         """A row for each word of that sentence, and a column for each kind of hint."""
-        stems, first, here = [word[:_STEM] for word in self._document[number]], self._first_spread, {number}
+        stems, first, here = list(map(_stem, self._document[number])), self._first_spread, {number}
         near_sure, near_metastasis = self._near_sure.get, self._near_metastasis.get
         rows = np.empty((len(stems), len(_SIZES)), np.int64)
         rows[:, :3] = (

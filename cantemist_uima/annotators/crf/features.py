@@ -64,7 +64,7 @@ def sentence_features(
         + [band_feature(offset, band) for offset in BAND_OFFSETS if (band := bands[at + offset]) is not None]
         for at in range(REACH, REACH + len(words))
     ]
-    for index, name in lexicon.features(tuple(plain[REACH:-REACH])):
+    for index, name in zip(*lexicon.features(tuple(plain[REACH:-REACH])), strict=True):
         result[index].append(name)
     return result
 

@@ -1,9 +1,10 @@
 """A stored CRF, and tag scores from it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from itertools import chain, repeat
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,6 @@ import numpy as np
 from cantemist_uima.annotators.crf.features import (
     BAND_OFFSETS,
     OFFSETS,
-    PAIRS,
     REACH,
     Classes,
     band_feature,
@@ -82,8 +82,8 @@ class CrfModel:
         self._forget_words()
 
     def _forget_words(self) -> None:
-        #: The words met so far. Each has its scores at each offset, and its id among the words of pairs.
-        self._met: dict[str, int] = {}
+        #: Numbers the words as they are met. Each has its scores at each offset, and its id among the words of pairs.
+        self._met: dict[str, int] = defaultdict(count().__next__)
         self._word_scores: Floats = np.empty((len(OFFSETS), 0, len(self.tags)))
         self._pair_ids: Ints = np.empty(0, np.int64)
 
@@ -100,36 +100,33 @@ class CrfModel:
         word_scores = np.concatenate([self._word_scores, scores], axis=1)
         pair_ids = np.concatenate([self._pair_ids, _ids(self._word_ids, plain)])
         self._word_scores, self._pair_ids = word_scores, pair_ids
-        self._met.update(zip(words, range(len(self._met), len(pair_ids)), strict=True))
 
     def emissions(self, sentences: Sequence[Sentence]) -> Floats:
         """A row for each token and a column for each tag."""
-        row = list(chain.from_iterable(padded(sentence.words) for sentence in sentences))
         if len(self._met) > _WORDS_KEPT:
             self._forget_words()
-        if new := [word for word in dict.fromkeys(row) if word not in self._met]:
+        row = chain.from_iterable(padded(sentence.words) for sentence in sentences)
+        ids = np.fromiter(map(self._met.__getitem__, row), np.int64)
+        if new := list(islice(self._met, len(self._pair_ids), None)):
             self._meet(new)
-        lengths, ids, weights = [len(s.words) for s in sentences], _ids(self._met, row), self._tables.weights
-        places = (
-            np.arange(sum(lengths))
-            + REACH
-            + 2 * REACH * np.repeat(np.arange(len(lengths)), np.array(lengths, np.int64))
-        )
+        lengths, weights = np.array([len(sentence.words) for sentence in sentences], np.int64), self._tables.weights
+        places = np.arange(lengths.sum()) + REACH + 2 * REACH * np.repeat(np.arange(len(lengths)), lengths)
         emissions = np.tile(self._unseen, (len(places), 1))
         for slot, offset in enumerate(OFFSETS):
             emissions += self._word_scores[slot].take(ids[places + offset], 0)
-        pair_ids = self._pair_ids[ids]
-        for kind, (first, second) in enumerate(PAIRS):
-            rows = self._tables.rows_of_pairs(kind, pair_ids[places + first], pair_ids[places + second])
+        for rows in self._tables.rows_of_pairs(self._pair_ids[ids], places):
             emissions += weights.take(rows, 0)
-        tokens, names, first_token = [], [], 0
-        for sentence in sentences:
-            for index, name in self.lexicon.features(sentence.folded_words):
-                tokens.append(first_token + index)
-                names.append(name)
-            first_token += len(sentence.words)
-        np.add.at(emissions, np.array(tokens, np.int64), weights.take(_ids(self._tables.other_rows, names), 0))
+        tokens, names = self._lexicon_features(sentences, lengths.cumsum() - lengths)
+        # NumPy adds to a column many times faster than to rows.
+        for column, added in zip(emissions.T, weights.take(_ids(self._tables.other_rows, names), 0).T, strict=True):
+            np.add.at(column, tokens, added)
         return emissions
+
+    def _lexicon_features(self, sentences: Sequence[Sentence], first_tokens: Ints) -> tuple[Ints, list[str]]:
+        found = [self.lexicon.features(sentence.folded_words) for sentence in sentences]
+        places = np.fromiter(chain.from_iterable(places for places, _ in found), np.int64)
+        places += first_tokens.repeat(np.array([len(names) for _, names in found], np.int64))
+        return places, list(chain.from_iterable(names for _, names in found))
 
     def lattice(self, sentences: Sequence[Sentence]) -> Lattice:
         return Lattice(self.emissions(sentences), [len(sentence.words) for sentence in sentences], self._transitions)

@@ -1,6 +1,6 @@
 """A CRF's feature weights, indexed so that they load at once and can be looked up for many tokens together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -75,12 +75,19 @@ class WeightTables:
             arrays = {name: stored[name] for name in _ARRAYS}
         return cls(**names, **arrays | {"weights": arrays["weights"] / _SCALE})
 
-    def rows_of_pairs(self, kind: int, first_ids: Ints, second_ids: Ints) -> Ints:
-        """The feature of each pair of words, at the positions `PAIRS[kind]`."""
-        keys = pair_key(kind, first_ids, second_ids)
-        places = np.searchsorted(self.pair_keys, keys, side="right") - 1
-        return np.where(self.pair_keys[places] == keys, self.pair_rows[places], 0)
+    def rows_of_pairs(self, word_ids: Ints, places: Ints) -> Iterator[Ints]:
+        """For each of `PAIRS`, the feature of the two words at those positions around each place."""
+        # Each pair of words is looked up once, and in order, which is several times quicker.
+        distinct = {
+            gap: np.unique(pair_key(0, word_ids[:-gap], word_ids[gap:]), return_inverse=True)
+            for gap in {second - first for first, second in PAIRS}
+        }
+        for kind, (first, second) in enumerate(PAIRS):
+            pairs, pair_at = distinct[second - first]
+            keys = pair_key(kind, 0, 0) | pairs
+            found = np.searchsorted(self.pair_keys, keys, side="right") - 1
+            yield np.where(self.pair_keys[found] == keys, self.pair_rows[found], 0)[pair_at[places + first]]
 
 
-def pair_key(kind: int | Ints, first_ids: Ints, second_ids: Ints) -> Ints:
+def pair_key(kind: int | Ints, first_ids: int | Ints, second_ids: int | Ints) -> Ints:
     return np.asarray((kind << 56) | (first_ids << 28) | second_ids)
