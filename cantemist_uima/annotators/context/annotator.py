@@ -7,6 +7,7 @@ from pathlib import Path
 from cassis import Cas
 
 from cantemist_uima.annotators.context.affirmed import status_by_section
+from cantemist_uima.annotators.context.agreement import align_statuses
 from cantemist_uima.annotators.context.cues import HEDGE, UNCERTAINTY, Cues
 from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.passages import OpenCue, Passages
@@ -63,6 +64,8 @@ class ContextAnnotator(Annotator[ContextParams]):
                     _set(mention, status_by_section(mention, passages, follows_tumour))
             indices = range(len(passages.sentences)) if self.params.every_sentence else sorted(by_sentence)
             evidence = [item for index in indices for item in _Judge(passages, index, by_sentence[index]).judge()]
+            for index in affirmed.keys() & by_sentence.keys():
+                align_statuses(by_sentence[index], evidence)
             for kind, cue, scope in dict.fromkeys(evidence):
                 kind = UNCERTAINTY if kind == HEDGE else kind
                 marked = add(cas, CONTEXT_CUE, begin=cue[0], end=cue[1], kind=kind)

@@ -26,12 +26,12 @@ class MetastasisAnnotator(PlainTextAnnotator):
     `value` is the place, such as bone, and `code` its ICD-O topography; the primary decides whether that is distant.
     The code goes on with "relapse" for a relapse or a progression, which may be in the primary's own organ, and with
     "implied" if the words mean spread only in a patient who has some, as "new lesions in the liver" do.
-    Each place is marked once.
+    Each place is marked once in a sentence. The context step may yet deny or doubt it.
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        marked: set[str] = set()
         for sentence, terms in document.language.get(_lexicon).read(document):
+            marked: set[str] = set()
             for at, term in enumerate(terms):
                 for place in _places(sentence, terms, at, document.language.modifiers_first):
                     code = f"{place.value} {term.value}" if term.value in _QUALIFIERS else place.value
