@@ -7,6 +7,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from pydantic_core import from_json
+
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.text import composed, folded
 from cantemist_uima.lang.language import Language
@@ -31,7 +33,7 @@ class Punkt:
     def __init__(self, language: Language) -> None:
         """A language with no learnt parameters goes by its listed abbreviations and by capitals."""
         file = language.lists("language")["sentences"].settings.get("parameters")
-        stored = json.loads((BUNDLED_MODELS / file).read_bytes()) if file else {}
+        stored = from_json((BUNDLED_MODELS / file).read_bytes(), cache_strings=False) if file else {}
         self._layout = language.get(Layout)
         self._learnt_abbreviations = frozenset(stored.get("abbreviations", ()))
         self._collocations = {tuple(pair) for pair in stored.get("collocations", ())}

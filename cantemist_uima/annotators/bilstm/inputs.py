@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import from_json
 
 from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.text import folded
@@ -53,7 +54,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
-        stored = json.loads((folder / _FILE).read_bytes())
+        stored = from_json((folder / _FILE).read_bytes(), cache_strings=False)
         knowledge = WordKnowledge(**stored.get("knowledge", {}))
         return cls(stored["tags"], stored["traits"], stored["words"], Lexicon(**stored["lexicon"]), knowledge)
 

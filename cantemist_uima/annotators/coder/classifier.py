@@ -1,31 +1,39 @@
 """A linear classifier over named features, and how it is stored."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cantemist_uima.tagging.lattice import Floats
+from cantemist_uima.tagging.lattice import Floats, Ints
 
 
 class Classifier:
     def __init__(self, values: list[str], features: Sequence[str], cells: NDArray[np.int32], weights: Floats) -> None:
-        """`cells` has the place of each weight in a flat matrix with a row for each feature."""
-        self.values = values
-        self._rows = dict(zip(features, range(len(features)), strict=True))
-        # Only the cells that have a weight are kept, row after row: 99% of the histology's 8 million are empty.
-        rows, columns = np.divmod(cells, len(values))
-        order = np.argsort(rows, kind="stable")
-        self._columns, self._weights = columns[order], weights[order].astype(np.float32)
-        self._lengths = np.bincount(rows, minlength=len(features))
-        self._ends = np.cumsum(self._lengths)
+        """`cells` has the place of each weight in a flat matrix with a row for each feature, row after row."""
+        self.values, self._features = values, features
+        # Only the cells that have a weight are kept: 99% of the histology's 8 million are empty.
+        self._cells, self._weights = cells, weights.astype(np.float32, copy=False)
+
+    # Many a short run has only wordings that need no classifier.
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self._features, range(len(self._features)), strict=True))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        lengths = np.bincount(self._cells // len(self.values), minlength=len(self._features))
+        return np.concatenate([[0], lengths.cumsum()])
 
     def scores(self, names: Iterable[str]) -> Floats:
         rows = np.array([row for row in map(self._rows.get, names) if row is not None], np.intp)
-        lengths = self._lengths[rows]
+        ends = self._starts[rows + 1]
+        lengths = ends - self._starts[rows]
         # The places of these rows' cells, one row after another.
-        places = np.arange(lengths.sum()) + (self._ends[rows] - lengths.cumsum()).repeat(lengths)
-        return np.asarray(np.bincount(self._columns[places], self._weights[places], len(self.values)), np.float64)
+        places = np.arange(lengths.sum()) + (ends - lengths.cumsum()).repeat(lengths)
+        columns = self._cells[places] % len(self.values)
+        return np.asarray(np.bincount(columns, self._weights[places], len(self.values)), np.float64)
 
     def likeliest(self, scores: Floats, count: int) -> dict[str, float]:
         probabilities = softmax(scores)

@@ -1,13 +1,13 @@
 """Known mentions with their codes, and a classifier for each part of a code."""
 
-import json
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic_core import from_json
 
 from cantemist_uima.annotators.coder.classifier import Classifier, as_arrays, softmax
 from cantemist_uima.annotators.coder.features import Words, mention_features, stem_features, stems, term_features
@@ -28,7 +28,7 @@ _CLASSIFIER, _MATCH, _NAMING, _SIZE, _UNSPECIFIED = 0.5, 5.7, 0.4, -0.4, 1.8
 
 class CoderModel:
     def __init__(self, folder: Path) -> None:
-        stored = json.loads((folder / NAMES_FILE).read_text("utf-8"))
+        stored = from_json((folder / NAMES_FILE).read_bytes(), cache_strings=False)
         self._known: dict[str, dict[str, int]] = stored["known"]
         self.labels: list[str] = stored.get("labels", [])
         self._classifiers = _classifiers(stored["parts"], folder / WEIGHTS_FILE)
@@ -39,10 +39,11 @@ class CoderModel:
 
     @cached_property
     def _precedents(self) -> Precedents:
+        parsed = cache(parse_code)
         return Precedents(
             (tuple(wording.split()), code)
             for wording, sightings in self._known.items()
-            for code in filter(None, map(parse_code, sightings))
+            for code in filter(None, map(parsed, sightings))
         )
 
     @cached_property
@@ -53,7 +54,7 @@ class CoderModel:
 
     @cached_property
     def _stems(self) -> frozenset[str]:
-        return frozenset(stems(list({word for wording in self._known for word in wording.split()})))
+        return frozenset(stems(list(set(" ".join(self._known).split()))))
 
     def sightings(self, words: Words) -> Mapping[str, int]:
         """How often the corpus gives each code to just these words."""

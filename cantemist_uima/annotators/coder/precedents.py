@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -32,26 +33,31 @@ class Precedents:
         self.sizes = np.diff(self._starts)
         self._metastatic = np.array([code.behaviour == "6" for code in self._codes])
 
-        precedents_with, self._behaviours = defaultdict(list), defaultdict(set)
-        self._modifiers: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for index, (code, wording) in enumerate(distinct):
+        self._behaviours = defaultdict(set)
+        for code in set(self._codes):
             self._behaviours[code.histology].add(code.behaviour)
+        self._precedents_with: dict[str, list[int]] = {}
+        for index, (_, wording) in enumerate(distinct):
             for stem in wording:
-                precedents_with[stem].append(index)
-                self._modifiers[stem][code.histology].add(code.modifier)
-        self._precedents_with = {stem: np.array(indices) for stem, indices in precedents_with.items()}
-        self._rows = {stem: row for row, stem in enumerate(precedents_with)}
+                self._precedents_with.setdefault(stem, []).append(index)
+        self._rows = {stem: row for row, stem in enumerate(self._precedents_with)}
+        #: Each stem of each precedent, as the stem's row and the precedent's number.
+        self._stem_rows = np.repeat(np.arange(len(self._rows)), list(map(len, self._precedents_with.values())))
+        self._holders = np.fromiter(chain.from_iterable(self._precedents_with.values()), np.intp)
+        #: The stems and histologies that are seen together, with and without /H.
+        self._with_h, self._without_h = (
+            {(stem, code.histology) for code, wording in distinct if bool(code.modifier) == has_h for stem in wording}
+            for has_h in (True, False)
+        )
         #: In how many histologies a stem stands without bringing /H.
-        self._neutral = {
-            stem: sum("" in seen for seen in by_histology.values()) for stem, by_histology in self._modifiers.items()
-        }
-        self._rare_weight = self._sums({stem: self._rarity(stem) for stem in precedents_with})
+        self._neutral = Counter(stem for stem, _ in self._without_h)
+        self._rare_weight = self._totals(list(map(self._rarity, self._rows)))
         self._naming = self._learn_naming()
-        self._telling = dict(zip(precedents_with, (np.sqrt(self._naming.sum(axis=1)) + 0.05).tolist(), strict=True))
-        self._telling_weight = self._sums(self._telling)
+        telling = (np.sqrt(self._naming.sum(axis=1)) + 0.05).tolist()
+        self._telling, self._telling_weight = dict(zip(self._rows, telling, strict=True)), self._totals(telling)
 
         self._by_trigram = defaultdict(list)
-        for stem in precedents_with:
+        for stem in self._rows:
             for trigram in _trigrams(stem):
                 self._by_trigram[trigram].append(stem)
         self._alike = lru_cache(maxsize=10_000)(self._stems_like)
@@ -62,14 +68,15 @@ class Precedents:
         A wording is taken to owe its histology to one of its stems, and EM finds which. So "meduloblastoma" gets
         the credit for "meduloblastoma de localización vermiana, grado IV", and "grado" gets none.
         """
-        rows = np.repeat(np.arange(len(self._rows)), list(map(len, self._precedents_with.values())))
-        precedents = np.concatenate([np.zeros(0, int), *self._precedents_with.values()])
-        cells, shape = rows * len(self.sizes) + self._histology[precedents], (len(self._rows), len(self.sizes))
-        credit, seen = np.ones(len(rows)), np.bincount(rows)[:, None] + 0.5
+        rows, precedents, width = self._stem_rows, self._holders, len(self.sizes)
+        cells, cell_of = np.unique(rows * width + self._histology[precedents], return_inverse=True)
+        credit, seen = np.ones(len(rows)), np.bincount(rows)[cells // width] + 0.5
         for _ in range(_ROUNDS + 1):
-            naming = np.bincount(cells, credit, shape[0] * shape[1]).reshape(shape) / seen
-            credit = naming.flat[cells]
+            shares = np.bincount(cell_of, credit) / seen
+            credit = shares[cell_of]
             credit /= np.bincount(precedents, credit)[precedents]
+        naming = np.zeros((len(self._rows), width))
+        naming.flat[cells] = shares
         return naming
 
     def _stems_like(self, stem: str) -> dict[str, float]:
@@ -86,8 +93,12 @@ class Precedents:
     def _rarity(self, stem: str) -> float:
         return 1 / (1 + self._neutral.get(stem, 0))
 
+    def _totals(self, weights: list[float]) -> Floats:
+        """For each precedent, the weight of all its stems. There is a weight for each row."""
+        return np.asarray(np.bincount(self._holders, np.array(weights)[self._stem_rows], len(self._codes)), np.float64)
+
     def _sums(self, weights: dict[str, float]) -> Floats:
-        """For each precedent, the weight of its stems."""
+        """For each precedent, the weight of those of these stems that it has."""
         sums = np.zeros(len(self._codes))
         for stem, weight in weights.items():
             sums[self._precedents_with[stem]] += weight
@@ -125,13 +136,13 @@ class Precedents:
         names += [f"near grade={nearest.grade} {stated_grade(words)[1]}", f"primary behaviour={primary.behaviour}"]
         names += [f"has behaviour={behaviour}" for behaviour in sorted(self._behaviours[histology])]
         for stem in wording:
-            if "" not in (seen := self._modifiers.get(stem, {}).get(histology, ())):
-                neutral = min(self._neutral.get(stem, 0), _MANY_HISTOLOGIES)
-                names += [f"new={stem}", f"new kind={neutral} {bool(seen)}", f"new ending={stem[-2:]} {neutral > 1}"]
+            if (stem, histology) not in self._without_h:
+                neutral, seen = min(self._neutral[stem], _MANY_HISTOLOGIES), (stem, histology) in self._with_h
+                names += [f"new={stem}", f"new kind={neutral} {seen}", f"new ending={stem[-2:]} {neutral > 1}"]
         return list(dict.fromkeys(names))
 
 
 @lru_cache(maxsize=10_000)
 def _trigrams(stem: str) -> frozenset[str]:
     framed = f"<{stem}>"
-    return frozenset(framed[at : at + 3] for at in range(len(stem)) if len(stem) >= _LONG_STEM)
+    return frozenset([framed[at : at + 3] for at in range(len(stem))] if len(stem) >= _LONG_STEM else ())

@@ -26,7 +26,7 @@ class Synonyms:
             self._by_first_word[min(content)].append(content)
 
     def exact(self, words: Words) -> Code | None:
-        return self._codes.get(content) if (content := _content(words)) else None
+        return self._codes.get(content) if self._codes and (content := _content(words)) else None
 
     def inside(self, words: Words) -> Code | None:
         """The code of the longest term whose words the mention all has."""

@@ -8,6 +8,7 @@ from itertools import chain, count, islice, repeat
 from pathlib import Path
 
 import numpy as np
+from pydantic_core import from_json
 
 from cantemist_uima.annotators.crf.features import (
     BAND_OFFSETS,
@@ -60,7 +61,7 @@ class CrfModel:
     """Sums each distinct word's weights once, which is several times faster than naming every token's features."""
 
     def __init__(self, folder: Path) -> None:
-        stored = json.loads((folder / _FILE).read_bytes())
+        stored = from_json((folder / _FILE).read_bytes(), cache_strings=False)
         self.tags: list[str] = stored["tags"]
         self.lexicon = Lexicon(**stored["lexicon"])
         self.classes: Classes = stored.get("classes", {})
