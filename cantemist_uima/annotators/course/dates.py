@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from operator import attrgetter
 
 from cassis import Cas
 
@@ -21,6 +22,8 @@ _EVENT = "dated event"
 _REACH = 9
 #: In characters.
 _LONGEST_HISTORY = 600
+#: More letters than stand before a date in a table's row.
+_PROSE = re.compile(r"(?:[^a-z]*+[a-z]){21}")
 
 
 def _lexicon(language: Language) -> Lexicon:
@@ -51,7 +54,7 @@ class DateAnnotator(PlainTextAnnotator):
             begin = max(begin, found[place - 1].end if place else 0, stated.begin - 15 * _REACH)
             before = Sentence(document.text, begin, stated.begin)
             event = _event(document, before, lexicon.terms(before)) or _column(document, lexicon, found, stated)
-            sentence = sentences[max(bisect_right(sentences, stated.begin, key=lambda one: one.begin) - 1, 0)]
+            sentence = sentences[max(bisect_right(sentences, stated.begin, key=attrgetter("begin")) - 1, 0)]
             if document.language.get(Relatives).open(sentence):
                 continue
             if event in (None, "operation", "specimen"):
@@ -64,7 +67,7 @@ class DateAnnotator(PlainTextAnnotator):
 
 def _history(language: Language) -> re.Pattern[str]:
     words = language.lists("course")["history"]
-    return re.compile(rf"\b(?:{words.pattern('present')}|(?P<past>{words.pattern('past')}))\b")
+    return re.compile(rf"\b(?:{words.pattern('present')}|(?P<past>{words.pattern('past')}))\b", re.ASCII)
 
 
 def _phase(document: PlainText, sentence: Sentence, offset: int) -> str | None:
@@ -107,10 +110,10 @@ def _event(document: PlainText, before: Sentence, terms: Sequence[Term]) -> str 
 def _column(document: PlainText, lexicon: Lexicon, found: Sequence[Stated], stated: Stated) -> str | None:
     """In a row of dates under a row of labels, the label in the same place."""
     begin, end = document.line_at(stated.begin)
+    if not begin or _PROSE.match(document.text, begin, stated.begin):
+        return None
     end = max(end, document.sentence_at(stated.begin)[1]) if end == stated.begin else end
     row = found[bisect_left(found, (begin,)) : bisect_right(found, (end,))]
-    if not begin or sum(map(str.isalpha, document.text[begin : stated.begin])) > 20:
-        return None
     above = Sentence(document.text, document.line_at(begin - 1)[0], begin)
     labels = [term.value for term in lexicon.terms(above) if term.group != MARK]
     is_heading = len(labels) == len(row) and not any(map(str.isdigit, above.words)) and len(above.words) < 6 * len(row)

@@ -17,7 +17,7 @@ _NODES = "C77"
 
 
 def _lexicon(language: Language) -> Lexicon:
-    return Lexicon(language, (_SPREAD, _SPREAD_TO), (CUES, _LINK, _PLACE, "no spread"))
+    return Lexicon(language, (_SPREAD, _SPREAD_TO), (CUES, _LINK, _PLACE, "no spread"), needs=(_PLACE, _SPREAD_TO))
 
 
 class MetastasisAnnotator(PlainTextAnnotator):
@@ -33,6 +33,8 @@ class MetastasisAnnotator(PlainTextAnnotator):
         for sentence, terms in document.language.get(_lexicon).read(document):
             marked: set[str] = set()
             for at, term in enumerate(terms):
+                if term.group not in (_SPREAD, _SPREAD_TO):
+                    continue
                 for place in _places(sentence, terms, at, document.language.modifiers_first):
                     code = f"{place.value} {term.value}" if term.value in _QUALIFIERS else place.value
                     if marked.isdisjoint((code, place.value)):
@@ -42,8 +44,6 @@ class MetastasisAnnotator(PlainTextAnnotator):
 
 def _places(sentence: Sentence, terms: Sequence[Term], at: int, modifiers_first: bool) -> list[Term]:
     term = terms[at]
-    if term.group not in (_SPREAD, _SPREAD_TO):
-        return []
     if term.group == _SPREAD_TO:
         places = [term]
     elif term.value == "quality":

@@ -1,6 +1,5 @@
 """Reads the ages that date a past event, as in "diagnosed at the age of 45"."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -8,6 +7,7 @@ from cantemist_uima.annotators.course.patient import stated_age
 from cantemist_uima.annotators.course.terms import Relatives, Sentence
 from cantemist_uima.core.labels import DATE
 from cantemist_uima.core.spans import Span
+from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText
 
@@ -15,22 +15,20 @@ from cantemist_uima.lang.plain import PlainText
 _ADULT = 18
 
 
-def _pattern(language: Language) -> re.Pattern[str]:
+def _pattern(language: Language) -> AnchoredPattern:
     words = language.lists("course")["past age"]
-    return re.compile(
-        # The first check passes over most words at once.
-        rf"\b(?={words.pattern('other event', 'lead', 'lead of years')})"
-        rf"(?P<other>{words.pattern('other event')}\W{{1,3}})?"
+    return AnchoredPattern(
+        words.words("other event", "lead", "lead of years"),
+        rf"\b(?P<other>{words.pattern('other event')}\W{{1,3}})?"
         rf"(?:(?P<sure>{words.pattern('lead')})|{words.pattern('lead of years')})\s+(?P<age>\d\d?)\b"
         rf"(?:[ -](?P<old>{words.pattern('old')})\b|\s+{words.pattern('years')}\b|(?(sure)|(?!)))"
         rf"(?![.,/]\d|\s*{words.pattern('no age')}\b)",
-        re.ASCII,
     )
 
 
 def past_ages(document: PlainText, today: date | None) -> Iterator[Span]:
     """Each with its likeliest year, if the document has a date and gives the present age."""
-    matches = [match for match in document.language.get(_pattern).finditer(document.text) if not match["other"]]
+    matches = [match for match in document.language.get(_pattern).finditer(document) if not match["other"]]
     stated = document.get(stated_age) if matches else None
     for match in matches:
         if stated and stated.begin < match.end() and match.start() < stated.end and not match["sure"]:

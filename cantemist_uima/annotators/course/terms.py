@@ -1,14 +1,13 @@
 """Reads the phrases of a language's `course` lists, in the sentences that hold a trigger word and no others."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
 from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
-from cantemist_uima.lang.phrases import Phrase, PhraseTable
+from cantemist_uima.lang.phrases import Phrase, PhraseFilter, PhraseTable
 from cantemist_uima.lang.plain import PlainText
 
 #: A minus sign in brackets is a word, for "negative". Taking the space along halves the time.
@@ -38,12 +37,15 @@ class Sentence:
     def __init__(self, text: str, begin: int, end: int) -> None:
         self.text, self.begin, self.end = text, begin, end
         self.words: list[str] = _TOKEN.findall(text, begin, end)
-        self._tokens: list[re.Match[str]] = []
+        #: Where the sentence begins, and where each word ends, as far as anyone has asked.
+        self._reached = [begin]
 
     def span(self, place: int) -> tuple[int, int]:
-        """The offsets of a word. Few sentences are asked for any."""
-        self._tokens = self._tokens or list(_TOKEN.finditer(self.text, self.begin, self.end))
-        return self._tokens[place].span(1)
+        """The offsets of a word."""
+        reached = self._reached
+        for word in self.words[len(reached) - 1 : place + 1]:
+            reached.append(self.text.index(word, reached[-1]) + len(word))
+        return reached[place + 1] - len(self.words[place]), reached[place + 1]
 
     def offsets(self, first: Term, last: Term | None = None) -> tuple[int, int]:
         return self.span(first.first)[0], self.span((last or first).stop - 1)[1]
@@ -83,23 +85,21 @@ class Lexicon:
     """The `triggers` are groups that make a sentence worth reading, and the `cues` are read beside them.
 
     Of two groups with one phrase, a trigger wins, and otherwise the later. A group `NAME ending` gives the endings of
-    further words of the trigger NAME.
+    further words of the trigger NAME. If `needs` names groups, a sentence that has none of them may be passed over.
     """
 
-    def __init__(self, language: Language, triggers: Sequence[str], cues: Sequence[str] = ()) -> None:
+    def __init__(
+        self, language: Language, triggers: Sequence[str], cues: Sequence[str] = (), needs: Sequence[str] = ()
+    ) -> None:
         lists, phrases = language.lists("course"), language.get(_Phrases)
         self._triggers = frozenset(triggers)
         meanings: dict[Phrase, tuple[str, str]] = {(mark,): (MARK, mark) for mark in ",:;()?"}
         for group in (*cues, *triggers):
             meanings |= phrases[group]
         self._table, self._relatives = PhraseTable(meanings), language.get(Relatives)
-        #: The longest word of each trigger, which is its rarest as a rule, with the next longest of those triggers.
-        self._partners = defaultdict[str, set[str]](set)
-        for phrase, (group, _) in meanings.items():
-            if group in self._triggers:
-                longest = sorted(phrase, key=len)[-2:]
-                self._partners[longest[-1]].add(longest[0])
-        self._keys = set(self._partners)
+        triggering = [phrase for phrase, (group, _) in meanings.items() if group in self._triggers]
+        self._keys, self._filter = _keys(triggering), PhraseFilter(triggering)
+        self._needed = _keys(phrase for group in needs for phrase in phrases[group])
         self._endings = {
             ending: (group, value)
             for group in triggers
@@ -116,10 +116,10 @@ class Lexicon:
             keys = keys.union(endings)
         for sentence in sentences:
             words = sentence.words
-            if keys.isdisjoint(words):
+            if keys.isdisjoint(words) or (self._needed and self._needed.isdisjoint(words)):
                 continue
             has_ending = endings and not endings.keys().isdisjoint(words)
-            if has_ending or any(not self._partners[key].isdisjoint(words) for key in self._keys.intersection(words)):
+            if has_ending or self._filter.may_match(words):
                 terms = self._terms(words, endings if has_ending else {})
                 if any(term.group in self._triggers for term in terms) and not self._relatives.open(sentence):
                     yield sentence, terms
@@ -141,6 +141,11 @@ class Lexicon:
                     terms.append(Term(*by_ending[word], place, place + 1))
             terms.sort(key=attrgetter("first"))
         return terms
+
+
+def _keys(phrases: Iterable[Phrase]) -> set[str]:
+    """The longest word of each, which is its rarest as a rule."""
+    return {max(phrase, key=len) for phrase in phrases}
 
 
 class Relatives:

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate, compress, count
 from operator import itemgetter
 from typing import NamedTuple
 
 from cantemist_uima.annotators.extent.terms import KINDS, Clause, Kind, Term, is_spelt_out, term_at
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import PhraseTable, any_of
@@ -34,7 +34,6 @@ _MARKS |= {"(+)": (Kind.INVOLVED, "-"), "(-)": (Kind.CLEAR, "-"), "#": (Kind.NUM
 #: In tokens. Several rules take time by the square of a clause's length.
 _LONGEST_CLAUSE = 200
 _JOINING = (Kind.OF, Kind.AND, Kind.WITH)
-_REMEMBERED_TOKENS = 50_000
 
 
 def clauses_of(document: PlainText) -> list[Clause]:
@@ -72,11 +71,11 @@ class Lexicon:
         joining = [words[0] for words, (kind, _) in phrases.items() if len(words) == 1 and kind in _JOINING]
         self._unfinished = {",", *joining, *lists["unfinished"].words("-")}
         self._operations = tuple(lists["operation"].words("ending"))
-        self._meaning = lru_cache(_REMEMBERED_TOKENS)(self._figure_or_operation)
+        self._meaning = per_word(self._figure_or_operation)
         self._not_operations = lists["operation"].words("exception")
         self._units = {word: int(value) for value in lists["unit"].fields for word in lists["unit"].words(value)}
         part = lists["item"].pattern("-")
-        self._item = re.compile(rf"[\s*~>-]*(?:{part} ?)?\(?([a-z]|\d{{1,2}})(?:\)\.?|\.-|[.:](?!\d)| ?-(?= ))")
+        self._item = re.compile(rf"[\s*~>-]*+(?:{part} ?)?\(?([a-z]|\d{{1,2}})(?:\)\.?|\.-|[.:](?!\d)| ?-(?= ))")
         unit, times = any_of(self._units), lists["times"].pattern("-")
         self._unit = re.compile(unit)
         joins = lists[Kind.AND].pattern("-")
@@ -110,14 +109,12 @@ class Lexicon:
             if stop == len(words):
                 break
             resume = ends[stop - (stop == full)]
-            if (
-                stop == full
-                or not clause.words
-                or self._ends_clause(document, clause, words[stop], resume, sentence_ends)
-            ):
-                yield clause, item
+            if not clause.words:
                 following, resume = self._item_at(text, resume)
-                clause, item = _Tokens([], [], []), following or ("" if clause.words else item)
+                item = following or item
+            elif stop == full or self._ends_clause(document, clause, words[stop], resume, sentence_ends):
+                yield clause, item
+                clause, (item, resume) = _Tokens([], [], []), self._item_at(text, resume)
         yield clause, item
 
     def _item_at(self, text: str, offset: int) -> tuple[str, int]:

@@ -23,18 +23,23 @@ class SizeAnnotator(PlainTextAnnotator):
     """
 
     def find(self, document: PlainText) -> Iterator[Span]:
+        # The last clause that named a thing, and the clauses that have not yet been searched for one.
         previous: Sequence[Term] = ()
+        passed: list[Sequence[Term]] = []
         # A melanoma's thickness or depth is Breslow's, unless the text gives that by name.
         implies_breslow = "melanoma" in document.text and "breslow" not in document.text
         for clause in clauses_of(document):
             wall = _myometrium(clause.terms) if "myometrium" in clause.values(Kind.STRUCTURE) else None
             if wall:
                 yield wall
-            for place, term in enumerate(clause.terms if Kind.LENGTH in clause.kinds else ()):
-                is_unread = term.kind == Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
-                if is_unread and (span := _length(document, clause.terms, place, previous, implies_breslow)):
-                    yield span
-            previous = clause.terms if any(map(names_a_thing, clause.terms)) else previous
+            if Kind.LENGTH in clause.kinds:
+                previous = next((terms for terms in reversed(passed) if any(map(names_a_thing, terms))), previous)
+                passed.clear()
+                for place, term in enumerate(clause.terms):
+                    is_unread = term.kind == Kind.LENGTH and not (wall and wall.begin <= term.begin < wall.end)
+                    if is_unread and (span := _length(document, clause.terms, place, previous, implies_breslow)):
+                        yield span
+            passed.append(clause.terms)
         for clause, place in find_terms(document, Kind.MEASUREMENT):
             yield from _without_unit(clause.terms, place)
 
