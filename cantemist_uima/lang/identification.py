@@ -5,18 +5,19 @@ identifier is, so there the common words in `common_words.txt` decide, and a tex
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code, sentences, text_of
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE, Sentence, language_code, sentences, text_of
 from cantemist_uima.core.mentions import is_morphology, mentions
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.text import composed, folded
-from cantemist_uima.lang.language import all_languages, language_of
+from cantemist_uima.lang.language import Language, all_languages, get_language, language_of
 from cantemist_uima.lang.lists import read_files
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
 from cantemist_uima.lang.words import WORD
@@ -46,22 +47,24 @@ def identify(cas: Cas) -> str:
     prose = [word for word in WORD.findall(composed(sample).lower()) if len(word) > 1 and word.isalpha()]
     if sum(len(word) > 2 for word in prose) < _ENOUGH_WORDS:
         return voted
-    scores = dict(_model().rank(" ".join(prose)))
+    scores = dict(get_language().get(_identifier).rank(" ".join(prose)))
     code = str(max(scores, key=scores.__getitem__))
     if code in _common_words().languages:
         return _most_voted(votes, code) if votes[code] > votes[DEFAULT_LANGUAGE] else voted
     return code if scores[code] - scores[DEFAULT_LANGUAGE] >= _LEAD_PER_WORD * len(prose) else voted
 
 
-def sentence_language(words: Phrase, of_document: str) -> str:
-    """That of its document, unless more of the sentence's folded words are another language's."""
+def sentence_languages(every: Iterable[Sentence], of_document: str) -> Iterator[str]:
+    """That of the document, unless more of a sentence's words are another language's."""
     common = _common_words()
-    if of_document == DEFAULT_LANGUAGE and common.foreign_words.isdisjoint(words):
-        return of_document
-    votes = common.votes(words)
-    # Scans are full of stray letters, such as "y" and "en", which are words of the default language.
-    votes[of_document] += of_document != DEFAULT_LANGUAGE
-    return _most_voted(votes, of_document)
+    for sentence in every:
+        if of_document == DEFAULT_LANGUAGE and common.foreign_words.isdisjoint(sentence.folded_words):
+            yield of_document
+            continue
+        votes = common.votes(sentence.folded_words)
+        # Scans are full of stray letters, such as "y" and "en", which are words of the default language.
+        votes[of_document] += of_document != DEFAULT_LANGUAGE
+        yield _most_voted(votes, of_document)
 
 
 def is_supported(code: str) -> bool:
@@ -78,7 +81,7 @@ def unread_language(cas: Cas) -> str | None:
     every = sentences(cas)
     offsets = [(sentence.begin, sentence.end) for sentence in every]
     places = sorted({at for mention in affirmed for at in overlapping_indices(offsets, mention.begin, mention.end)})
-    return next((other for at in places if (other := sentence_language(every[at].folded_words, code)) != code), None)
+    return next((other for other in sentence_languages((every[at] for at in places), code) if other != code), None)
 
 
 def phrase_of(text: str) -> Phrase:
@@ -86,8 +89,8 @@ def phrase_of(text: str) -> Phrase:
     return tuple(map(folded, WORD.findall(text)))
 
 
-def with_plain_apostrophes(words: Sequence[str]) -> Phrase:
-    return tuple(map(_APOSTROPHES.get, words, words))
+def with_plain_apostrophes(words: Sequence[str]) -> Sequence[str]:
+    return words if _APOSTROPHES.keys().isdisjoint(words) else tuple(map(_APOSTROPHES.get, words, words))
 
 
 def _most_voted(votes: Counter[str], usual: str) -> str:
@@ -96,7 +99,7 @@ def _most_voted(votes: Counter[str], usual: str) -> str:
 
 
 class _CommonWords:
-    def __init__(self) -> None:
+    def __init__(self, default: Language) -> None:
         lists = read_files([Path(__file__).with_name("common_words.txt")])
         self.languages = frozenset(lists)
         listed = defaultdict(list)
@@ -106,29 +109,28 @@ class _CommonWords:
             for phrase in dict.fromkeys(phrase_of(form) for forms in group.fields.values() for form in forms):
                 listed[phrase].append(code)
         self._table = PhraseTable(listed)
-        own = {phrase[0] for phrase, codes in listed.items() if DEFAULT_LANGUAGE in codes and len(phrase) == 1}
+        own = {phrase[0] for phrase, codes in listed.items() if default.code in codes and len(phrase) == 1}
         #: A word of each phrase that the default language lacks: if it can be, one that the language lacks too.
         self.foreign_words = {
             next((word for word in phrase if word not in own and word.isalpha()), phrase[0])
             for phrase, codes in listed.items()
-            if DEFAULT_LANGUAGE not in codes
+            if default.code not in codes
         }
 
     def votes(self, words: Sequence[str]) -> Counter[str]:
-        votes = Counter(code for _, _, codes in self._table.longest(with_plain_apostrophes(words)) for code in codes)
+        found = self._table.longest(with_plain_apostrophes(words))
+        votes = Counter(chain.from_iterable(map(itemgetter(2), found)))
         # A one-line diagnosis may have no common word, but "pancreatectomy" tells as much.
         for code, endings in self._endings.items() if not votes else ():
             votes[code] += sum(word.endswith(endings) for word in words)
         return +votes
 
 
-@cache
 def _common_words() -> _CommonWords:
-    return _CommonWords()
+    return get_language().get(_CommonWords)
 
 
-@cache
-def _model() -> Any:
+def _identifier(_: Language) -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_pickled_model(MODEL_FILE)

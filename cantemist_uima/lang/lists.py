@@ -6,11 +6,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
-from itertools import product
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import chain, product
 from math import prod
 from pathlib import Path
+from typing import TypeVar
 
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
@@ -19,8 +20,8 @@ from cantemist_uima.lang.letters import plain
 from cantemist_uima.lang.phrases import Phrase, any_of
 from cantemist_uima.lang.words import words_of
 
+T = TypeVar("T")
 _CHOICE = re.compile(r"\(([^()|]*\|[^()]*)\)")
-_PLAIN_WORDS = re.compile(r"(?:[a-z ]|\([a-z ]*+\|[a-z |]*+\))++")
 #: In "[ ] no" and "[x] sí" the brackets are a phrase's tick box.
 _HEADING = re.compile(r"\[(.*)\]|\[(\w[^]]+)\] (.*)")
 _MOST_FORMS = 2000
@@ -28,13 +29,20 @@ _MOST_FORMS = 2000
 
 def forms(phrase: str) -> list[str]:
     """The phrase with each of its choices made."""
-    if "|" not in phrase:
-        return [phrase.strip()]
+    return list(map(" ".join, _spaced_forms(phrase))) if "|" in phrase else [phrase.strip()]
+
+
+def _spaced_forms(phrase: str) -> Iterator[list[str]]:
+    """Each form, split at its spaces."""
     pieces = _CHOICE.split(phrase)
     choices = [piece.split("|") if index % 2 else [piece] for index, piece in enumerate(pieces)]
     if "|" in "".join(pieces[::2]) or prod(map(len, choices)) > _MOST_FORMS:
         raise CantemistError(f"write choices as (a|b), not nested, for up to {_MOST_FORMS} phrases.")
-    return [" ".join("".join(chosen).split()) for chosen in product(*choices)]
+    return map(str.split, map("".join, product(*choices)))
+
+
+def _folded_words(piece: str) -> Phrase:
+    return (folded(piece),) if piece.isalpha() else tuple(map(folded, words_of(piece)))
 
 
 class Group:
@@ -56,7 +64,7 @@ class Group:
         fields = defaultdict[str, list[str]](list)
         for index, line in enumerate(self.lines):
             name, _, phrases = line.partition(": ")
-            fields[name] += [form for phrase in phrases.split(", ") for form in self._forms(phrase, index)]
+            fields[name] += [form for phrase in phrases.split(", ") for form in self._checked(forms, phrase, index)]
         return fields
 
     @cached_property
@@ -64,14 +72,11 @@ class Group:
         """The whole text of each field, for one that holds a regular expression and not phrases."""
         return dict(line.partition(": ")[::2] for line in self.lines)
 
-    def phrases(self) -> Iterator[Phrase]:
+    def phrases(self) -> list[Phrase]:
         """The folded words of each phrase, in a group with one phrase a line."""
-        for index, line in enumerate(self.lines):
-            # Most lines are plain words, and splitting those at spaces halves the time to start.
-            is_plain = _PLAIN_WORDS.fullmatch(simple := folded(line))
-            for form in self._forms(simple if is_plain else line, index):
-                if phrase := tuple(form.split() if is_plain else map(folded, words_of(form))):
-                    yield phrase
+        words_in = cache(_folded_words)
+        spaced = chain.from_iterable(self._checked(_spaced_forms, line, at) for at, line in enumerate(self.lines))
+        return [phrase for pieces in spaced if (phrase := sum(map(words_in, pieces), ()))]
 
     def words(self, *fields: str) -> frozenset[str]:
         """The phrases of these fields, or else of the lines, in plain letters."""
@@ -84,11 +89,12 @@ class Group:
     def _written(self, fields: Collection[str]) -> list[str]:
         if fields:
             return [phrase for field in fields for phrase in self.fields.get(field, ())]
-        return [form for index, line in enumerate(self.lines) for form in self._forms(line, index)]
+        return [form for index, line in enumerate(self.lines) for form in self._checked(forms, line, index)]
 
-    def _forms(self, phrase: str, index: int) -> list[str]:
+    def _checked(self, expand: Callable[[str], T], phrase: str, index: int) -> T:
+        """An error names the file and the line."""
         try:
-            return forms(phrase)
+            return expand(phrase)
         except CantemistError as error:
             raise CantemistError("{}, line {}: {}".format(*self._places[index], error)) from None
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import compress, count, groupby, pairwise
+from operator import itemgetter
 from os.path import commonprefix
 from typing import Any, Generic, TypeVar
 
@@ -49,7 +50,7 @@ class PhraseTable(Generic[V]):
     def every(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """From left to right, and at each place the shortest first."""
         root, length = self._root, len(words)
-        for first in [index for index, word in enumerate(words) if word in root]:
+        for first in compress(count(), map(root.__contains__, words)):
             node, stop = root[words[first]], first + 1
             while node:
                 if None in node:
@@ -60,7 +61,7 @@ class PhraseTable(Generic[V]):
     def longest(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """The longest phrase at each place, from left to right and without overlaps."""
         root, length, resume = self._root, len(words), 0
-        for first in [index for index, word in enumerate(words) if word in root]:
+        for first in compress(count(), map(root.__contains__, words)):
             node, stop, found = root[words[first]] if first >= resume else None, first + 1, None
             while node:
                 if None in node:
@@ -79,7 +80,7 @@ class PhraseFilter:
         self._words = {phrase[0] for phrase in self._pairs if len(phrase) == 1}
 
     def may_match(self, words: Sequence[str]) -> bool:
-        return not (self._words.isdisjoint(words) and self._pairs.isdisjoint(pairwise(words)))
+        return () in self._pairs or not (self._words.isdisjoint(words) and self._pairs.isdisjoint(pairwise(words)))
 
 
 def any_of(phrases: Iterable[str], gap: str = r"\s+") -> str:
@@ -89,11 +90,14 @@ def any_of(phrases: Iterable[str], gap: str = r"\s+") -> str:
 
 
 def _branches(endings: list[str]) -> str:
-    """Phrases share their beginnings, which makes the search several times quicker."""
+    """For sorted phrases. They share their beginnings, which makes the search several times quicker."""
     branches = []
-    for _, group in groupby(filter(None, endings), key=lambda ending: ending[0]):
-        alike = list(group)
-        shared = commonprefix(alike)  # noqa: RUF071 (these are phrases, not paths)
-        rest = f"(?:{_branches([ending[len(shared) :] for ending in alike])})" if len(alike) > 1 else ""
-        branches.append(re.escape(shared) + rest)
+    for _, group in groupby(filter(None, endings), key=itemgetter(0)):
+        first, *others = group
+        if not others:
+            branches.append(re.escape(first))
+            continue
+        shared = len(commonprefix([first, others[-1]]))  # noqa: RUF071 (these are phrases, not paths)
+        rest = _branches([ending[shared:] for ending in (first, *others)])
+        branches.append(f"{re.escape(first[:shared])}(?:{rest})")
     return "|".join(branches + [""] * ("" in endings))

@@ -3,22 +3,20 @@
 from cassis import Cas
 
 from cantemist_uima.core.cas import Sentence, language_code, sentences
-from cantemist_uima.lang.identification import phrase_of, sentence_language, with_plain_apostrophes
+from cantemist_uima.lang.identification import phrase_of, sentence_languages, with_plain_apostrophes
 from cantemist_uima.lang.language import Language, language_of
 from cantemist_uima.lang.phrases import PhraseTable
 
 
 def glossed_sentences(cas: Cas) -> list[Sentence]:
     """The sentences, with the words of `related.txt` replaced in those of a neighbouring language."""
-    language, code = language_of(cas), language_code(cas)
-    if not language.get(_glossaries):
-        return sentences(cas)
-    glossed = []
-    for sentence in sentences(cas):
-        written_in = sentence_language(sentence.folded_words, code)
-        glossary = language.get(_glossaries).get(written_in) if written_in != language.code else None
-        glossed.append(_glossed(sentence, glossary) if glossary else sentence)
-    return glossed
+    language, every = language_of(cas), sentences(cas)
+    if not (glossaries := language.get(_glossaries)):
+        return every
+    return [
+        _glossed(sentence, glossaries[code]) if code != language.code and code in glossaries else sentence
+        for sentence, code in zip(every, sentence_languages(every, language_code(cas)), strict=True)
+    ]
 
 
 def _glossaries(language: Language) -> dict[str, PhraseTable[list[str]]]:

@@ -16,6 +16,7 @@ class Stemmer:
         for old, new in self._rules:
             if isinstance(old, str):
                 word = word.replace(old, new)
-            elif old.search(word):
+            # Python reads a replacement that names a group before it looks for a match.
+            elif "\\" not in new or old.search(word):
                 word = old.sub(new, word)
         return word

@@ -12,7 +12,7 @@ from cantemist_uima.annotators.context.cues import HEDGE, UNCERTAINTY, Cues
 from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.passages import OpenCue, Passages
 from cantemist_uima.annotators.context.reading import Reading
-from cantemist_uima.annotators.context.scopes import Scope, scopes
+from cantemist_uima.annotators.context.scopes import Scope, first_reached, scopes
 from cantemist_uima.annotators.context.status import UNCUED, Cued, Evidence, Status, cued_by, status_of
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, add, remove_all
@@ -107,29 +107,36 @@ class _Judge:
 
     def _by_scopes(self, reading: Reading, above: Sequence[OpenCue]) -> None:
         """Each layer is read with the tumours' names and its own, so no layer changes a tumour's status."""
-        tumours = list(map(reading.words_of, self._layers.get(MORPHOLOGY, ())))
+        names = {layer: list(map(reading.words_of, found)) for layer, found in self._layers.items()}
+        tumours, start = names.get(MORPHOLOGY, []), 0 if above or len(names) == 1 else first_reached(reading)
         for position, (layer, found) in enumerate(self._layers.items()):
-            names = tumours if layer == MORPHOLOGY else list(map(reading.words_of, found))
-            reading.set_names(names if layer == MORPHOLOGY else tumours + names)
-            own, inherited = scopes(reading), [(scope, cue) for cue in above if (scope := cue.scope_in(reading))]
-            near: dict[int, list[Scope]] = defaultdict(list)
-            for scope in [*own, *(scope for scope, _ in inherited)] if above else own:
-                for index in (*scope.cue[:1], *scope.words):
-                    near[index].append(scope)
+            near: dict[int, list[Scope]] = {}
+            if position == 0 or any(words.stop > start for words in names[layer]):
+                reading.set_names(tumours if layer == MORPHOLOGY else tumours + names[layer])
+                near = self._scopes_by_word(reading, above, is_recorded=position == 0)
             if position == 0:
-                cues = [(scope, reading.offsets(scope.cue)) for scope in own] + [(s, c.offsets) for s, c in inherited]
-                self._evidence += [Evidence(s.rule.category, cue, reading.offsets(s.words)) for s, cue in cues]
                 self._settle_affirmed(reading, near)
-            for mention, words in zip(found, names, strict=True):
+            for mention, words in zip(found, names[layer], strict=True):
                 cued = UNCUED
                 if not near.keys().isdisjoint(words):
                     nearby = list(dict.fromkeys([scope for index in words for scope in near.get(index, ())]))
                     cued = cued_by(nearby, mention, words, reading, self._passages)
                 self._settle(mention, layer, cued)
 
+    def _scopes_by_word(self, reading: Reading, above: Sequence[OpenCue], is_recorded: bool) -> dict[int, list[Scope]]:
+        cued = [(scope, reading.offsets(scope.cue)) for scope in scopes(reading)]
+        cued += [(scope, cue.offsets) for cue in above if (scope := cue.scope_in(reading))]
+        near = defaultdict(list)
+        for scope, offsets in cued:
+            if is_recorded:
+                self._evidence.append(Evidence(scope.rule.category, offsets, reading.offsets(scope.words)))
+            for index in (*scope.cue[:1], *scope.words):
+                near[index].append(scope)
+        return near
+
     def _settle_affirmed(self, reading: Reading, near: dict[int, list[Scope]]) -> None:
         for mention in self._affirmed:
-            words = reading.words_of(mention)
+            words = reading.words_of(mention) if near else None
             kinds = [scope.rule.category for scope in near[words.start]] if words and words.start in near else ()
             _set(mention, status_by_section(mention, self._passages, self._has_tumour, kinds))
 

@@ -41,8 +41,8 @@ def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
             if (index in reading.breaks and has_content) or _ends_at(reading, index, hit, rule, has_content):
                 break
         stop = reading.hits[index].stop if index in reading.hits else index + 1
-        is_aside = reading.has(index, NEW_FINDING)
-        has_content = has_content or not (is_aside or all(is_empty(reading, i) for i in range(index, stop)))
+        if not (has_content or reading.has(index, NEW_FINDING)):
+            has_content = not all(is_empty(reading, i) for i in range(index, stop))
         index = stop
     return range(start, index)
 
@@ -134,7 +134,7 @@ def _ends_at(reading: Reading, index: int, hit: Hit, rule: Rule, has_content: bo
     if not is_denial and reading.has(index, _DENIES):
         return index > hit.stop and not (word in grammar.nor and ALTERNATIVES in hit.groups)
     # "La ausencia de fiebre no excluye un linfoma"
-    if is_denial and word in grammar.bare_negation - grammar.nor and reading.has(index, _DOUBTS):
+    if is_denial and word in grammar.bare_negation and word not in grammar.nor and reading.has(index, _DOUBTS):
         return True
     return has_content and not is_subject and _starts_statement(reading, index, is_denial)
 

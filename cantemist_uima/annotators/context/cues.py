@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +49,10 @@ class Rule(NamedTuple):
     reach: int | None = None
 
 
+#: The rules and the groups of a phrase.
+_Meaning = tuple[tuple[Rule, ...], frozenset[str]]
+
+
 class Hit(NamedTuple):
     """A phrase of the file among a sentence's words."""
 
@@ -71,23 +74,23 @@ class Cues:
         """`path` is a user's own file, to use in place of the language's."""
         self.grammar, self.layout = language.get(grammar_of), language.get(Layout)
         lists = read_lists(path, _GROUPS) if path else language.lists("context")
-        headers: dict[Phrase, tuple[str, ...]] = {}
+        meanings: dict[Phrase, _Meaning] = {}
         self._looked_up: dict[str, set[Phrase]] = defaultdict(set)
-        for header, written in lists.phrases():
-            phrase = with_numbers_alike(written)
+        for header, group in lists.items():
+            phrases = list(map(with_numbers_alike, group.phrases()))
             if header in _LOOKED_UP:
-                self._looked_up[header].add(phrase)
-            else:
-                headers[phrase] = (*headers.get(phrase, ()), header)
-        meaning = cache(lambda listed: _meaning(listed, path or language.folder))
-        meanings = {phrase: meaning(listed) for phrase, listed in headers.items()}
+                self._looked_up[header].update(phrases)
+            elif phrases:
+                meaning = _meaning(header, path or language.folder)
+                merged = {phrase: _merged(meanings[phrase], meaning) for phrase in meanings.keys() & phrases}
+                meanings |= dict.fromkeys(phrases, meaning) | merged
         self._table = PhraseTable(meanings)
-        self._with_scope = PhraseFilter(phrase for phrase, (rules, _) in meanings.items() if rules)
+        self._with_scope = PhraseFilter(_without_numbers(phrase) for phrase, (rules, _) in meanings.items() if rules)
         self.accent_matters = self.grammar.affirmation_when_accented | self.grammar.cue_only_when_accented
 
     def may_be_among(self, words: Phrase) -> bool:
         """False if the words are sure to hold no cue that has a scope."""
-        return self._with_scope.may_match(with_numbers_alike(words))
+        return self._with_scope.may_match(words)
 
     def hits(self, words: Phrase) -> dict[int, Hit]:
         """The cues among the words, by the index of their first word."""
@@ -99,14 +102,21 @@ class Cues:
         return next((n for n in lengths if words[index - n : index] in self._looked_up[group]), 0)
 
 
-def _meaning(headers: Iterable[str], path: Path) -> tuple[tuple[Rule, ...], frozenset[str]]:
-    rules, groups = {}, set()
-    for header in headers:
-        group, comma, setting = (part.strip() for part in header.partition(","))
-        reach = _REACH.fullmatch(setting)
-        if comma and not (reach and group in _CUE_GROUPS):
-            raise CantemistError(f"{path}: in [{header}], only cues have a reach, as in [negation after, reach 2].")
-        groups.add(group)
-        if group in _CUE_GROUPS:
-            rules[group] = Rule(*_CUE_GROUPS[group], int(reach[1]) if reach else None)
-    return tuple(rules.values()), frozenset(groups)
+def _without_numbers(phrase: Phrase) -> Phrase:
+    """Its first words that stand together and match only themselves."""
+    return tuple(takewhile("1".__ne__, dropwhile("1".__eq__, phrase))) if "1" in phrase else phrase
+
+
+def _meaning(header: str, path: Path) -> _Meaning:
+    group, comma, setting = (part.strip() for part in header.partition(","))
+    reach = _REACH.fullmatch(setting)
+    if comma and not (reach and group in _CUE_GROUPS):
+        raise CantemistError(f"{path}: in [{header}], only cues have a reach, as in [negation after, reach 2].")
+    rules = (Rule(*_CUE_GROUPS[group], int(reach[1]) if reach else None),) if group in _CUE_GROUPS else ()
+    return rules, frozenset({group})
+
+
+def _merged(earlier: _Meaning, later: _Meaning) -> _Meaning:
+    """For a phrase in several groups. Of two reaches, the later holds."""
+    rules = {(rule.category, rule.direction): rule for rule in earlier[0] + later[0]}
+    return tuple(rules.values()), earlier[1] | later[1]

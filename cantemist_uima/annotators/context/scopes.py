@@ -29,6 +29,7 @@ from cantemist_uima.annotators.context.people import history_scope, person_scope
 from cantemist_uima.annotators.context.reading import CLOSING, OPENING, Reading
 
 _LONGEST_BACKWARD, _LONGEST_CLAUSE = 6, 30
+_OF_WHOM_OR_WHEN = PEOPLE | {HISTORICAL}
 _OPENS_SCOPE = frozenset(':"«<“')
 
 
@@ -46,17 +47,28 @@ class Scope(NamedTuple):
 def scopes(reading: Reading) -> list[Scope]:
     found = [scope for hit in reading.hits.values() if hit.rules for scope in _scopes_of(reading, hit) if scope.words]
     # The "ni" of "no se descarta A ni B" carries the doubt on.
-    doubted = {
-        i for s in found if s.rule.category in DOUBTS and reading.has(s.cue.start, ALTERNATIVES) for i in s.words
-    }
-    found = [s for s in found if not (s.cue.start in doubted and reading.words[s.cue.start] in reading.grammar.nor)]
+    if doubts := [s for s in found if s.rule.category in DOUBTS and reading.has(s.cue.start, ALTERNATIVES)]:
+        doubted = {index for scope in doubts for index in scope.words if reading.word(index) in reading.grammar.nor}
+        found = [scope for scope in found if scope.cue.start not in doubted]
     # "Sin antecedentes familiares, presenta…" says nothing of a relative beyond the denial.
-    denied = {index: scope.words.stop for scope in found if scope.rule.category == NEGATION for index in scope.words}
-    for position, scope in enumerate(found):
-        if scope.rule.category in (*PEOPLE, HISTORICAL) and scope.cue.start in denied:
-            stop = min(scope.words.stop, denied[scope.cue.start])
-            found[position] = scope._replace(words=range(scope.words.start, stop))
+    if any(scope.rule.category in _OF_WHOM_OR_WHEN for scope in found):
+        denied = {index: s.words.stop for s in found if s.rule.category == NEGATION for index in s.words}
+        for position, scope in enumerate(found):
+            if scope.rule.category in _OF_WHOM_OR_WHEN and scope.cue.start in denied:
+                stop = min(scope.words.stop, denied[scope.cue.start])
+                found[position] = scope._replace(words=range(scope.words.start, stop))
     return [scope for scope in found if scope.words]
+
+
+def first_reached(reading: Reading) -> int:
+    """No cue or scope of the sentence starts before this word, whatever its names are."""
+    cues = [hit for hit in reading.hits.values() if hit.rules]
+    for hit in cues:
+        before = reading.word(hit.first - 1)
+        may_look_back = any(rule.direction != BEFORE or rule.category in PEOPLE for rule in hit.rules)
+        if may_look_back or before == ":" or before in reading.grammar.copula:
+            return 0
+    return cues[0].first if cues else len(reading.words)
 
 
 def scope_from(reading: Reading, hit: Hit, rule: Rule) -> range:
@@ -70,8 +82,10 @@ def _scopes_of(reading: Reading, hit: Hit) -> Iterator[Scope]:
     cue = range(hit.first, hit.stop)
     if reading.word(hit.stop) == "." and not reading.is_stop(hit.stop):
         hit = hit._replace(stop=hit.stop + 1)
-    for category in dict.fromkeys(rule.category for rule in hit.rules):
-        rules = {rule.direction: rule for rule in hit.rules if rule.category == category}
+    by_category: dict[str, dict[str, Rule]] = {}
+    for listed in hit.rules:
+        by_category.setdefault(listed.category, {})[listed.direction] = listed
+    for category, rules in by_category.items():
         # As in "linfoma no Hodgkin".
         if category == NEGATION and hit.first in reading.in_name:
             continue

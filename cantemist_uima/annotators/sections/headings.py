@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from cantemist_uima.lang.sections import Role, section_role
 _WILDCARD = "*"
 _LONGEST_HEADING, _MOST_WORDS = 80, 6
 _BULLET = re.compile(r"\W{0,8}+(?:(?:\d{1,2}(?:\.\d)?|[IVX]{1,4}|[A-H](?=\)|\.-))[.)-]+\W{0,4}+)?")
-_HEADING_END = re.compile(r"[:.\t|=]| [-–—]| {3}|$")
+_HEADING_END = re.compile(r"[:.\t|= ](?:(?<! )|[-–—]|  )")
 _LETTERS = re.compile(rf"(?:[^\W\d_]|[{COMBINING}])+")
 _ASCII_LETTERS = re.compile("[a-z]+")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -77,7 +78,7 @@ class Headings:
         start, colon = bullet.end() if bullet else 0, line.find(":")
         first_stop = _HEADING_END.search(line, start, start + _LONGEST_HEADING + 1)
         # A heading may hold full stops, as "A. Patológica:" does, or end at the first one.
-        for end in (colon if colon > 0 else len(line), first_stop.start() if first_stop else 0):
+        for end in (colon if colon > 0 else len(line), first_stop.start() if first_stop else len(line)):
             if 0 < end - start <= _LONGEST_HEADING and (names := self._names(line[start:end])):
                 is_wrapped_prose = self._layout.is_unfinished(previous) or (
                     line[0].islower() and previous[-1:].isalnum()
@@ -112,8 +113,8 @@ class Headings:
         words = _words(_BRACKETS.sub("", written))
         if names := self._whole.get("".join(words)):
             return names
-        beginnings = ("".join(words[:count]) for count in range(1, min(len(words), _MOST_WORDS)))
-        return next((self._beginnings[key] for key in beginnings if key in self._beginnings), None)
+        beginnings = accumulate(words[: min(len(words), _MOST_WORDS) - 1])
+        return next(filter(None, map(self._beginnings.get, beginnings)), None)
 
     def _before_colon(self, line: str, colon: int) -> Iterator[tuple[int, int, tuple[str, ...]]]:
         """A heading in the middle of a line, where an export has lost the line breaks."""

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cantemist_uima.annotators.vocabulary.proposals import changes
 from cantemist_uima.core.annotator import Annotator, Params, Trainable
-from cantemist_uima.core.cas import remove_all, sentences
+from cantemist_uima.core.cas import remove_all, sentences, written_by
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.mentions import (
     add_mention,
@@ -64,7 +64,7 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
                 self._annotate(cas, self.params.label or MORPHOLOGY)
 
     def _annotate(self, cas: Cas, label: str) -> None:
-        remove_all(cas, [mention for mention in mentions(cas) if mention.source == self.name and is_own(mention)])
+        remove_all(cas, list(filter(is_own, written_by(cas, MENTION, self.name))))
         present = [mention for mention in mentions(cas) if mention.begin < mention.end]
         layer = {(m.begin, m.end): m for m in present if layer_of(m) == label and is_own(m)}
         # A person may also have moved a mention to another layer.

@@ -62,9 +62,8 @@ class NameFinder:
     def _is_in_a_title(self, sentence: Sentence, match: Match) -> bool:
         """Whether a bare noun is part of a capitalised title, such as "Comité de Sarcomas"."""
         words, first = sentence.words, match.first
-        is_capitalised = first > 1 and words[first].istitle() and words[first - 2].istitle()
-        follows_article = self._vocabulary.parts.keys.get(sentence.folded_words[first - 1]) == ""
-        return is_capitalised and follows_article and match.stop == first + 1
+        is_capitalised = first > 1 and match.stop == first + 1 and words[first].istitle() and words[first - 2].istitle()
+        return is_capitalised and self._vocabulary.parts.keys.get(sentence.folded_words[first - 1]) == ""
 
     def _checklist_answers(self, text: str, sentence: Sentence) -> Iterator[Name]:
         words = sentence.folded_words

@@ -59,8 +59,8 @@ class AbbreviationTable:
 
     def follows_heading(self, kind: Literal["diagnosis", "histology"], text: str, at: int) -> bool:
         """Whether the last words before this offset are such a heading. A list's number may stand between them."""
-        before = [folded(word) for word in _WORD.findall(text, max(at - _HEADING_REACH, 0), at)]
-        return any(tuple(before[-length:]) in self._headings[kind] for length in (1, 2, 3))
+        before = tuple(map(folded, _WORD.findall(text, max(at - _HEADING_REACH, 0), at)[-3:]))
+        return not self._headings[kind].isdisjoint((before[-1:], before[-2:], before))
 
     def last_words_of(self, kind: Literal["diagnosis", "histology"]) -> set[str]:
         return {heading[-1] for heading in self._headings[kind]}

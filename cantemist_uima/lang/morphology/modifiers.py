@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.morphology.parts import BEHAVIOUR_ROLES, LINK_ROLES, TYPE_ROLES, Part
 from cantemist_uima.lang.morphology.readings import Reading
@@ -33,7 +34,7 @@ class _Piece(NamedTuple):
 class ModifierScanner(NameScanner):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
-        self._is_telling = lru_cache(maxsize=100_000)(self._tells_of_a_tumour)
+        self._is_telling = per_word(self._tells_of_a_tumour)
         self._readings = lru_cache(maxsize=20_000)(self._matcher.readings)
 
     def names(self, words: Sequence[str]) -> Iterator[Match]:

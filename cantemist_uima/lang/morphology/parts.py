@@ -1,11 +1,11 @@
 """Words read as the parts of a tumour's name, whatever their gender, number or spelling."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
-from itertools import groupby
-from operator import itemgetter
+from functools import cached_property
 from typing import NamedTuple
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.lists import forms
 from cantemist_uima.lang.morphology.coder_words import CoderWords
@@ -61,7 +61,7 @@ class PartReader:
         self.minus_sign = ""
         self._phrases = PhraseTable[tuple[str, ...]]({})
         self._not_misspelt: set[str] = set()
-        self.mended_key = lru_cache(maxsize=50_000)(self._mend)
+        self.mended_key = per_word(self._mend)
         lists = language.lists("morphology/parts")
         for group, line in ((name, line) for name in lists for line in lists[name].lines):
             if group == "implies":
@@ -192,8 +192,14 @@ class PartReader:
         return frozenset(filter(None, self.keys.values()))
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        return {initial: list(keys) for initial, keys in groupby(sorted(self._known), itemgetter(0))}
+    def _by_initial_and_length(self) -> dict[tuple[str, int], list[str]]:
+        """The known keys that a misspelt key with this initial and this length may stand for."""
+        alike = defaultdict(list)
+        for key in sorted(self._known):
+            for length in range(max(len(key) - 2, _ONCE_MISSPELT), len(key) + 3):
+                if abs(length - len(key)) <= _most_slips(length):
+                    alike[key[0], length].append(key)
+        return alike
 
     def _mend(self, word: str) -> str:
         """The word's key, or the known one that it misspells."""
@@ -203,6 +209,10 @@ class PartReader:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extractOne
 
-        most = 2 if len(key) >= _TWICE_MISSPELT else 1
-        found = extractOne(key, self._by_initial.get(key[0], ()), scorer=OSA.distance, score_cutoff=most)
+        alike = self._by_initial_and_length.get((key[0], len(key)), ())
+        found = extractOne(key, alike, scorer=OSA.distance, score_cutoff=_most_slips(len(key)))
         return found[0] if found else key
+
+
+def _most_slips(length: int) -> int:
+    return 2 if length >= _TWICE_MISSPELT else 1

@@ -1,7 +1,8 @@
 """The names that fit a wording's parts, and which of them fits best."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cantemist_uima.lang.morphology.names import NameTable, Term
@@ -67,7 +68,7 @@ class Reading(NamedTuple):
 class TermMatcher:
     def __init__(self, reader: PartReader, table: NameTable) -> None:
         self._reader, self._table = reader, table
-        counts = Counter(key for keys in table.terms for key in keys)
+        counts = Counter(chain.from_iterable(table.terms))
         self._by_rarest_part: dict[str, list[frozenset[str]]] = defaultdict(list)
         for keys, term in table.terms.items():
             self._by_rarest_part[min(term.parts, key=counts.__getitem__)].append(keys)
@@ -85,14 +86,14 @@ class TermMatcher:
 
     def readings(self, parts: Sequence[Part]) -> list[Reading]:
         """Every name whose parts are all among these, the most telling first."""
-        roles = {self._reader.roles.get(key) for key in self._with_implied(part.key for part in parts)}
+        roles = set(map(self._reader.roles.get, self._with_implied([part.key for part in parts])))
         stated = next((role for role in _STATED if role in roles), None)
         parts = list(self._of_the_tumour(parts, stated == "invasive"))
         weights = self._weights(parts)
-        scored = []
-        for keys in (keys for key in weights for keys in self._by_rarest_part.get(key, ()) if keys <= weights.keys()):
+        scored, listed = [], chain.from_iterable(filter(None, map(self._by_rarest_part.get, weights)))
+        for keys in filter(set(weights).issuperset, listed):
             if reading := self._reading(self._table.terms[keys], parts, stated):
-                scored.append((sum(weights[key] for key in set(self._with_implied(keys))), reading))
+                scored.append((sum(map(weights.__getitem__, set(self._with_implied(keys)))), reading))
         return [reading for _, reading in sorted(scored, key=lambda item: (-round(item[0], 9), item[1].code))]
 
     def _of_the_tumour(self, parts: Sequence[Part], is_invasive: bool) -> Iterator[Part]:
@@ -127,16 +128,17 @@ class TermMatcher:
                 share = min(share, _AFTER_LINK)
         return weights
 
-    def _with_implied(self, keys: Iterable[str]) -> Iterator[str]:
-        for key in keys:
-            yield key
-            yield from self._reader.implied.get(key, ())
+    def _with_implied(self, keys: Collection[str]) -> Collection[str]:
+        implied = self._reader.implied
+        return (
+            keys if implied.keys().isdisjoint(keys) else [one for key in keys for one in (key, *implied.get(key, ()))]
+        )
 
     def _reading(self, term: Term, parts: Sequence[Part], stated: str | None) -> Reading | None:
         """None if the term does not fit the rest of the wording."""
         used, rest, implied = [], [], self._reader.implied
         for part in parts:
-            if part.key in term.parts or any(key in term.parts for key in implied.get(part.key, ())):
+            if part.key in term.parts or (part.key in implied and not set(term.parts).isdisjoint(implied[part.key])):
                 used.append(part)
             elif part.role not in JOINING_ROLES:
                 rest.append(part)

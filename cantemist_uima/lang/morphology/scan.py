@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.morphology.coder_words import CoderWords
 from cantemist_uima.lang.morphology.parts import BEHAVIOUR_ROLES, JOINING_ROLES, LINK_ROLES, TYPE_ROLES, Part
@@ -45,7 +47,7 @@ class NameScanner:
         self._telling = self._keys_with_role(TYPE_ROLES | BEHAVIOUR_ROLES | {"family", "negator"})
         self._tumour_nouns = self._parts.first_keys_of({*self._matcher.tumour_nouns, *self._parts.implied})
         self._noun_ending = language.get(CoderWords).noun_ending
-        self._may_start = lru_cache(maxsize=100_000)(self._is_first_word)
+        self._may_start = per_word(self._is_first_word)
         self._name_at_start = lru_cache(maxsize=20_000)(self._read_name)
 
     def _keys_with_role(self, roles: Collection[str]) -> set[str]:
@@ -53,13 +55,12 @@ class NameScanner:
 
     def names(self, words: Sequence[str]) -> Iterator[Match]:
         """The best name at each place, from left to right and without overlaps."""
-        has_hyphen = not _HYPHENS.isdisjoint(words)
-        if not has_hyphen and not any(map(self._may_start, words)):
-            return
-        resume = 0
-        for first, may_start in enumerate(map(self._may_start, words)):
-            is_start = may_start or (has_hyphen and self._is_broken_noun(words, first))
-            if is_start and first >= resume and (match := self.name_at(words, first)):
+        starts, resume = list(compress(count(), map(self._may_start, words))), 0
+        if not _HYPHENS.isdisjoint(words):
+            hyphens = compress(count(), map(_HYPHENS.__contains__, words))
+            starts = sorted({*starts, *(at - 1 for at in hyphens if self._breaks_a_noun(words, at))})
+        for first in starts:
+            if first >= resume and (match := self.name_at(words, first)):
                 resume = match.stop
                 yield match
 
@@ -68,8 +69,8 @@ class NameScanner:
         opening = tuple(spelt_out or [words[first]])
         if not (match := self._name_at_start(opening + self._following(words, first, opening[0]))):
             return None
-        stop, qualified_stop = (first + max(stop - len(opening), 0) + 1 for stop in match[1:3])
-        return Match(first, stop, qualified_stop, match.reading)
+        stop, qualified_stop = max(match.stop - len(opening), 0), max(match.qualified_stop - len(opening), 0)
+        return Match(first, first + stop + 1, first + qualified_stop + 1, match.reading)
 
     def without_noun(self, words: Sequence[str], first: int, earlier_words: Sequence[str]) -> Match | None:
         """The name that starts here if a noun is understood, as in a checklist's "Tipo histológico: ductal"."""
@@ -83,9 +84,9 @@ class NameScanner:
         is_like_a_noun = len(word) >= _LONG_WORD and self._noun_ending.search(word)
         return (self._parts.mended_key(word) if is_like_a_noun else self._parts.key(word)) in self._first_keys
 
-    def _is_broken_noun(self, words: Sequence[str], first: int) -> bool:
-        is_hyphenated = first + 2 < len(words) and words[first + 1] in _HYPHENS
-        return is_hyphenated and words[first].isalpha() and self._may_start(words[first] + words[first + 2])
+    def _breaks_a_noun(self, words: Sequence[str], hyphen: int) -> bool:
+        is_inner = 0 < hyphen < len(words) - 1 and words[hyphen - 1].isalpha()
+        return is_inner and self._may_start(words[hyphen - 1] + words[hyphen + 1])
 
     def _following(self, words: Sequence[str], first: int, noun: str) -> tuple[str, ...]:
         """The words after this one that could be in its name. Ending early lets most be answered from the cache."""

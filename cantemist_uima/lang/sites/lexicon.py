@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.letters import plain
 from cantemist_uima.lang.lists import Group
@@ -56,11 +56,11 @@ class SiteLexicon:
         self._fillers = frozenset(words["fillers"])
         skipped = rf"[ \n-]|{any_of(self._fillers)}\b"
         #: Its group is a word or a mark, and is empty at the end of a sentence.
-        self.token = re.compile(rf"(?:{skipped})*+(\w+|[:|\t][\s:|]*|\S|\Z)")
+        self.token = re.compile(rf"(?:{skipped})*+(\w+|[:|\t][\s:|]*|\S|\Z)", re.ASCII)
         self.look_alikes = frozenset(words["look-alikes"])
         self._stemmer, self._whole = language.stemmer("site"), frozenset(words["whole"])
         #: The stem of a token of a text, with a slip mended. Whatever parts a label from its value is a colon.
-        self.stem = lru_cache(maxsize=50_000)(self._read)
+        self.stem = per_word(self._read)
         self.separators = frozenset([",", *words["conjunctions"]])
         self.prepositions = frozenset(words["prepositions"])
         self.plural_sides = frozenset(sides["plurals"])
