@@ -2,10 +2,9 @@
 
 import re
 from datetime import date
-from functools import cache
 
 from cantemist_uima.core.text import folded, one_line
-from cantemist_uima.lang.language import Language, all_languages
+from cantemist_uima.lang.language import Language, all_languages, from_all_languages
 
 DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
 _LONGEST = 80
@@ -20,7 +19,7 @@ _ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "x
 _YEARS = range(1901, 2100)
 
 
-@cache
+@from_all_languages
 def _months() -> dict[str, int]:
     groups = [language.lists("dates")["months"] for language in all_languages()]
     named = [(name, number) for group in groups for number in range(1, 13) for name in group.words(str(number))]
@@ -28,7 +27,7 @@ def _months() -> dict[str, int]:
     return numbers | {numeral: number for number, numeral in enumerate(_ROMAN_MONTHS, 1)}
 
 
-@cache
+@from_all_languages
 def _fillers() -> frozenset[str]:
     return frozenset(word for language in all_languages() for word in language.lists("dates")["filler"].words())
 

@@ -1,20 +1,25 @@
 """A language: a folder of word lists, and all that is built from them."""
 
+import tomllib
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from cassis import Cas
 
 from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code
 from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.core.files import read_text
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.lists import WordLists, read_files
 from cantemist_uima.lang.stemmer import Stemmer
 
 T = TypeVar("T")
-_REMEMBERED_STEMS = 50_000
+P = ParamSpec("P")
+_REMEMBERED_STEMS, _REMEMBERED_RESULTS = 50_000, 4096
+#: The caches of `from_all_languages`.
+_shared: list[Any] = []
 
 
 class Language:
@@ -23,6 +28,7 @@ class Language:
     def __init__(self, folder: Path) -> None:
         self.code, self.folder = folder.name, folder
         self._lists: dict[str, WordLists] = {}
+        self._phrases: dict[str, dict[str, Any]] = {}
         self._built: dict[Callable[[Language], Any], Any] = {}
         self._stemmers: dict[str, Callable[[str], str]] = {}
 
@@ -35,6 +41,12 @@ class Language:
             file = self.folder / f"{name}.txt"
             self._lists[name] = read_files([file] if file.exists() else sorted((self.folder / name).glob("*.txt")))
         return self._lists[name]
+
+    def phrases(self, name: str) -> dict[str, Any]:
+        """The content of NAME.toml: words that people read."""
+        if name not in self._phrases:
+            self._phrases[name] = tomllib.loads(read_text(self.folder / f"{name}.toml"))
+        return self._phrases[name]
 
     def get(self, build: Callable[["Language"], T]) -> T:
         """`build(language)`, called on first use and kept. `build` is a class or a function at module level."""
@@ -74,7 +86,15 @@ def _languages() -> dict[str, Language]:
 def add_language(folder: Path) -> Language:
     """Let this process read documents whose language code is the folder's name."""
     language = _languages()[folder.name] = Language(folder)
+    for results in _shared:
+        results.cache_clear()
     return language
+
+
+def from_all_languages(build: Callable[P, T]) -> Callable[P, T]:
+    """Keeps the results of a function that reads every language's words, until a language is added."""
+    _shared.append(results := lru_cache(_REMEMBERED_RESULTS)(build))
+    return cast(Callable[P, T], results)
 
 
 def all_languages() -> list[Language]:

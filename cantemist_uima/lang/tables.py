@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
 
 from cantemist_uima.core.text import folded, one_line
-from cantemist_uima.lang.language import Language, all_languages
+from cantemist_uima.lang.language import Language, all_languages, from_all_languages
 from cantemist_uima.lang.lists import forms
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]")
@@ -21,20 +20,20 @@ def letter_runs(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", folded(one_line(text)))
 
 
-@cache
+@from_all_languages
 def table_words(group: str, language: Language | None = None) -> tuple[str, ...]:
     """A group's phrases in order, folded and without spaces or punctuation."""
     return tuple("".join(letter_runs(phrase)) for phrase in _listed(group, [language] if language else all_languages()))
 
 
-@lru_cache(maxsize=4096)
+@from_all_languages
 def heading_key(heading: str) -> str:
     """Equal for "Fecha de nacimiento (dd/mm/aaaa)", "FECHA_NACIMIENTO" and "fechaNacimiento"."""
     words = letter_runs(_CAMEL_HUMP.sub(" ", _BRACKETS.sub(" ", heading)))
     return "".join(word for word in words if word not in table_words("heading filler"))
 
 
-@cache
+@from_all_languages
 def heading_ranks(role: str) -> dict[str, int]:
     """The keys of a role's usual headings. The role's own name is the best, and has rank 0."""
     keys = dict.fromkeys([heading_key(role), *table_words(role)])

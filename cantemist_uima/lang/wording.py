@@ -1,21 +1,17 @@
 """The words that people read in the HTML report and the workbook, in each language."""
 
-import tomllib
 from copy import copy
-from functools import cache
-from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError, suggest
-from cantemist_uima.core.files import read_text
+from cantemist_uima.lang.language import Language, get_language
 from cantemist_uima.lang.sections import section_role
 
 _LANGUAGES = ("en", "es")
 
 
 class Wording:
-    def __init__(self, language: str) -> None:
-        self.language = language
-        tables = tomllib.loads(read_text(Path(__file__).parent / language / "wording.toml"))
+    def __init__(self, language: Language) -> None:
+        self.language, tables = language.code, language.phrases("wording")
         self.phrases: dict[str, str] = tables["phrases"]
         self.statuses: dict[str, str] = tables["statuses"]
         #: For each column whose values are fixed words for programs, what a person reads instead.
@@ -50,8 +46,7 @@ class Wording:
         return found or [column, self.phrases["kept_column"]]
 
 
-@cache
 def wording(language: str = "en") -> Wording:
     if language not in _LANGUAGES:
         raise CantemistError(f"--language {language}: there is no such language. {suggest(language, _LANGUAGES)}")
-    return Wording(language)
+    return get_language(language).get(Wording)

@@ -16,8 +16,9 @@ from cantemist_uima.cases import Editor, Refusal, Registry, Status
 from cantemist_uima.cases.phrases import LANGUAGES, phrase
 from cantemist_uima.cases.wording import describe
 from cantemist_uima.fields import schema_of
-from cantemist_uima.formats.report.labels import Labels, phrases
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.templating import environment
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.messages import translated
 from cantemist_uima.review.assets import assets_path
 from cantemist_uima.review.workplace import Workplace
@@ -65,7 +66,7 @@ class Visit:
     @cached_property
     def labels(self) -> Labels:
         labels = Labels(self.schema, self.language)
-        labels.say |= phrases(self.language, "review")
+        labels.say |= get_language(self.language).phrases("review")
         labels.say |= {f"status_{status}": phrase(self.language, "statuses", status).capitalize() for status in Status}
         return labels
 
@@ -111,7 +112,7 @@ class Visit:
         say = self.labels.say
         common = {
             "language": self.language,
-            "languages": {code: phrases(code, "review")["language_name"] for code in LANGUAGES},
+            "languages": {code: get_language(code).phrases("review")["language_name"] for code in LANGUAGES},
             "say": say,
             "words": self.labels.words,
             "heading": self.labels.heading,

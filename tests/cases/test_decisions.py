@@ -21,10 +21,10 @@ from registries import (
 )
 
 from cantemist_uima.cases import Change, Conflict, Kind, NotFound, Refusal, Status, WrongValue
-from cantemist_uima.cases.phrases import phrases
 from cantemist_uima.cases.wording import describe
 from cantemist_uima.fields import Field, Label, Text
 from cantemist_uima.fields.base.declarations import declaration
+from cantemist_uima.lang.language import get_language
 
 
 def note(name, text, patient="7", month=1):
@@ -245,7 +245,8 @@ def test_every_kind_of_decision_is_told_in_both_languages_and_undone(registry, a
 
 
 def test_both_languages_have_the_same_phrases():
-    assert {group: set(keys) for group, keys in phrases("en").items()} == {g: set(k) for g, k in phrases("es").items()}
+    english, spanish = (get_language(code).phrases("cases") for code in ("en", "es"))
+    assert {group: set(keys) for group, keys in english.items()} == {g: set(k) for g, k in spanish.items()}
 
 
 def test_an_erased_patient_leaves_no_trace_and_no_id_to_reuse(registry, ana):

@@ -11,8 +11,9 @@ from support import REPORT, cli, write
 
 from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.report.index import Chip, ChipKind, Entry, Listed, write_list
-from cantemist_uima.formats.report.labels import Labels, phrases
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.marks import Mark, highlighted
+from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.wording import wording
 
 HOSTILE = "</script><script>document.title='run'</script><img src=x onerror=\"document.title='run'\"></div> "
@@ -53,7 +54,7 @@ def test_every_language_has_the_same_wording_keys():
         return [sorted(table) for table in vars(words).values() if isinstance(table, dict)]
 
     def blanks(language, name):
-        return {key: sorted(re.findall("{.*?}", text)) for key, text in phrases(language, name).items()}
+        return {key: sorted(re.findall("{.*?}", text)) for key, text in get_language(language).phrases(name).items()}
 
     assert keys(wording("es")) == keys(wording("en"))
     assert all(blanks("es", name) == blanks("en", name) for name in ("report", "review"))

@@ -7,6 +7,7 @@ from support import write
 from cantemist_uima import CantemistError, Pipeline, mentions
 from cantemist_uima.core.cas import new_cas, set_language
 from cantemist_uima.lang import language as languages
+from cantemist_uima.lang.dates import parse_date
 from cantemist_uima.lang.language import Language, add_language, get_language, language_of
 from cantemist_uima.lang.lists import read_lists
 
@@ -15,6 +16,7 @@ TINY = {
     "language.txt": "[word order]\nmodifiers: after\n",
     "stems.txt": "[word]\n[aeio]$ >\n[site]\n[aeio]$ >\n[tumour name]\n[aeio]$ >\n",
     "context.txt": "[negation before]\nsenza\n",
+    "dates.txt": "[months]\n1: gennaio\n",
     "stage.txt": "[stage]\nwords: stadio\n",
     "sites/all.txt": "[C64.9] Rene\norgan: rene\n",
     "site_grammar.txt": "[words]\nfillers: del\n[sides]\nleft: sinistro\n",
@@ -29,12 +31,20 @@ def tiny(tmp_path):
         write(tmp_path / "it" / name, content)
     yield add_language(tmp_path / "it")
     del languages._languages()["it"]
+    for results in languages._shared:
+        results.cache_clear()
 
 
 def document(text, code):
     cas = new_cas(text)
     set_language(cas, code)
     return cas
+
+
+def test_an_added_language_gives_its_months_to_dates_in_tables(request):
+    assert parse_date("3 gennaio 2024") is None
+    request.getfixturevalue("tiny")
+    assert str(parse_date("3 gennaio 2024")) == "2024-01-03"
 
 
 def test_two_languages_are_read_in_one_batch(tiny, tmp_path):

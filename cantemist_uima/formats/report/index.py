@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cantemist_uima.formats.report.labels import Labels, phrases
+from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.templating import write_page
 from cantemist_uima.lang.language import all_languages
 
@@ -64,6 +64,6 @@ def write_list(folder: Path, listed: Listed, labels: Labels) -> None:
         totals[chip.kind][chip.name] += chip.mentions
     filled = {name for entry in listed.entries() for name, value in entry._asdict().items() if value}
     # The documents need not be in the page's language.
-    negating = [word for language in all_languages() for word in phrases(language.code)["negating_words"].split()]
+    negating = [word for language in all_languages() for word in language.phrases("report")["negating_words"].split()]
     in_order = {kind: totals[kind].most_common() for kind in listed.kinds if kind in totals}
     write_page(folder / INDEX, INDEX, labels, totals=in_order, filled=filled, negating=negating, **listed._asdict())

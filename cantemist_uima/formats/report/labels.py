@@ -1,10 +1,7 @@
 """The words of a page in one language: its phrases, and the names of columns, values and codes."""
 
-import tomllib
-from functools import cache
 from typing import Any, NamedTuple
 
-from cantemist_uima.core.files import read_text
 from cantemist_uima.fields import Schema
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.morphology import tumour_vocabulary
@@ -23,17 +20,12 @@ class Shown(NamedTuple):
         return f"{self.code} {self.name}".strip()
 
 
-@cache
-def phrases(language: str, name: str = "report") -> dict[str, str]:
-    return tomllib.loads(read_text(get_language(language).folder / f"{name}.toml"))
-
-
 class Labels:
     def __init__(self, schema: Schema, language: str) -> None:
         self.schema, self.language = schema, language
         self.words = schema.wording(language)
         self.staging = get_language(language).get(StagingWords)
-        self.say = self.words.phrases | phrases(language)
+        self.say = self.words.phrases | get_language(language).phrases("report")
 
     def heading(self, column: str) -> str:
         return self.schema[column].heading.text(self.language)

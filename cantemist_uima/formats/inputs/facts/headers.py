@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from cantemist_uima.formats.inputs.facts.conventions import Survey, sex_key
 from cantemist_uima.formats.inputs.facts.values import ROLES, patient_id, stated_facts
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.lang.dates import MONTH_FIRST, parse_date, usual_order
+from cantemist_uima.lang.language import from_all_languages
 from cantemist_uima.lang.tables import language_of_heading, table_words
 from cantemist_uima.records.patients import likeness_key
 
@@ -74,13 +74,13 @@ def _edges(text: str) -> str:
     return "\n".join([*(start[:-1] or [start[0].rpartition(" ")[0]]), ".", *lines(text[-_FOOTER:])[1:]])
 
 
-@cache
+@from_all_languages
 def _labels() -> dict[str, tuple[int, str]]:
     """The rank and the role of each label."""
     return {key: (rank, role) for role in ROLES for rank, key in reversed(list(enumerate(table_words(role))))}
 
 
-@cache
+@from_all_languages
 def _label_starts() -> frozenset[str]:
     return frozenset(key[:size] for key in _labels() for size in range(1, len(key) + 1))
 

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from cantemist_uima.core.text import folded
 from cantemist_uima.formats.inputs.texts.pages.lines import Page, Row, row_text
-from cantemist_uima.lang.language import all_languages
+from cantemist_uima.lang.language import all_languages, from_all_languages
 
 #: Shares of the page's height: what repeats may lie in the first two, and what stands apart in the third.
 _HEADER_ZONE, _FOOTER_ZONE, _EDGE_ZONE = 0.3, 0.2, 0.12
@@ -24,7 +23,7 @@ class Parts(NamedTuple):
     footer: list[str]
 
 
-@cache
+@from_all_languages
 def _page_number() -> re.Pattern[str]:
     groups = [language.lists("pages")["page number"] for language in all_languages()]
     page, of = ("|".join(group.pattern(field) for group in groups) for field in ("page", "of"))
