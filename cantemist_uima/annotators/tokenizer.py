@@ -9,7 +9,7 @@ from cassis import Cas
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add_offsets, offsets_of
 from cantemist_uima.core.spans import Offsets, overlapping_indices
-from cantemist_uima.core.text import folded, lines, visible
+from cantemist_uima.core.text import folded, lines
 from cantemist_uima.core.typesystem import SENTENCE, TOKEN
 from cantemist_uima.lang.language import Language, language_of
 from cantemist_uima.lang.layout import (
@@ -22,7 +22,7 @@ from cantemist_uima.lang.layout import (
 )
 from cantemist_uima.lang.morphology.modifiers import name_scanner
 from cantemist_uima.lang.punkt import Punkt
-from cantemist_uima.lang.scans import restored_text
+from cantemist_uima.lang.scans import visible_text
 from cantemist_uima.lang.words import WORD
 
 _START_OF_LINE = 80
@@ -35,7 +35,7 @@ class Tokenizer(Annotator[Params]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            text = visible(restored_text(cas))
+            text = visible_text(cas)
             tokens, splitter = offsets_of(cas, TOKEN), language_of(cas).get(SentenceSplitter)
             for start, stop in _gaps(offsets_of(cas, SENTENCE), len(text)):
                 found = [(start + begin, start + end) for begin, end in splitter.sentences(text[start:stop])]

@@ -20,7 +20,7 @@ from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 GOLD_VIEW = "gold"
 #: Stands in for the label of a mention that has none.
 UNLABELLED = "Entity"
-_NO_LABELS = (None, "", UNLABELLED)
+_MORPHOLOGY_LABELS = frozenset({MORPHOLOGY, None, "", UNLABELLED})
 PATIENT, FAMILY_MEMBER, OTHER = "patient", "family_member", "other"
 STATUS = ("negated", "uncertain", "subject", "historical")
 #: What a person can set, by the names that `set_by_person` uses.
@@ -44,7 +44,10 @@ def mentions(cas: Cas, label: str | None = None) -> list[Annotation]:
         The `EntityMention`s in text order, an outer one before those inside it. Each has `get_covered_text()`,
         `begin`, `end`, `label`, `code`, `value`, `confidence`, `negated`, `uncertain`, `subject` and `section`.
     """
-    found = [item for item in cas.select(MENTION) if label is None or item.label == label]
+    return _in_order(cas.select(MENTION) if label is None else (m for m in cas.select(MENTION) if m.label == label))
+
+
+def _in_order(found: Iterable[Annotation]) -> list[Annotation]:
     return sorted(found, key=lambda item: (item.begin, -item.end, item.label or "", item.xmiID))
 
 
@@ -59,7 +62,7 @@ def _layer(label: str | None) -> str:
 
 def is_morphology(mention: Annotation | Span) -> bool:
     """A user's corpus may give tumours another label, and then the code tells."""
-    return layer_of(mention) == MORPHOLOGY or is_morphology_code(mention.code)
+    return mention.label in _MORPHOLOGY_LABELS or is_morphology_code(mention.code)
 
 
 @lru_cache(maxsize=4096)
@@ -67,8 +70,14 @@ def is_morphology_code(code: str | None) -> bool:
     return bool(_MORPHOLOGY_CODE.match(code or ""))
 
 
+def layer_mentions(cas: Cas, layer: str) -> list[Annotation]:
+    """Like `mentions`, but one without a label is in the layer of morphology."""
+    labels = _MORPHOLOGY_LABELS if layer == MORPHOLOGY else {layer} - _MORPHOLOGY_LABELS
+    return _in_order([mention for mention in cas.select(MENTION) if mention.label in labels])
+
+
 def morphology_mentions(cas: Cas) -> list[Annotation]:
-    return [mention for mention in mentions(cas) if is_morphology(mention)]
+    return _in_order(filter(is_morphology, cas.select(MENTION)))
 
 
 def sources_of(mention: Annotation | Span) -> frozenset[str]:
@@ -258,7 +267,7 @@ def _add_free(cas: Cas, spans: Sequence[Span], source: str | None = None) -> Non
     if not spans:
         return
     layers = set(map(_layer, {span.label for span in spans}))
-    labels = {*layers, *_NO_LABELS} if MORPHOLOGY in layers else layers
+    labels = {*layers, *_MORPHOLOGY_LABELS} if MORPHOLOGY in layers else layers
     sources = set[str]().union(*map(_steps_in, {source or span.source for span in spans}))
     present = cas.select(MENTION)
     in_layers = [mention for mention in present if mention.label in labels]

@@ -59,7 +59,7 @@ def one_line(text: str) -> str:
 
 def lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this does not end a line at a form feed."""
-    return _LINE_END.split(text)
+    return _LINE_END.split(text) if "\r" in text else text.split("\n")
 
 
 def composed(word: str) -> str:

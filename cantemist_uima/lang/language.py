@@ -11,13 +11,14 @@ from cassis import Cas
 from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import read_text
+from cantemist_uima.core.memo import per_word
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.lists import WordLists, read_files
 from cantemist_uima.lang.stemmer import Stemmer
 
 T = TypeVar("T")
 P = ParamSpec("P")
-_REMEMBERED_STEMS, _REMEMBERED_RESULTS = 50_000, 4096
+_REMEMBERED_RESULTS = 4096
 #: The caches of `from_all_languages`.
 _shared: list[Any] = []
 
@@ -62,7 +63,7 @@ class Language:
     def stemmer(self, name: str) -> Callable[[str], str]:
         """The stemmer for folded words that follows one group of stems.txt."""
         if name not in self._stemmers:
-            self._stemmers[name] = lru_cache(_REMEMBERED_STEMS)(Stemmer(self.lists("stems")[name]))
+            self._stemmers[name] = per_word(Stemmer(self.lists("stems")[name]))
         return self._stemmers[name]
 
     @cached_property

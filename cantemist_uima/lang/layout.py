@@ -99,7 +99,7 @@ def previous_line(text: str, below: int) -> Offsets | None:
 
 
 def text_width(text: str) -> int:
-    return max(len(line.rstrip()) for line in lines(text))
+    return max(map(len, map(str.rstrip, lines(text))))
 
 
 def is_field(line: str) -> bool:

@@ -62,13 +62,16 @@ class PhraseTable(Generic[V]):
         """The longest phrase at each place, from left to right and without overlaps."""
         root, length, resume = self._root, len(words), 0
         for first in compress(count(), map(root.__contains__, words)):
-            node, stop, found = root[words[first]] if first >= resume else None, first + 1, None
-            while node:
+            if first < resume:
+                continue
+            node, stop = root[words[first]], first + 1
+            if None in node:
+                found, resume = node, stop
+            while stop < length and words[stop] in node:
+                node, stop = node[words[stop]], stop + 1
                 if None in node:
                     found, resume = node, stop
-                node = node.get(words[stop]) if stop < length else None
-                stop += 1
-            if found:
+            if resume > first:
                 yield first, resume, found[None]
 
 

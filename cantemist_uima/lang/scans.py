@@ -39,6 +39,12 @@ def restored_text(cas: Cas) -> str:
     return decoded_once(cas, restored_text, (text, language), partial(language.get(ScanReader).restored, text))
 
 
+def visible_text(cas: Cas) -> str:
+    """The restored text, with white space for markup and unseen characters."""
+    text = restored_text(cas)
+    return decoded_once(cas, visible_text, text, partial(visible, text))
+
+
 def is_scan(cas: Cas) -> bool:
     return restored_text(cas) != text_of(cas)
 

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from cantemist_uima.lang.language import Language, all_languages
+from cantemist_uima.lang.language import all_languages, from_all_languages
 
 
 class Role(StrEnum):
@@ -38,13 +38,13 @@ class Role(StrEnum):
 CLINICAL_NOTE = frozenset({Role.TREATMENT, Role.COURSE})
 
 
-def _roles(language: Language) -> dict[str, Role]:
-    return {name: Role(role) for role, group in language.lists("section_roles").items() for name in group.lines}
+@from_all_languages
+def _roles() -> dict[str | None, Role]:
+    """The default language's role for a name prevails."""
+    lists = [language.lists("section_roles") for language in reversed(all_languages())]
+    return {name: Role(role) for groups in lists for role, group in groups.items() for name in group.lines}
 
 
 def section_role(name: str | None) -> Role | None:
     """None outside any section, and for a name that only a user's own file of headings has."""
-    for language in all_languages() if name else ():
-        if role := language.get(_roles).get(name or ""):
-            return role
-    return None
+    return _roles().get(name)

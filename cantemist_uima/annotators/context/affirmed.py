@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from cantemist_uima.annotators.context.cues import FAMILY, HISTORICAL, OTHER_PERSON
 from cantemist_uima.annotators.context.passages import Passages
-from cantemist_uima.annotators.context.status import Status
+from cantemist_uima.annotators.context.status import BY_ROLE, UNMARKED, Status
 from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.labels import ECOG
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT
@@ -17,6 +17,8 @@ def status_by_section(mention: Annotation, passages: Passages, by_tumour: bool, 
     A note seldom marks the end of its family history, so that section counts only near a tumour's name.
     """
     role = passages.role(mention.begin)
+    if not kinds and role not in BY_ROLE:
+        return UNMARKED
     is_relatives = FAMILY in kinds or (role is Role.FAMILY and by_tumour)
     subject = OTHER if OTHER_PERSON in kinds else FAMILY_MEMBER if is_relatives else PATIENT
     is_past = HISTORICAL in kinds or role is Role.HISTORY

@@ -13,7 +13,7 @@ from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.passages import OpenCue, Passages
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, first_reached, scopes
-from cantemist_uima.annotators.context.status import UNCUED, Cued, Evidence, Status, cued_by, status_of
+from cantemist_uima.annotators.context.status import UNCUED, UNMARKED, Cued, Evidence, Status, cued_by, status_of
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, add, remove_all
 from cantemist_uima.core.labels import AFFIRMED_LAYERS, MORPHOLOGY
@@ -52,7 +52,7 @@ class ContextAnnotator(Annotator[ContextParams]):
             affirmed: dict[int, list[Annotation]] = defaultdict(list)
             for mention in mentions(cas):
                 if (index := passages.sentence_of(mention)) is None:
-                    _set(mention, Status())
+                    _set(mention, UNMARKED)
                 else:
                     (affirmed if mention.label in AFFIRMED_LAYERS else by_sentence)[index].append(mention)
             for index, found in affirmed.items():

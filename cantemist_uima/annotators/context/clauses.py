@@ -105,6 +105,8 @@ def _ends_at(reading: Reading, index: int, hit: Hit, rule: Rule, has_content: bo
     if DIFFERENTIAL in hit.groups and (word in (*OPENING, *CLOSING) or word in grammar.and_ | grammar.with_):
         return False
     is_denial, is_subject = rule.category == NEGATION, NEGATED_SUBJECT in hit.groups
+    if word.isalpha() and index not in reading.hits and word not in grammar.and_:
+        return has_content and not is_subject and _starts_statement(reading, index, is_denial)
     # "Sin A ni B" joins its items with "ni", so an "y" after it starts something affirmed.
     is_bare = is_denial and reading.word(hit.first) in grammar.bare_negation
     takes_and = ALTERNATIVES in hit.groups or (is_denial and not is_bare and not is_subject)

@@ -29,7 +29,6 @@ from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scope_from
 from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.spans import Offsets, overlapping_indices
-from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import SECTION
 from cantemist_uima.lang.layout import (
     BLANK_LINE,
@@ -45,7 +44,7 @@ from cantemist_uima.lang.layout import (
     previous_line,
 )
 from cantemist_uima.lang.related import glossed_sentences
-from cantemist_uima.lang.scans import restored_text
+from cantemist_uima.lang.scans import visible_text
 from cantemist_uima.lang.sections import Role, section_role
 
 _LONGEST_LIST, _LONGEST_ITEM, _TITLE, _LONGEST_LOOK_BACK = 30, 140, 200, 300
@@ -77,7 +76,7 @@ class Passages:
     """One document's sentences and sections."""
 
     def __init__(self, cas: Cas, cues: Cues, forms: Forms, family_section: str) -> None:
-        self.text, self.sentences = visible(restored_text(cas)), glossed_sentences(cas)
+        self.text, self.sentences = visible_text(cas), glossed_sentences(cas)
         self.offsets = [(sentence.begin, sentence.end) for sentence in self.sentences]
         self._ends = [sentence.end for sentence in self.sentences]
         self._cues, self.forms = cues, forms
@@ -175,6 +174,9 @@ class Passages:
     def cues_above(self, index: int) -> list[OpenCue]:
         """The cues that reach a sentence from the line that heads its list."""
         begin = self.sentences[index].tokens[0][0]
+        # A plain line below a finished one is no item.
+        if self.text.endswith((".\n", ".\r\n"), 0, begin) and self.text[begin : begin + 3].isalpha():
+            return []
         if not _MARKER_ONLY.fullmatch(self.text, line_start(self.text, begin), begin):
             return []
         header = self._header(line := line_around(self.text, begin, begin))

@@ -55,8 +55,8 @@ class Cued(NamedTuple):
 
 
 UNCUED = Cued()
-_UNMARKED = Status()
-_BY_ROLE: dict[Role | None, Status] = {
+UNMARKED = Status()
+BY_ROLE: dict[Role | None, Status] = {
     Role.HISTORY: Status(historical=True),
     Role.FAMILY: Status(subject=FAMILY_MEMBER),
 }
@@ -87,7 +87,7 @@ def status_of(
     is_asked = passages.has_boxes or not is_result
     answer = passages.forms.answer(passages.text, mention.begin, mention.end, passages.has_boxes) if is_asked else None
     if cued is UNCUED and not (answer or is_tumour):
-        return _BY_ROLE.get(role, _UNMARKED), ()
+        return BY_ROLE.get(role, UNMARKED), ()
 
     kinds, evidence = set(cued.kinds), []
     if answer and (answer.is_box or not is_result):
@@ -100,7 +100,7 @@ def status_of(
             kinds.add(parts[-1].kind)
         evidence += parts
 
-    by_role = _BY_ROLE.get(role, _UNMARKED)
+    by_role = BY_ROLE.get(role, UNMARKED)
     is_past = HISTORICAL in kinds or by_role.historical or cued.is_recurrence_denied
     if is_tumour and role in _DOUBTFUL_ROLES and not is_past:
         kinds.add(UNCERTAINTY)

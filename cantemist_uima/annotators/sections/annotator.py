@@ -12,12 +12,11 @@ from cantemist_uima.annotators.sections.specimens import specimens
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import add, remove_all
 from cantemist_uima.core.mentions import update_mention
-from cantemist_uima.core.text import visible
 from cantemist_uima.core.typesystem import MENTION, SECTION, SPECIMEN
 from cantemist_uima.lang.language import get_language, language_of
 from cantemist_uima.lang.layout import Layout
 from cantemist_uima.lang.lists import read_lists
-from cantemist_uima.lang.scans import is_scan, restored_text
+from cantemist_uima.lang.scans import is_scan, visible_text
 
 
 class SectionParams(Params):
@@ -38,10 +37,10 @@ class SectionAnnotator(Annotator[SectionParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            text, language = visible(restored_text(cas)), language_of(cas)
+            text, language, is_scanned = visible_text(cas), language_of(cas), is_scan(cas)
             headings = self._own if self._own and language is get_language() else language.get(Headings)
-            found = headings.find(text, is_scan(cas))
-            sections = outline(language.get(Layout), text, found, is_scan(cas))
+            found = headings.find(text, is_scanned)
+            sections = outline(language.get(Layout), text, found, is_scanned)
             remove_all(cas, [*cas.select(SECTION), *cas.select(SPECIMEN)])
             for type_name, parts in ((SECTION, sections), (SPECIMEN, specimens(language, text, sections))):
                 for part in parts:

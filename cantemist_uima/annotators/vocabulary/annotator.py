@@ -1,6 +1,7 @@
 """The vocabulary annotator."""
 
 from collections.abc import Mapping, Sequence, Set
+from itertools import filterfalse
 from typing import Any
 
 from cassis import Cas
@@ -13,9 +14,9 @@ from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.core.mentions import (
     add_mention,
     is_own,
+    layer_mentions,
     layer_of,
     mark_as_own,
-    mentions,
     sources_of,
     span_of,
     values_set_by_person,
@@ -65,13 +66,12 @@ class VocabularyAnnotator(Annotator[VocabularyParams]):
 
     def _annotate(self, cas: Cas, label: str) -> None:
         remove_all(cas, list(filter(is_own, written_by(cas, MENTION, self.name))))
-        present = [mention for mention in mentions(cas) if mention.begin < mention.end]
-        layer = {(m.begin, m.end): m for m in present if layer_of(m) == label and is_own(m)}
+        layer = {(m.begin, m.end): m for m in layer_mentions(cas, label) if m.begin < m.end and is_own(m)}
         # A person may also have moved a mention to another layer.
         by_people = SpanIndex(
             span_of(m)
-            for m in present
-            if not is_own(m) and (layer_of(m) == label or (m.source and "label" in values_set_by_person(m)))
+            for m in filterfalse(is_own, cas.select(MENTION))
+            if m.begin < m.end and (layer_of(m) == label or (m.source and "label" in values_set_by_person(m)))
         )
         language, text = language_of(cas), restored_text(cas)
         found = list(map(span_of, layer.values()))
