@@ -11,6 +11,12 @@ from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 _GRADES = {"o": "0", "i": "1", "ii": "2", "iii": "3", "iv": "4"}
 
 
+def _names(language: Language) -> list[re.Pattern[str]]:
+    """A pattern for each first word, since a search for a literal is many times quicker than one for several."""
+    words = {re.escape(name.split()[0]) for name in language.lists("course")["performance"].words("name")}
+    return [re.compile(f"{word}(?<![a-z]{word})") for word in words]
+
+
 class _Rules:
     def __init__(self, language: Language) -> None:
         words = language.lists("course")["performance"]
@@ -19,7 +25,6 @@ class _Rules:
         filler = rf"(?:[\s:=(),./|_-]|{words.pattern('name', 'filler')}(?![a-z]))"
         stated = rf"({grade})(?:(?: ?[-/] ?| {words.pattern('range')} )({grade}))?"
         end = rf"(?![a-z\d%]|[.,/]\d| ?{words.pattern('unit')}\b)"
-        self.names = words.words("name")
         self.score = re.compile(rf"(?<![a-z]){words.pattern('name')}{filler}{{0,40}}?{stated}{end}")
         self.update = re.compile(rf"[^.\n\d]{{0,40}}?\b{words.pattern('now')}{filler}{{0,12}}?{stated}{end}")
 
@@ -28,8 +33,12 @@ class EcogAnnotator(PlainTextAnnotator):
     """Finds ECOG and WHO performance status. `value` is 0 to 4, the higher end of a range. Karnofsky gives none."""
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        rules, text = document.language.get(_Rules), document.text
-        for score in rules.score.finditer(text):
+        text = document.text
+        starts = [found.start() for name in document.language.get(_names) if (found := name.search(text))]
+        if not starts:
+            return
+        rules = document.language.get(_Rules)
+        for score in rules.score.finditer(text, min(starts)):
             # "ECOG 1 at diagnosis, now 3".
             last = rules.update.match(text, score.end()) or score
             is_out_of_four = last[2] == "4" and "/" in text[last.end(1) : last.start(2)] and last[1] != "3"
