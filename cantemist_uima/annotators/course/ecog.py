@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cantemist_uima.core.labels import ECOG
 from cantemist_uima.core.spans import Span
+from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
@@ -22,10 +23,12 @@ class _Rules:
         words = language.lists("course")["performance"]
         self.grades = _GRADES | {word: grade for grade in "01234" for word in words.words(grade)}
         grade = rf"(?:[0-4]|{'|'.join(sorted(self.grades, key=len, reverse=True))})"
-        filler = rf"(?:[\s:=(),./|_-]|{words.pattern('name', 'filler')}(?![a-z]))"
+        filler = rf"(?:[\s:=(),./|_-]|\[x\]|{words.pattern('name', 'filler')}(?![a-z]))"
         stated = rf"({grade})(?:(?: ?[-/] ?| {words.pattern('range')} )({grade}))?"
         end = rf"(?![a-z\d%]|[.,/]\d| ?{words.pattern('unit')}\b)"
-        self.score = re.compile(rf"(?<![a-z]){words.pattern('name')}{filler}{{0,40}}?{stated}{end}")
+        # "ECOGII" is a score, but "PSI" is a word of its own.
+        name = rf"(?<![a-z]){words.pattern('name')}(?:(?![a-z])|(?<=[a-z]{{3}}))"
+        self.score = re.compile(rf"{name}{filler}{{0,40}}?{stated}{end}")
         self.update = re.compile(rf"[^.\n\d]{{0,40}}?\b{words.pattern('now')}{filler}{{0,12}}?{stated}{end}")
 
 
@@ -33,7 +36,7 @@ class EcogAnnotator(PlainTextAnnotator):
     """Finds ECOG and WHO performance status. `value` is 0 to 4, the higher end of a range. Karnofsky gives none."""
 
     def find(self, document: PlainText) -> Iterator[Span]:
-        text = document.text
+        text = without_unticked(document)
         starts = [found.start() for name in document.language.get(_names) if (found := name.search(text))]
         if not starts:
             return
