@@ -27,6 +27,8 @@ _FIGURES = (
 )
 _DECIMAL_POINTS = str.maketrans(",'~", "...")
 _STOPS = frozenset(".\n")
+#: As in "(O/12)".
+_SCANNED_ZERO = re.compile(r"\(o(?= ?/ ?\d)")
 _ASIDE = re.compile(r"\([a-z ,/]{25,120}\)(?= ?:)")
 _MARKS = {",": (Kind.COMMA, "-"), ";": (Kind.SEMICOLON, "-")} | dict.fromkeys(":=|\t", (Kind.COLON, "-"))
 _MARKS |= {"<": (Kind.COMPARISON, "less"), ">": (Kind.COMPARISON, "more")}
@@ -86,7 +88,7 @@ class Lexicon:
         self._token = re.compile(rf"(?! )({_WORD_OR_CODE}|[,:=|\t;<>#\n]|{figure}|\.|\([+-]\))", re.ASCII)
 
     def clauses(self, document: PlainText) -> Iterator[Clause]:
-        text = _without_asides(without_unticked(document))
+        text = _SCANNED_ZERO.sub("(0", _without_asides(without_unticked(document)))
         pieces = self._token.split(text)
         offsets = list(accumulate(map(len, pieces)))
         tokens = _Tokens(pieces[1::2], offsets[:-1:2], offsets[1::2])

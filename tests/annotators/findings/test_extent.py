@@ -73,6 +73,13 @@ def test_lengths(find, language, text, expected):
         ("en", "Pelvic nodes: three lymph nodes involved by sarcoidosis.", "0/3"),
         ("es", "Ganglios pélvicos: endosalpingiosis que afecta a dos ganglios.", "0/2"),
         ("en", "pN1: Metastasis in 1 to 3 regional lymph nodes. Nottingham score 8/9.", ""),
+        ("en", "Left pelvic lymph nodes (O/12).", "0/12"),
+        ("es", "Múltiples nódulos pulmonares derechos (3) sin alteraciones.", ""),
+        ("en", "Multiple biopsies, left (6), negative for carcinoma and for perineural invasion.", ""),
+        ("en", "Lymph nodes, left (6), negative for carcinoma.", "0/6"),
+        ("es", "Adenocarcinoma sin extensión extracapsular en 2 de 12.", ""),
+        ("en", "No adenopathy. Adenocarcinoma without extracapsular extension in 3 of 12 cores.", ""),
+        ("en", "Metastatic carcinoma without extracapsular extension in 3 of 12 nodes.", "3/12"),
     ],
 )
 def test_each_node_is_counted_once(find, language, text, expected):

@@ -12,7 +12,7 @@ _MOST_NODES = 150
 _SEPARATORS = (Kind.COMMA, Kind.SEMICOLON, Kind.COLON)
 _OF_NODES = (Kind.NODE, Kind.STATION, Kind.NUMBERED, Kind.METASTASIS, Kind.INVOLVED, Kind.CLEAR, Kind.TUMOUR)
 #: A clause with one of these may count nodes without naming them.
-_IMPLYING_NODES = (Kind.COUNT, Kind.FEATURE, Kind.HOW_MANY)
+_IMPLYING_NODES = (Kind.COUNT, Kind.FEATURE)
 _ADJECTIVES = (Kind.STATION, Kind.SIDE, Kind.EXAMINED, Kind.CLEAR, Kind.INVOLVED, Kind.METASTASIS)
 
 
@@ -134,17 +134,19 @@ def _adjoins_node(terms: Sequence[Term], last: int) -> bool:
 
 def _is_of_nodes(terms: Sequence[Term], pair: Count, is_about_nodes: bool) -> bool:
     """Not a score, nor cores or slides, nor the nodes whose capsule is broken."""
-    is_worded = pair.first < pair.last
+    is_worded, after = pair.first < pair.last, term_at(terms, pair.last + 1)
+    is_of_other = after.adjoins(Kind.OTHER, Kind.SCORE) or (after.value == "part" and not after.gap)
     for place in range(pair.first - 1, max(pair.first - 5, -1), -1):
         if is_worded and terms[place].value in ("extranodal", "extracapsular"):
-            return is_denied(terms, place)
+            # A prostate has a capsule too.
+            may_be_nodes = is_about_nodes or terms[place].value == "extranodal"
+            return may_be_nodes and not is_of_other and is_denied(terms, place)
         if terms[place].kind in (Kind.NODE, Kind.METASTASIS, Kind.COMMA):
             break
     if _adjoins_node(terms, pair.last):
         return True
-    before, after = kinds_of(terms_before(terms, pair.first, 4)), term_at(terms, pair.last + 1)
+    before = kinds_of(terms_before(terms, pair.first, 4))
     is_score = Kind.NODE not in before and not before.isdisjoint((Kind.SCORE, Kind.MEASUREMENT))
-    is_of_other = after.adjoins(Kind.OTHER, Kind.SCORE) or (after.value == "part" and not after.gap)
     is_size = is_worded and after.adjoins(Kind.LENGTH)
     is_explained = pair.first < 4 or not kinds_of(terms[max(pair.first - 8, 0) : pair.last + 4]).isdisjoint(_OF_NODES)
     return is_about_nodes and is_explained and not (is_score or is_of_other or is_size)
@@ -226,7 +228,7 @@ def _counts_nodes(terms: Sequence[Term], place: int, is_about_nodes: bool) -> bo
     if after.adjoins(Kind.OF_THEM, Kind.INVOLVED) or before.kind == Kind.OF_THEM:
         return is_about_nodes
     if before.kind in (Kind.SIDE, Kind.STATION) and number.end - number.begin == len(f"({number.value})"):
-        return number.gap < 2 and any(term.value == "several" for term in terms)
+        return is_about_nodes and number.gap < 2 and any(term.value == "several" for term in terms)
     if number.gap or Kind.NODE not in kinds_of(terms[:place]):
         return False
     if after.adjoins(Kind.WITH, Kind.YES, Kind.METASTASIS):
