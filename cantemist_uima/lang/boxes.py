@@ -6,7 +6,7 @@ from cantemist_uima.lang.layout import EMPTY_BOX, TICKED_BOX, has_boxes
 from cantemist_uima.lang.plain import PlainText
 
 _BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
-_LETTER = re.compile("[a-z]")
+_LETTER, _LETTER_OR_DIGIT = re.compile("[a-z]"), re.compile("[a-z0-9]")
 _OPTION_END = re.compile(r"[\n;:]|\. |$")
 _LONGEST_LINE = 200
 
@@ -25,12 +25,14 @@ def _blanked(document: PlainText) -> str:
     for index, box in enumerate(boxes):
         line = max(text.rfind(mark, max(box.start() - _LONGEST_LINE, 0), box.start()) for mark in "\n:") + 1
         start = max(line, boxes[index - 1].end() if index else 0)
-        if start == line:
-            box_follows_option = bool(_LETTER.search(text, line, box.start()))
         limit = boxes[index + 1].start() if index + 1 < len(boxes) else len(text)
-        end = _OPTION_END.search(text, box.end(), limit)
+        end = found.start() if (found := _OPTION_END.search(text, box.end(), limit)) else limit
+        if start == line:
+            # A number before a box is the option in "0 [ ] 1 [x]", but only numbers it in "1 [x] yes".
+            option = _LETTER if _LETTER.search(text, box.end(), end) else _LETTER_OR_DIGIT
+            box_follows_option = bool(option.search(text, line, box.start()))
         begin, stop = box.span()
         if box["empty"]:
-            begin, stop = (start, stop) if box_follows_option else (begin, end.start() if end else limit)
+            begin, stop = (start, stop) if box_follows_option else (begin, end)
         letters[begin:stop] = " " * (stop - begin)
     return "".join(letters)
