@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cantemist_uima.core.labels import DATE, DIAGNOSIS, METHOD, RECURRENCE, SETTING
+from cantemist_uima.core.labels import DATE, DIAGNOSIS, METHOD, RECURRENCE, SETTING, SIZE
 from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Observation, Result
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import REPORTING, Proof, earlier_scan, proofs
 from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
+from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.checks import needs_microscopy
 from cantemist_uima.oncology.histology import is_untyped
 
 _INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
@@ -31,6 +33,8 @@ class _Candidate(NamedTuple):
     #: The text gives it for the specimen or the diagnosis itself.
     is_stated: bool = True
     rule: str = ""
+    #: It is the date of a note that may only name a known tumour.
+    is_guess: bool = False
 
     def result(self) -> Result:
         return Result(self.value, self.sources, rule=self.rule)
@@ -58,9 +62,19 @@ def _of_report(case: Case, proof: Proof) -> _Candidate | None:
     chosen = next((choice[0] for choice in choices if choice), None)
     if not chosen or event_of(chosen) in ("receipt", "report"):
         chosen = _in_other_document(case, chosen.value if chosen else issued, chosen) or chosen
+    # A follow-up note that quotes a biopsy looks like its report.
+    is_guess = "reassessment" in _settings(case, proof.name) and not (chosen and event_of(chosen))
     if chosen:
-        return _Candidate(chosen.value, [chosen])
-    return _Candidate(issued, [proof.name], rule="the report's date") if issued else None
+        return _Candidate(chosen.value, [chosen], is_guess=is_guess)
+    return _Candidate(issued, [proof.name], rule="the report's date", is_guess=is_guess) if issued else None
+
+
+def _settings(case: Case, name: Observation) -> set[str]:
+    """Those of the name's document, outside a request's clinical data."""
+    found = case.documents[name.order].observations
+    return {
+        one.value for one in found if one.label == SETTING and not (one.role is Role.QUESTION and name.by_pathology)
+    }
 
 
 def _dates_without_result(case: Case, proof: Proof) -> list[Observation]:
@@ -177,8 +191,10 @@ def _without_microscopy(case: Case) -> _Candidate | None:
         # The scan's own date comes before that of its report.
         waits = ((one, days_between(one.value, dated.value)) for one in story(case).dates(first.order, "", "specimen"))
         dated = next((one for one, days in waits if 0 < days <= _TO_RECEIPT and len(one.value) > len("YYYY-MM")), dated)
+    is_guess = not _is_found_here(case, name)
     if dated:
-        return _Candidate(dated.value, [dated], bool(first.date) and days_between(dated.value, first.date or "") < 30)
+        is_recent = bool(first.date) and days_between(dated.value, first.date or "") < 30
+        return _Candidate(dated.value, [dated], is_recent, is_guess=is_guess and is_recent)
     is_treated = any(one.order == first.order for one in given(case))
     is_follow_up = any(one.order == first.order for one in case.observations(RECURRENCE))
     if not first.date or is_follow_up or (is_treated and case["basis"] not in _WITHOUT_MICROSCOPE):
@@ -188,7 +204,19 @@ def _without_microscopy(case: Case) -> _Candidate | None:
         [name],
         case["basis"] in ("investigation", "death_certificate") and not is_treated,
         "the document's date",
+        is_guess,
     )
+
+
+def _is_found_here(case: Case, name: Observation) -> bool:
+    """A note may name a tumour of any age. One that finds it tells of a lesion or a biopsy, or is a bare diagnosis."""
+    settings, names = _settings(case, name), story(case).names_in(name.order).values()
+    is_seen = any(one.order == name.order for one in case.observations(SIZE))
+    if is_seen or case["basis"] == "death_certificate" or any(one.value == "growth" or one.uncertain for one in names):
+        return True
+    is_sampled = any(proof.name.order == name.order for proof in proofs(case))
+    is_bare = needs_microscopy(name.code) and not name.sentence[0] and settings.isdisjoint(("imaging", "examination"))
+    return (is_sampled or is_bare) and "reassessment" not in settings
 
 
 def _age_at_diagnosis(case: Case) -> Observation | None:
@@ -249,9 +277,9 @@ def _doubts(chosen: _Candidate, result: Result) -> Iterator[Doubt]:
         yield Doubt("day_or_month", _SWAPPED, ("incidence_date",), (value, f"{value[:4]}-{value[8:]}-{value[5:7]}"))
     elif source.code == "age" and not source.by_person:
         yield Doubt("date_from_age", _BY_AGE, ("incidence_date",), (value,))
-    elif not chosen.is_stated:
+    elif chosen.is_guess or not chosen.is_stated:
         values = (value, *(one.value for one in result.rivals[:1]))
-        yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values, minor=True)
+        yield Doubt("inferred_date", _INFERRED, ("incidence_date",), values, minor=not chosen.is_guess)
 
 
 FIELDS = [

@@ -21,8 +21,9 @@ from cantemist_uima.fields import (
     conflict,
 )
 from cantemist_uima.fields.base.places import loinc
+from cantemist_uima.fields.staging.axillae import of_own_axilla
 from cantemist_uima.fields.staging.sources import RESECTION
-from cantemist_uima.fields.staging.timeline import PRESENCE, of_own_axilla, timeline
+from cantemist_uima.fields.staging.timeline import PRESENCE, timeline
 from cantemist_uima.oncology.groups import is_haematological
 
 _COUNT = r"(\d{1,3}|\?)/(\d{1,3}|\?)"

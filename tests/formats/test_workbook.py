@@ -63,6 +63,16 @@ def test_spanish_changes_what_people_read_and_not_what_programs_do():
     assert "paired" not in records(tumours)[0]["review"]
 
 
+def test_spanish_shows_a_label_for_each_choice_and_each_list():
+    write(Path("a.txt"), "Mujer con carcinoma de mama. Se realiza mastectomía y recibe tamoxifeno.")
+    cli("run", "registry", "a.txt", "-o", "t.xlsx", "--language", "es")
+    tumours = openpyxl.load_workbook("t.xlsx")["Tumores"]
+    rules = (rule for cells in tumours.conditional_formatting for rule in cells.rules)
+    shown = {rule.formula[0].strip('"'): rule.dxf.numFmt.formatCode.split('"')[1] for rule in rules}
+    row = records(tumours)[0]
+    assert (shown[row["sex"]], shown[row["treatments"]]) == ("mujer", "cirugía, hormonoterapia")
+
+
 def test_a_pipeline_that_builds_no_tumours_says_so():
     write(Path("a.txt"), REPORT)
     cli("run", "fast", "a.txt", "-o", "t.xlsx")

@@ -38,7 +38,6 @@ def test_every_group_of_the_oracle():
     with (SHARED / "standards" / "stage-groups.tsv").open(encoding="utf-8") as file:
         # Our eighth edition's cervix is the oracle's "figo2018".
         rows = [row for row in csv.DictReader(file, delimiter="\t") if (row["site"], row["edition"]) != ("cervix", "8")]
-    wrong = [(*row.values(), stage_of(row)) for row in rows if stage_of(row) != row["stage"]]
-    assert len(rows) > 6000
-    # An occult carcinoma of the lung, TX N0 M0, has no stage group in Roman numerals.
-    assert [row for row in wrong if "occult" not in row] == []
+    # An occult carcinoma of the lung, TX N0 M0, has no stage group in Roman numerals, so it gets none.
+    assert [row for row in rows if stage_of(row) != (None if row["stage"] == "occult" else row["stage"])] == []
+    assert len(rows) > 6000 and {"IB3", "IIIC2", "occult"} <= {row["stage"] for row in rows}

@@ -223,5 +223,6 @@ def _age_with_unit(sentence: Sentence, terms: Sequence[Term], place: int) -> Ter
     if unit.value == "short":
         if is_bare and number > 17 and sentence.text[sentence.offsets(unit)[1] :][:1] in ".,;)\n":
             return age
-        return age if follows_person and gap(before, age) <= 1 else None
+        # "M1a" is no male of one year.
+        return age if follows_person and gap(before, age) <= 1 and (number > 1 or before.group != _LETTER) else None
     return age if follows_person or follows_adjective or (is_bare and unit.value == "years" and number > 17) else None

@@ -140,7 +140,7 @@ class Schema:
                 return {value: label.text(language) for value, label in worded}
 
             columns = {one.column: [one.heading.text(language), one.meaning.text(language)] for one in self.columns}
-            values = {field.column: names([field.kind]) for field in self.columns}
+            values = {field.column: names([getattr(field.kind, "item", field.kind)]) for field in self.columns}
             values["label"] = {label: layer.heading.text(language) for label, layer in self.layers.items()}
             values["value"] = names(layer.value for layer in reversed(self.layers.values()))
             self._wordings[language] = wording(language).including("tumours", columns, values)

@@ -3,27 +3,26 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, STAGE, TNM, WORK_UP
+from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.course.spread import distant_places
 from cantemist_uima.fields.nodes import resected_nodes
 from cantemist_uima.fields.size import invasive_size
+from cantemist_uima.fields.staging.axillae import is_across
+from cantemist_uima.fields.staging.lateness import as_finding, came_later, is_at_diagnosis, may_be_later
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
 from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.derivation.stations import are_regional, station_at
 from cantemist_uima.oncology.staging import categories_in
 from cantemist_uima.oncology.tnm import Category
-from cantemist_uima.oncology.tumour import Evidence
 
 CLINICAL, PATHOLOGICAL = "clinical", "pathological"
-#: A testis that has spread is stage III, and a young patient's thyroid stage II.
-_SPREAD_BELOW_IV = ("C62", "C73")
 _ANY_NODES = {"nodes", "micrometastases"}
 #: In characters.
 _BESIDE, _PHRASE, _FEW_WORDS = 200, 60, 15
 #: A basis, a name ("t", "n" and "m" for the stated categories), a value, and the words that give it.
-Fact = tuple[str, str, Any, Observation | Evidence]
+Fact = tuple[str, str, Any, Observation]
 
 
 def staging_facts(case: Case) -> Result | None:
@@ -77,8 +76,10 @@ def _stated(case: Case) -> Iterator[Fact]:
 def _is_of_first_diagnosis(case: Case, finding: Observation, category: Category) -> bool:
     if category.axis == "M":
         # The M beside a ypT is of the operation's time, and an M1 after a relapse is the relapse's.
-        is_late = category.value != "0" and place(finding) > timeline(case).relapse
-        return not (is_late or category.prefix.startswith("r") or (finding.value[0] == "y" and category.value != "0"))
+        is_late = finding.value[0] == "y" or place(finding) > timeline(case).relapse
+        # A note quotes a whole TNM at any time, but an M1 alone is of the metastasis beside it.
+        is_late |= "T" not in finding.value and came_later(case, finding)
+        return not (category.prefix.startswith("r") or (is_late and category.value != "0"))
     is_of_another_lesion = category.value in ("is", "a") and case["behaviour"] == "3"
     return not (is_of_another_lesion or category.prefix.startswith(("y", "r")))
 
@@ -145,7 +146,7 @@ def _nodes(case: Case) -> Iterator[Fact]:
         if basis == CLINICAL:
             # Nodes that cannot be felt may still be involved, so only a scan clears them. Far ones say nothing of N.
             found = [one for one in found if one.value == "present"] + timeline(case).denials(NODE_STATE)
-            found = [one for one in found if are_regional(case["site"], _stations(one))]
+            found = [one for one in found if are_regional(case["site"], _stations(one)) and not is_across(case, one)]
         present = [one for one in found if one.value == "present"]
         yield from ((basis, name, True, one) for one in present for name in _involved_nodes(case, one))
         if present and all("micrometastases" in one.code.split() for one in present):
@@ -169,32 +170,12 @@ def _involved_nodes(case: Case, finding: Observation) -> Iterator[str]:
 
 def _metastases(case: Case) -> Iterator[Fact]:
     course = timeline(case)
-    orders = {one.document: order for order, one in enumerate(case.documents)}
-
-    # Spread that a note tells of after giving a lower stage came later.
-    stages = [one for one in case.observations(STAGE) if one.affirmed][:1]
-    localised = {
-        one.order: one.end
-        for one in stages
-        if not one.value.upper().startswith("IV") and not case["site"].startswith(_SPREAD_BELOW_IV)
-    }
-
-    # Dates alone may show that the first metastasis was a recurrence.
-    later = [one for one in case.result("recurrence").observations if one in distant_places(case)]
-
-    def is_at_diagnosis(source: Observation | Evidence) -> bool:
-        where = orders[source.document], source.begin
-        is_later = any(where >= (one.order, one.sentence[0]) for one in later)
-        if is_later or source.begin > localised.get(where[0], source.begin):
-            return False
-        return course.is_at_staging(source.document, where) and course.is_before_therapy(where)
-
-    sites = [(one.value, one) for one in distant_places(case) if is_at_diagnosis(one)]
-    cited = [one for one in case.evidence("distant_metastasis") if one.document and is_at_diagnosis(one)]
-    if case["distant_metastasis"] and (cited or sites):
-        first = cited[0] if cited else sites[0][1]
+    sites = [(one.value, one) for one in distant_places(case) if is_at_diagnosis(case, one)]
+    cited = (as_finding(case, one) for one in case.evidence("distant_metastasis") if one.document)
+    first = next((one for one in cited if is_at_diagnosis(case, one)), sites[0][1] if sites else None)
+    if case["distant_metastasis"] and first:
         yield CLINICAL, "distant", True, first
-        if course.follows_operation((orders[first.document], first.begin)):
+        if may_be_later(case, first):
             yield CLINICAL, "unsure_spread", True, first
         yield from ((CLINICAL, f"to_{site}", True, source) for site, source in sites)
     beyond_chest = [source for site, source in sites if site not in ("lung", "pleura")]
@@ -212,5 +193,5 @@ def _counted(how_many: Observation, places: list[Observation]) -> list[Observati
     return sorted((one for one in own if 0 <= one.begin - how_many.begin < _PHRASE), key=place)[:1]
 
 
-def _are_adjacent(one: Observation, other: Observation | Evidence) -> bool:
+def _are_adjacent(one: Observation, other: Observation) -> bool:
     return one.document == other.document and max(one.begin, other.begin) - min(one.end, other.end) < _FEW_WORDS

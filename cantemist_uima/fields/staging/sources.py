@@ -22,6 +22,7 @@ SETTING_LAYER = Layer(
             "adjuvant": Label("adjuvant therapy", "tratamiento adyuvante"),
             "therapy": Label("therapy", "tratamiento"),
             "reassessment": Label("reassessment", "reevaluación"),
+            "later": Label("much later", "mucho después"),
             "progression": Label("progression", "progresión"),
             "relapse": Label("relapse", "recidiva"),
         }

@@ -1,5 +1,6 @@
 """Tables as the sheets of an Excel workbook. Text stays text, and Excel's limits lose nothing."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ _STYLES: dict[type, dict[str, str]] = {
 #: Some versions of Excel show a longer cell in the text format as ####.
 _LONGEST_FORMATTED_TEXT = 255
 _FILTER_BUTTON_WIDTH = 4
+#: Excel holds only about 200 number formats, and each translated list takes one.
+_MOST_LISTS = 50
 
 
 @dataclass(frozen=True)
@@ -108,16 +111,25 @@ class _SheetWriter:
     def _fill(self, title: str, sheet: Sheet, rows: Iterable[Row]) -> Any:
         worksheet, number = self._workbook.add_worksheet(title), 0
         self._write_header(worksheet, sheet)
+        lists: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for number, row in enumerate(rows, 1):
             stands_out = sheet.stands_out(row)
             for position, column in enumerate(sheet.columns):
-                self._write_cell(worksheet, (number, position), row.get(column), stands_out)
+                self._write_cell(worksheet, (number, position), value := row.get(column), stands_out)
+                if isinstance(value, list) and value:
+                    lists[column][tuple(value)] += 1
         worksheet.freeze_panes(1, 1)
         worksheet.autofilter(0, 0, number, len(sheet.columns) - 1)
         worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         for position, column in enumerate(sheet.columns if self._is_translated and number else ()):
-            self._translate(worksheet, (1, position, number, position), self._words.values.get(column, {}))
+            self._translate(worksheet, (1, position, number, position), self._labels(column, lists[column]))
         return worksheet
+
+    def _labels(self, column: str, lists: Counter[tuple[str, ...]]) -> Mapping[str, str]:
+        """A column of lists needs one for each list that it holds."""
+        labels = self._words.values.get(column, {})
+        common = [items for items, _ in lists.most_common(_MOST_LISTS) if labels]
+        return labels | {", ".join(items): ", ".join(labels.get(one, one) for one in items) for items in common}
 
     def _write_header(self, worksheet: Any, sheet: Sheet) -> None:
         for position, column in enumerate(sheet.columns):
