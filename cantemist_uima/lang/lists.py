@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property
-from itertools import chain, product
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import TypeVar
@@ -22,6 +22,7 @@ from cantemist_uima.lang.words import words_of
 
 T = TypeVar("T")
 _CHOICE = re.compile(r"\(([^()|]*\|[^()]*)\)")
+_PLAIN_WORDS = re.compile(r"(?:[a-z ]|\([a-z ]*+\|[a-z |]*+\))++")
 #: In "[ ] no" and "[x] sí" the brackets are a phrase's tick box.
 _HEADING = re.compile(r"\[(.*)\]|\[(\w[^]]+)\] (.*)")
 _MOST_FORMS = 2000
@@ -42,7 +43,7 @@ def _spaced_forms(phrase: str) -> Iterator[list[str]]:
 
 
 def _folded_words(piece: str) -> Phrase:
-    return (folded(piece),) if piece.isalpha() else tuple(map(folded, words_of(piece)))
+    return tuple(map(folded, words_of(piece)))
 
 
 class Group:
@@ -74,9 +75,15 @@ class Group:
 
     def phrases(self) -> list[Phrase]:
         """The folded words of each phrase, in a group with one phrase a line."""
+        phrases: list[Phrase] = []
         words_in = cache(_folded_words)
-        spaced = chain.from_iterable(self._checked(_spaced_forms, line, at) for at, line in enumerate(self.lines))
-        return [phrase for pieces in spaced if (phrase := sum(map(words_in, pieces), ()))]
+        for index, line in enumerate(self.lines):
+            # Most lines are plain words, and splitting those at spaces halves the time to start.
+            if _PLAIN_WORDS.fullmatch(simple := folded(line)):
+                phrases += map(tuple, self._checked(_spaced_forms, simple, index))
+            else:
+                phrases += [sum(map(words_in, form), ()) for form in self._checked(_spaced_forms, line, index)]
+        return list(filter(None, phrases))
 
     def words(self, *fields: str) -> frozenset[str]:
         """The phrases of these fields, or else of the lines, in plain letters."""

@@ -1,7 +1,7 @@
 """The context annotator."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cassis import Cas
@@ -15,7 +15,7 @@ from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, first_reached, scopes
 from cantemist_uima.annotators.context.status import UNCUED, UNMARKED, Cued, Evidence, Status, cued_by, status_of
 from cantemist_uima.core.annotator import Annotator, Params
-from cantemist_uima.core.cas import Annotation, add, remove_all
+from cantemist_uima.core.cas import Annotation, remove_all
 from cantemist_uima.core.labels import AFFIRMED_LAYERS, MORPHOLOGY
 from cantemist_uima.core.mentions import is_morphology, mentions, update_mention
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
@@ -66,10 +66,7 @@ class ContextAnnotator(Annotator[ContextParams]):
             evidence = [item for index in indices for item in _Judge(passages, index, by_sentence[index]).judge()]
             for index in affirmed.keys() & by_sentence.keys():
                 align_statuses(by_sentence[index], evidence)
-            for kind, cue, scope in dict.fromkeys(evidence):
-                kind = UNCERTAINTY if kind == HEDGE else kind
-                marked = add(cas, CONTEXT_CUE, begin=cue[0], end=cue[1], kind=kind)
-                add(cas, CONTEXT_SCOPE, begin=scope[0], end=scope[1], kind=kind, cue=marked)
+            _record(cas, dict.fromkeys(evidence))
 
     def _passages(self, cas: Cas) -> Passages:
         language = language_of(cas)
@@ -144,6 +141,16 @@ class _Judge:
         status, evidence = status_of(mention, layer == MORPHOLOGY, cued, self._passages)
         _set(mention, status)
         self._evidence += evidence
+
+
+def _record(cas: Cas, evidence: Iterable[Evidence]) -> None:
+    new_cue, new_scope = map(cas.typesystem.get_type, (CONTEXT_CUE, CONTEXT_SCOPE))
+    made = []
+    for kind, cue, scope in evidence:
+        kind = UNCERTAINTY if kind == HEDGE else kind
+        marked = new_cue(begin=cue[0], end=cue[1], kind=kind)
+        made += [marked, new_scope(begin=scope[0], end=scope[1], kind=kind, cue=marked)]
+    cas.add_all(made)
 
 
 def _set(mention: Annotation, status: Status) -> None:

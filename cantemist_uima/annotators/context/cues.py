@@ -77,7 +77,9 @@ class Cues:
         meanings: dict[Phrase, _Meaning] = {}
         self._looked_up: dict[str, set[Phrase]] = defaultdict(set)
         for header, group in lists.items():
-            phrases = list(map(with_numbers_alike, group.phrases()))
+            phrases = group.phrases()
+            if any(map(str.isdigit, set().union(*phrases))):
+                phrases = list(map(with_numbers_alike, phrases))
             if header in _LOOKED_UP:
                 self._looked_up[header].update(phrases)
             elif phrases:

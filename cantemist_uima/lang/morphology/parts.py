@@ -105,7 +105,7 @@ class PartReader:
         links: list[int] = []
         keys, parts, at, prefix = self._learn(words), [], 0, ""
         while at < len(keys):
-            length, found = self._phrase_at(keys, at)
+            at, found = self._phrase_at(keys, at)
             for part in found:
                 if not (role := self.roles.get(part)):
                     self._phrases.add((part,), found)
@@ -120,7 +120,6 @@ class PartReader:
                     parts.append(part)
                 elif role in LINK_ROLES and parts:
                     links.append(len(parts))
-            at += length
         return self._noun_first(parts, links) if self.modifiers_first else tuple(parts)
 
     def _noun_first(self, parts: list[str], links: list[int]) -> tuple[str, ...]:
@@ -135,8 +134,8 @@ class PartReader:
         return role in ("broad", "family") or (role == "type" and part in self._noun_keys)
 
     def _phrase_at(self, keys: tuple[str, ...], at: int) -> tuple[int, tuple[str, ...]]:
-        stop, parts = self._phrases.at(keys, at) or (at + 1, keys[at : at + 1])
-        return stop - at, parts
+        """The place after the phrase, and its parts. A key that starts none is a part itself."""
+        return self._phrases.at(keys, at) or (at + 1, keys[at : at + 1])
 
     def key(self, word: str) -> str:
         key = self.keys.get(word)
@@ -162,11 +161,11 @@ class PartReader:
         keys, parts = tuple(filter(None, every_key)), list[Part]()
         at, negated_from = 0, None
         while at < len(keys):
-            length, found = self._phrase_at(keys, at)
-            if length == 1 and at + 1 < len(keys):
-                joined = self.joined(words[places[at]], words[places[at + 1]])
-                length, found = (2, joined) if joined not in ((), found) else (1, found)
-            first, stop = places[at], places[at + length - 1] + 1
+            end, found = self._phrase_at(keys, at)
+            if end == at + 1 < len(keys):
+                joined = self.joined(words[places[at]], words[places[end]])
+                end, found = (end + 1, joined) if joined not in ((), found) else (end, found)
+            first, stop = places[at], places[end - 1] + 1
             for key in found:
                 role = self.roles.get(key, "unknown")
                 if role == "negator":
@@ -176,7 +175,7 @@ class PartReader:
                 else:
                     parts.append(Part(f"not {key}", self.roles.get(f"not {key}", "unknown"), negated_from, stop))
                     negated_from = None
-            at += length
+            at = end
         return parts
 
     def joined(self, first: str, second: str) -> tuple[str, ...]:

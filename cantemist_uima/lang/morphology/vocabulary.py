@@ -1,6 +1,7 @@
 """The vocabulary as the rest of the package uses it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from cantemist_uima.lang.language import Language, get_language
 from cantemist_uima.lang.morphology.abbreviations import AbbreviationTable
@@ -23,6 +24,7 @@ class TumourVocabulary:
         self.terms, self.matcher = self._table.terms, TermMatcher(self.parts, self._table)
         #: The parts that a name may start with.
         self.first_parts = {part for _, part in self._table.openings}
+        self._readings = lru_cache(maxsize=20_000)(lambda words: self.matcher.readings(self.parts.read(words)))
 
     def name(self, code: str) -> str | None:
         """The name of a code's histology and behaviour. A metastasis that has none takes its primary's."""
@@ -68,7 +70,7 @@ class TumourVocabulary:
 
     def readings(self, words: Sequence[str]) -> list[Reading]:
         """The names among a mention's folded words, in whatever order these stand, the best name first."""
-        return self.matcher.readings(self.parts.read(words))
+        return list(self._readings(tuple(words)))
 
     def read(self, words: Sequence[str]) -> Reading | None:
         return next(iter(self.readings(words)), None)

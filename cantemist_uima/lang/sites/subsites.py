@@ -42,6 +42,14 @@ class Phrases:
     def resolve(self) -> None:
         for hit in self.hits:
             self._read_in_context(hit)
+        if len(self.hits) > 1:
+            self._read_neighbours()
+        for hit in self.hits:
+            if hit.meanings.part_of and not hit.is_part:
+                self._find_distant_organ(hit)
+        self._join_overlaps()
+
+    def _read_neighbours(self) -> None:
         neighbours = [(left, right, self.gap(left, right)) for left, right in pairwise(self.hits)]
         # An organ after its part comes first: in "estómago, cuerpo de páncreas" the body is the pancreas's.
         for part, organ, gap in reversed(neighbours):
@@ -51,17 +59,17 @@ class Phrases:
             if gap and part.meanings.refines:
                 self._refine(organ, part, gap)
         self._apply_heads(neighbours)
-        for hit in self.hits:
-            if hit.meanings.part_of and not hit.is_part:
-                self._find_distant_organ(hit)
-        self._join_overlaps()
 
     def is_transparent(self, index: int) -> bool:
         """Whether a word may stand between an organ and its part: a preposition, a link or a side."""
         return index in self._transparent or self.sentence.word(index) in self.lexicon.prepositions
 
     def between(self, left: Hit, right: Hit) -> list[str]:
-        return [self.sentence.words[at] for at in range(left.stop, right.first) if not self.is_transparent(at)]
+        words, prepositions = (
+            enumerate(self.sentence.words[left.stop : right.first], left.stop),
+            self.lexicon.prepositions,
+        )
+        return [word for at, word in words if at not in self._transparent and word not in prepositions]
 
     def gap(self, left: Hit, right: Hit) -> str | None:
         if right.first - left.stop > _LONGEST_GAP:
