@@ -2,20 +2,17 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
-from weakref import WeakSet
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, candidates, check_inside, remove_all, rounded, text_of
-from cantemist_uima.core.deferred import deferred_rows
+from cantemist_uima.core.cas import Annotation, check_inside, remove_all, rounded, text_of
 from cantemist_uima.core.labels import MORPHOLOGY
-from cantemist_uima.core.spans import Span, SpanIndex, in_text_order
-from cantemist_uima.core.typesystem import CANDIDATE, MENTION
+from cantemist_uima.core.spans import Span
+from cantemist_uima.core.typesystem import MENTION
 
 GOLD_VIEW = "gold"
 #: Stands in for the label of a mention that has none.
@@ -28,8 +25,7 @@ REVIEWED_VALUES = ("span", "label", "code", "value", *STATUS)
 _stamped_values = attrgetter("section", *REVIEWED_VALUES[1:])
 _HELD = "held"
 #: In place of a stamp, on a pipeline's own mention within `stamping_later`.
-_TO_STAMP = object()
-_stamping_later: WeakSet[Cas] = WeakSet()
+TO_STAMP = object()
 _MORPHOLOGY_CODE = re.compile(r"(?:M-?)?[89]\d{3}/\d")
 
 
@@ -53,11 +49,11 @@ def _in_order(found: Iterable[Annotation]) -> list[Annotation]:
 
 def layer_of(mention: Annotation | Span) -> str:
     """Other tools may leave a mention without a label. It counts as morphology."""
-    return _layer(mention.label)
+    return MORPHOLOGY if mention.label in _MORPHOLOGY_LABELS else mention.label
 
 
-def _layer(label: str | None) -> str:
-    return label if label and label != UNLABELLED else MORPHOLOGY
+def labels_in_layer(layer: str) -> Set[str | None]:
+    return _MORPHOLOGY_LABELS if layer == MORPHOLOGY else {layer} - _MORPHOLOGY_LABELS
 
 
 def is_morphology(mention: Annotation | Span) -> bool:
@@ -70,9 +66,9 @@ def is_morphology_code(code: str | None) -> bool:
     return bool(_MORPHOLOGY_CODE.match(code or ""))
 
 
-def layer_mentions(cas: Cas, layer: str) -> list[Annotation]:
+def layer_mentions(cas: Cas, *layers: str) -> list[Annotation]:
     """Like `mentions`, but one without a label is in the layer of morphology."""
-    labels = _MORPHOLOGY_LABELS if layer == MORPHOLOGY else {layer} - _MORPHOLOGY_LABELS
+    labels = {label for layer in layers for label in labels_in_layer(layer)}
     return _in_order([mention for mention in cas.select(MENTION) if mention.label in labels])
 
 
@@ -82,11 +78,11 @@ def morphology_mentions(cas: Cas) -> list[Annotation]:
 
 def sources_of(mention: Annotation | Span) -> frozenset[str]:
     """The steps that found it."""
-    return _steps_in(mention.source)
+    return steps_in(mention.source)
 
 
 @lru_cache(maxsize=256)
-def _steps_in(source: str | None) -> frozenset[str]:
+def steps_in(source: str | None) -> frozenset[str]:
     return frozenset(source.split("+") if source else ())
 
 
@@ -99,13 +95,14 @@ def mention_spans(cas: Cas) -> list[Span]:
 
 
 def add_mention(cas: Cas, span: Span, **features: Any) -> Annotation:
-    (mention,) = _added(cas, [span])
+    (mention,) = create_mentions(cas, [span], None, None)
     for name, value in features.items():
         setattr(mention, name, value)
     return mention
 
 
-def _added(cas: Cas, spans: Sequence[Span], source: str | None = None, stamp: object = None) -> list[Annotation]:
+def create_mentions(cas: Cas, spans: Sequence[Span], source: str | None, stamp: object) -> list[Annotation]:
+    """One for each span, whatever it overlaps. A `source` stands for each span's own."""
     check_inside(cas, *spans)
     make = cas.typesystem.get_type(MENTION)
     added = [
@@ -162,8 +159,8 @@ def own_mentions(cas: Cas) -> list[Annotation]:
 
 
 def is_own(mention: Annotation) -> bool:
-    if mention.stamp is _TO_STAMP or not mention.stamp:
-        return mention.stamp is _TO_STAMP
+    if mention.stamp is TO_STAMP or not mention.stamp:
+        return mention.stamp is TO_STAMP
     rest, _ = _stamp_of_values(*_stamped_values(mention))
     return bool(mention.stamp.partition("-")[0] == _whole_checksum(mention, rest))
 
@@ -208,7 +205,7 @@ def _held_stamp(mention: Annotation) -> str:
 
 def update_mention(mention: Annotation, **features: Any) -> None:
     """Set features of a pipeline's mention. On a person's, only fill in those that are unset."""
-    if mention.stamp is _TO_STAMP:
+    if mention.stamp is TO_STAMP:
         for name, value in features.items():
             setattr(mention, name, value)
         return
@@ -227,65 +224,6 @@ def update_mention(mention: Annotation, **features: Any) -> None:
 
 def mark_as_own(mention: Annotation) -> None:
     mention.stamp = _stamp(mention)
-
-
-@contextmanager
-def stamping_later(batch: Sequence[Cas]) -> Iterator[None]:
-    """Stamp the mentions of `add_mentions` once, at the end, and not after each change.
-
-    Until then no change is noticed, so this is only for steps that change mentions with `update_mention`.
-    """
-    _stamping_later.update(batch)
-    try:
-        yield
-    finally:
-        _stamping_later.difference_update(batch)
-        for cas in batch:
-            for mention in cas.select(MENTION):
-                if mention.stamp is _TO_STAMP:
-                    mark_as_own(mention)
-
-
-def found_by_others(cas: Cas, steps: Set[str]) -> list[Annotation]:
-    """The mentions that none of these steps found."""
-    return [m for m in cas.select(MENTION) if m.source not in steps and steps.isdisjoint(_steps_in(m.source))]
-
-
-def add_mentions(cas: Cas, spans: Iterable[Span]) -> None:
-    """Put each span in its label's layer, unless it overlaps a mention that the layer already has."""
-    _add_free(cas, in_text_order(spans))
-
-
-def accept_candidates(cas: Cas, source: str) -> None:
-    """Add the mentions of a step's candidates."""
-    rows = deferred_rows(cas, CANDIDATE, source)
-    _add_free(cas, candidates(cas, source) if rows is None else rows, source)
-
-
-def _add_free(cas: Cas, spans: Sequence[Span], source: str | None = None) -> None:
-    """`source` stands for each span's own."""
-    if not spans:
-        return
-    layers = set(map(_layer, {span.label for span in spans}))
-    labels = {*layers, *_MORPHOLOGY_LABELS} if MORPHOLOGY in layers else layers
-    sources = set[str]().union(*map(_steps_in, {source or span.source for span in spans}))
-    present = cas.select(MENTION)
-    in_layers = [mention for mention in present if mention.label in labels]
-    # A mention that a person has moved to another layer must not come back in its old one.
-    corrected = [m for m in present if m.stamp is not _TO_STAMP and sources & _steps_in(m.source) and is_corrected(m)]
-    if in_layers or corrected:
-        taken, moved = (SpanIndex(span_of(m) for m in some if m.begin < m.end) for some in (in_layers, corrected))
-
-        def is_free(span: Span) -> bool:
-            steps = _steps_in(source or span.source)
-            is_taken = layer_of(span) in map(layer_of, taken.overlapping(span.begin, span.end))
-            return not is_taken and all(map(steps.isdisjoint, map(sources_of, moved.overlapping(span.begin, span.end))))
-
-        spans = list(filter(is_free, spans))
-    added = _added(cas, spans, source, _TO_STAMP)
-    if cas not in _stamping_later:
-        for mention in added:
-            mark_as_own(mention)
 
 
 def has_gold(cas: Cas) -> bool:

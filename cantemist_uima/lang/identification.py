@@ -14,7 +14,7 @@ from typing import Any
 from cassis import Cas
 
 from cantemist_uima.core.cas import DEFAULT_LANGUAGE, Sentence, language_code, sentences, text_of
-from cantemist_uima.core.mentions import is_morphology, mentions
+from cantemist_uima.core.mentions import morphology_mentions
 from cantemist_uima.core.spans import overlapping_indices
 from cantemist_uima.core.text import composed, folded
 from cantemist_uima.lang.language import Language, all_languages, get_language, language_of
@@ -75,7 +75,7 @@ def unread_language(cas: Cas) -> str | None:
     """A language that the steps did not read: the document's, or that of a sentence which affirms a tumour."""
     if not is_supported(code := language_code(cas)):
         return code
-    affirmed = [mention for mention in mentions(cas) if is_morphology(mention) and not mention.negated]
+    affirmed = [mention for mention in morphology_mentions(cas) if not mention.negated]
     if not affirmed or code not in _common_words().languages:
         return None
     every = sentences(cas)

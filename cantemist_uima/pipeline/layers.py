@@ -6,8 +6,9 @@ from typing import Any
 from cassis import Cas
 
 from cantemist_uima.core.annotator import Annotator, Trainable
-from cantemist_uima.core.cas import remove_all
-from cantemist_uima.core.mentions import found_by_others, is_own, layer_of, own_mentions, sources_of
+from cantemist_uima.core.cas import Annotation, remove_all
+from cantemist_uima.core.mentions import is_own, layer_of, own_mentions, sources_of
+from cantemist_uima.core.new_mentions import accept_candidates
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION
 from cantemist_uima.tagging.gate import GatedParams
 
@@ -51,11 +52,21 @@ class Layers:
 
     def clear_foreign(self, cas: Cas, maker: Annotator[Any]) -> None:
         """Once its candidates are there: another pipeline's mentions in the layers that `maker` writes."""
-        if foreign := list(filter(is_own, found_by_others(cas, self._every_source))):
-            layers = self.labels(cas, maker)
+        if foreign := list(filter(self._is_foreign, cas.select(MENTION))):
+            layers = self._labels(cas, maker)
             remove_all(cas, [mention for mention in foreign if layer_of(mention) in layers])
 
-    def labels(self, cas: Cas, maker: Annotator[Any]) -> set[str]:
+    def accept_candidates(self, cas: Cas, recogniser: Annotator[Any]) -> None:
+        """Make mentions of them, in place of another pipeline's in the same layers."""
+        # A trained step also writes the layers in which it found nothing.
+        if isinstance(recogniser, Trainable):
+            self.clear_foreign(cas, recogniser)
+        accept_candidates(cas, recogniser.name, self._is_foreign)
+
+    def _is_foreign(self, mention: Annotation) -> bool:
+        return self._every_source.isdisjoint(sources_of(mention)) and is_own(mention)
+
+    def _labels(self, cas: Cas, maker: Annotator[Any]) -> set[str]:
         sources = self.makers[maker]
         trained = [step for step in self._steps if step.name in sources and isinstance(step, Trainable)]
         proposed = {layer_of(item) for item in cas.select(CANDIDATE) if item.source in sources}

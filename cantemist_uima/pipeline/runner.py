@@ -11,7 +11,8 @@ from cantemist_uima.core.annotator import Annotator, Trainable
 from cantemist_uima.core.cas import DEFAULT_LANGUAGE, language_code, new_cas, set_language, text_of
 from cantemist_uima.core.deferred import defer, deferred_rows
 from cantemist_uima.core.errors import CantemistError, DocumentError, suggest
-from cantemist_uima.core.mentions import accept_candidates, hold, mark_as_own, own_mentions, stamping_later
+from cantemist_uima.core.mentions import hold, mark_as_own, own_mentions
+from cantemist_uima.core.new_mentions import stamping_later
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.review import set_reviewed
 from cantemist_uima.core.text import visible
@@ -139,8 +140,7 @@ class Runner:
         record = {name: getattr(entry, name) for name in ("name", "annotator", "encoder", "stand_in_for")}
         for cas in batch:
             if makes_mentions:
-                self._layers.clear_foreign(cas, step)
-                accept_candidates(cas, step.name)
+                self._layers.accept_candidates(cas, step)
             if deferred_rows(cas, STEP, step.name) != () and (earlier_record := _record_of(cas, step)):
                 for name, value in record.items():
                     earlier_record[name] = value

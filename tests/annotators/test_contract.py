@@ -10,7 +10,8 @@ from cantemist_uima import Span, Trainable, Training
 from cantemist_uima.core.cas import add, candidates, new_cas, text_of
 from cantemist_uima.core.ctakes import DISORDER
 from cantemist_uima.core.locations import TYPESYSTEMS
-from cantemist_uima.core.mentions import add_mentions, move_to_gold, own_mentions
+from cantemist_uima.core.mentions import move_to_gold, own_mentions
+from cantemist_uima.core.new_mentions import add_mentions
 from cantemist_uima.formats.uima.xmi_reader import read_xmi
 from cantemist_uima.formats.uima.xmi_writer import write_xmi
 from cantemist_uima.formats.uima.xml import typesystem_from

@@ -8,7 +8,7 @@ from support import LABEL, annotated, span_of
 
 from cantemist_uima import Pipeline, Span, mentions
 from cantemist_uima.core.cas import new_cas
-from cantemist_uima.core.mentions import add_mentions
+from cantemist_uima.core.new_mentions import add_mentions
 from cantemist_uima.lang.morphology import tumour_vocabulary
 
 STEPS = ["tokenizer", "vocabulary", "coder"]

@@ -10,7 +10,8 @@ from xmi_comparison import structures
 from cantemist_uima import Span, mentions
 from cantemist_uima.core.cas import add, add_offsets
 from cantemist_uima.core.facts import Facts, facts_of, set_facts
-from cantemist_uima.core.mentions import add_mentions, is_own, mention_spans
+from cantemist_uima.core.mentions import is_own, mention_spans
+from cantemist_uima.core.new_mentions import add_mentions
 from cantemist_uima.core.typesystem import MENTION, SENTENCE, TOKEN, own_typesystem
 from cantemist_uima.formats.options import Layer
 from cantemist_uima.formats.uima.structures import unindexed

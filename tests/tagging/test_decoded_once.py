@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from cantemist_uima.core.cas import add, add_offsets, candidates, new_cas, replace_candidates, sentences
 from cantemist_uima.core.errors import DocumentError
-from cantemist_uima.core.mentions import add_mentions, is_own, mentions, stamping_later, update_mention
+from cantemist_uima.core.mentions import is_own, mentions, update_mention
+from cantemist_uima.core.new_mentions import add_mentions, stamping_later
 from cantemist_uima.core.spans import Span
 from cantemist_uima.core.typesystem import (
     CANDIDATE,

@@ -10,7 +10,8 @@ from cantemist_uima.annotators.adapted.finder import RuleFinder
 from cantemist_uima.annotators.adapted.rules import ADD, DROP, Rule, read_rules, wording_key
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, remove_all, text_of
-from cantemist_uima.core.mentions import add_mentions, is_own, layer_of, mentions, span_of, update_mention
+from cantemist_uima.core.mentions import is_own, layer_of, mentions, span_of, update_mention
+from cantemist_uima.core.new_mentions import add_mentions
 from cantemist_uima.core.spans import Span, SpanIndex, keep_longest
 from cantemist_uima.core.text import folded
 from cantemist_uima.core.typesystem import MENTION

@@ -6,10 +6,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, chain
+from operator import itemgetter
 
 import numpy as np
 
-from cantemist_uima.core.memo import per_word
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.tagging.lattice import Ints
 from cantemist_uima.tagging.lexicon import BANDS, Lexicon
@@ -19,7 +19,7 @@ from cantemist_uima.tagging.traits import WordKnowledge
 _FIFTHS, _NEIGHBOURS, _SPREAD, _COMPANY, _COUNTS = _SIZES = (5, 4, 4, 4, 5)
 *_OFFSETS, SURROUNDINGS = accumulate(_SIZES, initial=0)
 _STEM, _NEAR = 5, 5
-_stem = per_word(lambda word: word[:_STEM])
+_stem = itemgetter(slice(_STEM))
 
 
 class Surroundings:

@@ -16,7 +16,7 @@ from cantemist_uima.core import labels
 from cantemist_uima.core.annotator import Names, Params, Trainable, Training
 from cantemist_uima.core.cas import Annotation, rounded, text_of
 from cantemist_uima.core.errors import CantemistError
-from cantemist_uima.core.mentions import is_own, layer_of, mentions, update_mention
+from cantemist_uima.core.mentions import is_own, layer_mentions, update_mention
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.typesystem import MENTION
 from cantemist_uima.lang.language import has_models, language_of
@@ -86,7 +86,7 @@ class Coder(Trainable[CoderParams]):
 
     def process(self, batch: Sequence[Cas]) -> None:
         for cas in batch:
-            found = [mention for mention in mentions(cas) if layer_of(mention) in self._layers]
+            found = layer_mentions(cas, *self._layers)
             if not has_models(cas):
                 self._code_by_name(cas, found)
                 continue

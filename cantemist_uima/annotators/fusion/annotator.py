@@ -11,7 +11,7 @@ from cantemist_uima.annotators.fusion.product import product_spans
 from cantemist_uima.core.annotator import COMMA_SEPARATED, Annotator, Names, Params
 from cantemist_uima.core.cas import candidates, offsets_of, rounded
 from cantemist_uima.core.errors import CantemistError, suggest
-from cantemist_uima.core.mentions import add_mentions
+from cantemist_uima.core.new_mentions import add_mentions
 from cantemist_uima.core.spans import Span, SpanIndex, overlapping_indices
 from cantemist_uima.core.typesystem import CANDIDATE, MENTION, SENTENCE, TOKEN, TOKEN_SCORES
 from cantemist_uima.lang.language import has_models
