@@ -6,6 +6,11 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 UNKNOWN_SITE = "C80.9"
+#: The columns whose values the linker gives. The others are worked out from a tumour's findings.
+LINKED_COLUMNS = tuple(
+    "site laterality histology behaviour grade t n m tnm stage distant_metastasis "
+    "er pr her2 ki67 alk pdl1 egfr kras nras braf".split()
+)
 
 
 class Reason(StrEnum):

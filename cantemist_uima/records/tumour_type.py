@@ -10,15 +10,12 @@ from cantemist_uima.core.cas import Annotation, add, rounded, text_of
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.typesystem import TUMOUR
 from cantemist_uima.fields import InvalidValue, Schema
-from cantemist_uima.oncology.tumour import Evidence, Reason, Tumour
+from cantemist_uima.oncology.tumour import LINKED_COLUMNS, Evidence, Reason, Tumour
 
 EVIDENCE = "cantemist.type.TumourEvidence"
 VALUE = "cantemist.type.TumourValue"
 #: The columns that are features of the type. Any other column's value is a `TumourValue`.
-FEATURES = tuple(
-    "site laterality histology behaviour grade t n m tnm stage distant_metastasis "
-    "er pr her2 ki67 alk pdl1 egfr kras nras braf".split()
-)
+FEATURES = LINKED_COLUMNS
 _FLAGS = ("main", "suspected", "historical", "by_pathology", "resected")
 #: What the linker gave one tumour: its values as the CAS holds them, its flags, and the offsets of its diagnosis.
 Snapshot = dict[str, Any]

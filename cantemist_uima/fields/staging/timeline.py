@@ -8,6 +8,7 @@ from cantemist_uima.fields import Case, Choice, Label, Observation
 from cantemist_uima.fields.staging.sources import BIOPSY, IMAGING, RESECTION, Sources
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import are_neighbours, site_group
+from cantemist_uima.oncology.tumour import LINKED_COLUMNS
 
 PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
 _THERAPIES = ("neoadjuvant", "adjuvant", "therapy")
@@ -50,9 +51,8 @@ class Timeline:
         self._sources = Sources(case)
         self._first_date = case.accounts[0].date if case.accounts else None
         self._dates = {one.document: one.date for one in case.documents}
-        diagnosed = min(
-            ((one.order, e.begin) for one in case.accounts[:1] for e in one.tumour.evidence), default=_NEVER
-        )
+        cited = ((one.order, item) for one in case.accounts[:1] for item in one.tumour.evidence)
+        diagnosed = min(((order, item.begin) for order, item in cited if item.column in LINKED_COLUMNS), default=_NEVER)
         # An operation or a treatment long before the tumour is first named was for something else.
         start = diagnosed[0], diagnosed[1] - _NEARBY
         events = [one for one in case.observations(SETTING) if not one.hypothetical and place(one) > start]
