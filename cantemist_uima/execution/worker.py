@@ -24,6 +24,7 @@ from cantemist_uima.formats import summaries
 from cantemist_uima.formats.inputs.documents import Document, read_annotated, read_for_prediction, with_original_name
 from cantemist_uima.formats.options import ReadOptions, WriteOptions
 from cantemist_uima.formats.writers import Rendered, Writer, writer_for
+from cantemist_uima.pipeline.assembly import running_order
 from cantemist_uima.pipeline.plan import Plan
 from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.pipeline.spec import PipelineSpec
@@ -102,6 +103,8 @@ class Worker:
         self._job, self._writer = job, job.writer
         with loading():
             plan = job.spec and Plan(job.spec, job.model and BUNDLED_MODELS / job.model, job.only)
+            # A table holds no CAS, so there the tumours go straight to `Conclusions` without being stored in it.
+            self._relinks = bool(plan and not self._writer.extensions and _leave_out_linker(plan))
             self._pipeline = plan and Pipeline(plan, job.read.text_language)
         self._time_limit = job.time_limit
         self._tokenizer: Tokenizer | None = None
@@ -148,13 +151,24 @@ class Worker:
             self._tokenizer.process([cas])
         found = [[m.begin, m.end, m.get_covered_text(), *_previewed_values(m)] for m in mentions(cas)]
         kept = len(found) - len(own_mentions(cas)) if self._pipeline and not self._job.read.reviewed else 0
-        conclusions = Conclusions(cas, document.name, self._job.record_options, self._job.write.per_tumour)
+        conclusions = Conclusions(
+            cas, document.name, self._job.record_options, self._job.write.per_tumour, self._relinks
+        )
         tumours = None
         if self._tumours_to_show:
             self._tumours_to_show -= 1
             tumours = conclusions.summary
         rendered = self._writer.render(cas, document, self._job.write, conclusions)
         return Result(document.stem, rendered, found, kept, tumours=tumours)
+
+
+def _leave_out_linker(plan: Plan) -> bool:
+    """Only from a whole pipeline in which the built-in linker runs once, and last."""
+    order = [step.name for step in running_order(plan.steps)]
+    linkers = [step.name for step in plan.spec.enabled_steps if step.annotator == "tumours"]
+    if is_last := len(plan.chosen) == len(plan.steps) > 1 and linkers == order[-1:] and order.count(order[-1]) == 1:
+        plan.chosen.remove(order[-1])
+    return is_last
 
 
 def size_of(document: Document) -> int:

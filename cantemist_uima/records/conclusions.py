@@ -12,17 +12,19 @@ from cantemist_uima.fields import Observation, RecordOptions, Schema, Summary, s
 from cantemist_uima.lang.identification import unread_language
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.diagnosis import main_diagnosis
-from cantemist_uima.records.linking.structures import Linked, has_been_linked, linked_tumours
+from cantemist_uima.records.linking.structures import Linked, has_been_linked, linked_tumours, relinked_tumours
 from cantemist_uima.records.merging import patient_records
 from cantemist_uima.records.patients import filing_of
 from cantemist_uima.records.record import MainDiagnosis, Record
 
 
 class Conclusions:
-    """Each part is worked out when it is first asked for."""
+    """Each part is worked out when it is first asked for. With `relink`, stored tumours only give their corrections."""
 
-    def __init__(self, cas: Cas, name: str, options: RecordOptions | None = None, per_tumour: bool = False) -> None:
-        self._cas, self._name = cas, name
+    def __init__(
+        self, cas: Cas, name: str, options: RecordOptions | None = None, per_tumour: bool = False, relink: bool = False
+    ) -> None:
+        self._cas, self._name, self._relink = cas, name, relink
         self._options, self._per_tumour = options or RecordOptions(), per_tumour
 
     @property
@@ -37,7 +39,8 @@ class Conclusions:
     @cached_property
     def has_tumours(self) -> bool:
         """False after a pipeline that finds no sites, where every tumour would be an unknown primary."""
-        return self._per_tumour or has_been_linked(self._cas) or (self.is_judged and bool(mentions(self._cas, SITE)))
+        is_asked_for = self._per_tumour or self._relink
+        return is_asked_for or has_been_linked(self._cas) or (self.is_judged and bool(mentions(self._cas, SITE)))
 
     @property
     def for_patient(self) -> dict[str, Any]:
@@ -80,7 +83,7 @@ class Conclusions:
 
     @cached_property
     def _linked(self) -> Linked:
-        return linked_tumours(self._cas)
+        return relinked_tumours(self._cas) if self._relink else linked_tumours(self._cas)
 
 
 def _owned_by(finding: Observation, tumour: int | None) -> Observation:

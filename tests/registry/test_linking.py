@@ -230,3 +230,12 @@ def test_the_invented_patients():
     assert min(score["f1"] for score in report["stated"].values()) > 0.9
     unflagged = report["review"]["unflagged"]
     assert unflagged["share"] > 0.97 and unflagged["of"] > 0.6 * report["review"]["all"]["of"]
+
+
+def test_a_table_is_the_same_whether_or_not_its_tumours_were_stored_in_the_cas():
+    write(Path("notes.jsonl"), "\n".join((HERE / "notes.jsonl").read_text("utf-8").splitlines()[:30]))
+    columns = ("notes.jsonl", "--patient-column", "patient", "--date-column", "date", "--workers", "1")
+    cli("run", "registry", *columns, "-o", "xmi")
+    cli("convert", "xmi", "--per-tumour", "-o", "stored.jsonl")
+    cli("run", "registry", *columns, "--per-tumour", "-o", "direct.jsonl")
+    assert Path("direct.jsonl").read_text("utf-8") == Path("stored.jsonl").read_text("utf-8") != ""

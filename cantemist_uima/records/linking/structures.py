@@ -53,8 +53,7 @@ def linked_tumours(cas: Cas) -> Linked:
     """The stored tumours, or those of the mentions as they are now if these have changed. The CAS is left alone."""
     linking = next((item for item in cas.select(LINKING) if item.stamp == _mentions_stamp(cas)), None)
     if linking is None:
-        fresh = _link(cas)
-        return fresh._replace(tumours=_with_corrections(cas, fresh.tumours))
+        return relinked_tumours(cas)
     schema, snapshots, tumours = schema_in(cas), _snapshots(cas), dict[int, Tumour]()
     for item in _stored(cas):
         number = item.number if item.number in snapshots.keys() - tumours.keys() else max([0, *snapshots, *tumours]) + 1
@@ -69,9 +68,16 @@ def linked_tumours(cas: Cas) -> Linked:
         raise _damaged() from error
 
 
+def relinked_tumours(cas: Cas) -> Linked:
+    """Those of the mentions as they are now, with a person's corrections. The CAS is left alone."""
+    fresh = _link(cas)
+    return fresh._replace(tumours=_with_corrections(cas, fresh.tumours))
+
+
 def store_tumours(cas: Cas) -> None:
     """Link the mentions, in place of any earlier tumours."""
     schema, fresh = schema_in(cas), _link(cas)
+    _add_other_values(cas, fresh)
     corrected = _with_corrections(cas, fresh.tumours)
     remove_all(cas, [item for name in (TUMOUR, VALUE, EVIDENCE, LINKING) for item in cas.select(name)])
     for number, tumour in corrected.items():
@@ -103,15 +109,16 @@ def _link(cas: Cas) -> Linked:
         "sites": sorted({site.code[:3] for site in linker.report.layers[SITE]}),
         "accessions": linker.owners.parts.accessions(),
     }
-    linked = Linked(tumours, observations, about)
-    _add_other_values(cas, linked)
-    return linked
+    return Linked(tumours, observations, about)
 
 
 def _add_other_values(cas: Cas, linked: Linked) -> None:
-    """Gives each tumour what this document says in the columns that the linker does not know, such as a size."""
+    """Gives each tumour this document's values in the other columns, such as a size, for a person to correct.
+
+    Records do not read them, but work them out again from all the patient's documents.
+    """
     schema, date = schema_in(cas), facts_of(cas).date
-    found = [one._replace(date=date) for one in linked.observations] if date else linked.observations
+    found = [one.in_document("", date, 0) for one in linked.observations]
     document = Summary("", date, list(linked.tumours.values()), found, **linked.about)
     for number, tumour in linked.tumours.items():
         own = [one for one in found if one.tumour == number]
