@@ -25,7 +25,7 @@ from cantemist_uima.execution.engines import Engine, batches, one_at_a_time
 from cantemist_uima.execution.journal import Journal
 from cantemist_uima.execution.publisher import Coverage, Publisher
 from cantemist_uima.execution.results import Results
-from cantemist_uima.execution.worker import DOCUMENTS_WITH_TUMOURS_SHOWN, Job, Result
+from cantemist_uima.execution.worker import DOCUMENTS_PREVIEWED, Job, Result
 from cantemist_uima.formats.inputs.discovery import Inputs
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.formats.tables.writing import csv_cell
@@ -237,19 +237,19 @@ class _Run:
             result.stem,
             position,
             digest,
-            len(result.mentions),
+            result.mentions,
             rendered.summary,
             likeness_key(rendered.patient or name),
         )
         self._holds_corrections |= self._job.read.reviewed
         self.outcome.done += 1
-        self.outcome.mentions += len(result.mentions)
+        self.outcome.mentions += result.mentions
         self.outcome.kept += result.kept
         self.outcome.overruled += result.overruled
         self.outcome.unread_languages.update(filter(None, [result.unread_language]))
         if position < FEW_DOCUMENTS:
-            self.outcome.preview[position, name] = result.mentions
-        if result.tumours and position < DOCUMENTS_WITH_TUMOURS_SHOWN:
+            self.outcome.preview[position, name] = result.preview
+        if result.tumours and position < DOCUMENTS_PREVIEWED:
             self.outcome.tumours.append(result.tumours)
 
     def _fail(self, document: _InHand, cause: str) -> None:

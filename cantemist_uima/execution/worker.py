@@ -16,7 +16,7 @@ from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.locations import BUNDLED_MODELS
 from cantemist_uima.core.mentions import mentions, own_mentions
 from cantemist_uima.core.review import ignores_annotations
-from cantemist_uima.core.typesystem import TOKEN, TUMOUR
+from cantemist_uima.core.typesystem import MENTION, TOKEN, TUMOUR
 from cantemist_uima.execution.start_up import loading
 from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.fields import RecordOptions
@@ -31,9 +31,8 @@ from cantemist_uima.pipeline.spec import PipelineSpec
 from cantemist_uima.pipeline.store import has_large_model
 from cantemist_uima.records.conclusions import Conclusions
 
-PREVIEW_COLUMNS = ("begin", "end", "text", "code", "confidence", "negated", "uncertain", "subject")
-_previewed_values = attrgetter(*PREVIEW_COLUMNS[3:])
-DOCUMENTS_WITH_TUMOURS_SHOWN = 30
+_previewed_values = attrgetter("code", "confidence", "negated", "uncertain", "subject")
+DOCUMENTS_PREVIEWED = 30
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,13 @@ class Job:
 class Result:
     stem: str
     rendered: Rendered = field(default_factory=Rendered)
-    #: The `PREVIEW_COLUMNS` of each mention.
-    mentions: Sequence[Sequence[Any]] = ()
+    mentions: int = 0
     #: How many of them the input had, from a person or another tool, and a pipeline left in place.
     kept: int = 0
     error: str | None = None
-    #: The `document_summary` of a worker's first few documents, if the pipeline links tumours.
+    #: Of a worker's first few documents: each mention's offsets, text and `_previewed_values`.
+    preview: Sequence[Sequence[Any]] = ()
+    #: Their `document_summary`, if the pipeline links tumours.
     tumours: Any = None
     #: The input had annotations, which the pipeline did not take as final.
     overruled: bool = False
@@ -108,7 +108,7 @@ class Worker:
             self._pipeline = plan and Pipeline(plan, job.read.text_language)
         self._time_limit = job.time_limit
         self._tokenizer: Tokenizer | None = None
-        self._tumours_to_show = DOCUMENTS_WITH_TUMOURS_SHOWN if job.links_tumours else 0
+        self._previews_left = DOCUMENTS_PREVIEWED
 
     def process(self, documents: Sequence[Document]) -> list[Result]:
         try:
@@ -132,13 +132,17 @@ class Worker:
         reviewed = self._job.read.reviewed
         may_overrule = self._job.finds_mentions and not reviewed
         overruled = {document.stem for document, cas in loaded if may_overrule and ignores_annotations(cas)}
+        annotated = {document.stem for document, cas in loaded if self._pipeline and cas.select(MENTION)}
         if self._pipeline:
             list(self._pipeline.pipe((cas for _, cas in loaded), reviewed=reviewed))
         for document, cas in loaded:
             try:
                 unread = self._pipeline.unread_language(cas) if self._pipeline else None
                 result = self._render(document, cas)
-                results[document.stem] = replace(result, overruled=document.stem in overruled, unread_language=unread)
+                kept = result.mentions - len(own_mentions(cas)) if document.stem in annotated and not reviewed else 0
+                results[document.stem] = replace(
+                    result, kept=kept, overruled=document.stem in overruled, unread_language=unread
+                )
             except Exception as error:
                 results[document.stem] = _failure(document, error)
         return [results[document.stem] for document in documents]
@@ -149,17 +153,17 @@ class Worker:
                 self._tokenizer = Tokenizer("tokenizer", Params())
                 self._tokenizer.load(None)
             self._tokenizer.process([cas])
-        found = [[m.begin, m.end, m.get_covered_text(), *_previewed_values(m)] for m in mentions(cas)]
-        kept = len(found) - len(own_mentions(cas)) if self._pipeline and not self._job.read.reviewed else 0
         conclusions = Conclusions(
             cas, document.name, self._job.record_options, self._job.write.per_tumour, self._relinks
         )
-        tumours = None
-        if self._tumours_to_show:
-            self._tumours_to_show -= 1
-            tumours = conclusions.summary
+        preview, tumours = [], None
+        if self._previews_left:
+            self._previews_left -= 1
+            preview = [[m.begin, m.end, m.get_covered_text(), *_previewed_values(m)] for m in mentions(cas)]
+            tumours = conclusions.summary if self._job.links_tumours else None
+        count = len(cas.select(MENTION))
         rendered = self._writer.render(cas, document, self._job.write, conclusions)
-        return Result(document.stem, rendered, found, kept, tumours=tumours)
+        return Result(document.stem, rendered, count, preview=preview, tumours=tumours)
 
 
 def _leave_out_linker(plan: Plan) -> bool:
