@@ -1,12 +1,14 @@
 """Each token's probability for each tag, as the CAS holds them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from cassis import Cas
 
-from cantemist_uima.core.cas import DECIMALS, Sentence, replace_written, sentences, written_by
+from cantemist_uima.core.cas import DECIMALS, Sentence, decoded_once, replace_written, sentences, written_by
 from cantemist_uima.core.deferred import deferred_rows
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.spans import Offsets
@@ -24,7 +26,8 @@ class TokenScores(NamedTuple):
     least_outside: dict[int, float]
 
 
-class _Matrix(NamedTuple):
+@dataclass(eq=False, slots=True)
+class _Matrix:
     """What one annotation holds."""
 
     begin: int
@@ -61,19 +64,24 @@ def replace_token_scores(cas: Cas, source: str, tags: Sequence[str], scores: Ite
 
 def token_scores(cas: Cas, source: str, every_sentence: Sequence[Sentence]) -> TokenScores:
     """What the step `source` wrote. A step behind a gate leaves sentences out."""
-    sizes = {(sentence.begin, sentence.end): len(sentence.tokens) for sentence in every_sentence}
     if (stored := deferred_rows(cas, TOKEN_SCORES, source)) is None:
         stored = [
             _Matrix(item.begin, item.end, np.array(item.values.elements, np.float64), item.tags)
             for item in written_by(cas, TOKEN_SCORES, source)
         ]
+    decode = partial(_decoded, source, stored, every_sentence)
+    return decoded_once(cas, (TOKEN_SCORES, source), (stored, list(every_sentence)), decode)
+
+
+def _decoded(source: str, stored: Iterable[_Matrix], every_sentence: Sequence[Sentence]) -> TokenScores:
+    sizes = {(sentence.begin, sentence.end): len(sentence.tokens) for sentence in every_sentence}
     tags, matrices, least_outside = [], {}, {}
-    for begin, end, values, joined_tags in stored:
-        tags = joined_tags.split("\t")
-        if len(values) != len(tags) * sizes.get((begin, end), -1):
+    for one in stored:
+        tags = (one.tags or "").split("\t")
+        if len(one.values) != len(tags) * sizes.get((one.begin, one.end), -1):
             raise DocumentError(f"its tokens have changed since the step '{source}' ran. Run that step again.")
-        matrices[begin] = values.reshape(-1, len(tags))
-        least_outside[begin] = min(values[:: len(tags)].tolist())
+        matrices[one.begin] = one.values.reshape(-1, len(tags))
+        least_outside[one.begin] = min(one.values[:: len(tags)].tolist())
     return TokenScores(tags, matrices, least_outside)
 
 

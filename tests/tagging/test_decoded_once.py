@@ -40,6 +40,7 @@ def test_an_unchanged_cas_is_not_decoded_again():
     cas = tokenized()
     assert sentences(cas)[0] is sentences(cas)[0]
     assert sentences(cas)[0].folded_words == ("un", "tumor")
+    assert token_scores(cas, "crf", sentences(cas)) is token_scores(cas, "crf", sentences(cas))
 
 
 @pytest.mark.parametrize(
