@@ -35,11 +35,12 @@ def _cue_before(terms: Sequence[Term], place: int) -> Term | None:
 
 
 def answer_after(sentence: Sentence, terms: Sequence[Term], place: int) -> Term | None:
-    """As in "Recurrence: no", "relapse was ruled out" and "recurrence?"."""
+    """As in "Recurrence: no", "relapse was ruled out", "relapse is possible" and "recurrence?"."""
     after, answer = term_at(terms, place + 1), term_at(terms, place + 2)
     if gap(terms[place], after) > _ANSWER_REACH:
         return None
     if after.value == ":" and answer.value in ("denial", "not", "no", "clear") and not gap(after, answer):
         is_alone = len(sentence.words) < answer.stop + 4
         return answer if is_alone or sentence.ends_line(answer) else None
-    return after if after.value in ("no", "unsure", "?") else None
+    is_predicate = after.value == "doubt" and gap(terms[place], after) <= 1 and after.stop == len(sentence.words)
+    return after if is_predicate or after.value in ("no", "unsure", "?") else None

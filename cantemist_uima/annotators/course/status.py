@@ -9,11 +9,11 @@ DONE, DECIDED, PLANNED, DROPPED = "done", "decided", "planned", "dropped"
 STATUS_CUES = _FORWARD, _EITHER_WAY = "status", "verdict"
 #: The other values of those groups.
 _DENIAL, _WITHOUT, _IMPLIED, _BEFORE, _TURN = "denial", "without", "implied", "before", "turn"
-_LATER, _CARRIED_OUT = "later", "carried out"
+_LATER, _SOON, _CARRIED_OUT, _DOUBT = "later", "soon", "carried out", "doubt"
 _STATUSES = {one: one for one in (DONE, DECIDED, PLANNED, DROPPED)} | {_CARRIED_OUT: DONE}
 #: In words: from a denial to what it denies, from a plan to its verb, and from an event to a verdict on it.
 _DENIAL_REACH, _VERB_REACH, _VERDICT_REACH = 2, 2, 4
-_DENIALS = {_DENIAL: _DENIAL_REACH, _WITHOUT: _DENIAL_REACH + 1}
+_DENIALS = {_DENIAL: _DENIAL_REACH, _WITHOUT: _DENIAL_REACH + 1, _DOUBT: _DENIAL_REACH - 1}
 #: A cue that is further away than this is about something else.
 _CUE_REACH = 14
 
@@ -45,8 +45,11 @@ def statuses(
         elif term.value == _LATER:
             if last.group in events and found[last] is None:
                 found |= dict.fromkeys(_judged(sentence, open_events, found, term, PLANNED), PLANNED)
+        elif term.value == _SOON:
+            if last.group in events and found[last] != DROPPED and gap(last, term) <= 1:
+                found[last] = PLANNED
         elif term.value == _IMPLIED:
-            if _denies(before, term):
+            if _denies(before, term) and before.value != _DOUBT:
                 status = DROPPED
             elif status is None or (status == DROPPED and last.group in events):
                 status = DONE
@@ -70,14 +73,14 @@ def _list_goes_on(terms: Sequence[Term], mark: int, events: Collection[str]) -> 
 
 
 def _denies(cue: Term, term: Term) -> bool:
-    """ "No" denies the next word but two, and "without" one that is a little further."""
+    """ "No" denies the next word but two. "Without" reaches a little further, and "probable" less far."""
     return cue.value in _DENIALS and cue.group in STATUS_CUES and gap(cue, term) <= _DENIALS[cue.value]
 
 
 def _is_answered_no(sentence: Sentence, terms: Sequence[Term], place: int) -> bool:
-    """A form asks "Radiotherapy: no"."""
+    """A form asks "Radiotherapy: no". A question with no answer tells of nothing either."""
     colon, answer = term_at(terms, place + 1), term_at(terms, place + 2)
-    if colon.value == _DENIAL and gap(terms[place], colon) <= 1 and colon.stop == len(sentence.words):
+    if colon.value in (_DENIAL, "?") and gap(terms[place], colon) <= 1 and colon.stop == len(sentence.words):
         return True
     if colon.value not in (":", "?") or gap(terms[place], colon) > 2 or gap(colon, answer) or answer.value != _DENIAL:
         return False

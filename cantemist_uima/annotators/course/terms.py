@@ -12,6 +12,7 @@ from cantemist_uima.lang.plain import PlainText
 
 #: A minus sign in brackets is a word, for "negative". Taking the space along halves the time.
 _TOKEN = re.compile(r" ?+([a-z]++|[0-9]++|\(-\)|[,:;()?])")
+_SHORT_ANSWER = re.compile(r"[ \t]+[a-z]{2,3}(?= *(?:[.\r\n]|$))")
 #: The group of the marks that part a sentence. The value is the mark.
 MARK = "mark"
 RELATIVE = "relative"
@@ -70,7 +71,7 @@ def _sentences(document: PlainText) -> list[Sentence]:
 
 
 def _pieces(text: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """A sentence that is too long is cut between words."""
+    """A sentence that is too long is cut between words. A form's question takes in its yes or no."""
     for start, end in sentences:
         begin = start
         while end - begin > _LONGEST_SENTENCE:
@@ -78,7 +79,8 @@ def _pieces(text: str, sentences: list[tuple[int, int]]) -> Iterator[tuple[int, 
             cut = text.rfind(" ", begin, most) + 1 or most
             yield begin, cut
             begin = cut
-        yield begin, end
+        answer = text[end - 1] == "?" and _SHORT_ANSWER.match(text, end)
+        yield begin, answer.end() if answer else end
 
 
 class Lexicon:
