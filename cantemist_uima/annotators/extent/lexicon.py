@@ -84,6 +84,7 @@ class Lexicon:
         further = rf"\.?\s*(?:{unit}\.?\s*)?(?:[x~*]|{times})\.?\s*{_NUMBER}"
         length = rf"(?:{_NUMBER} +{joins} +)?{_NUMBER}(?:{further}){{0,3}}\.?[\s-]{{0,3}}{unit}(?![a-z\d/]| hg)"
         self._figure = re.compile(rf"(?P<length>{length})|{_FIGURES}")
+        # `split` must give nothing but the tokens and what lies between, so a figure's groups are matched afterwards.
         figure = re.sub(r"\?P<\w+>", "?:", self._figure.pattern)
         self._token = re.compile(rf"(?! )({_WORD_OR_CODE}|[,:=|\t;<>#\n]|{figure}|\.|\([+-]\))", re.ASCII)
 
@@ -141,7 +142,7 @@ class Lexicon:
         terms: list[Term] = []
         reached = 0
         for first, stop, (kind, value) in found:
-            if first < reached:
+            if first < reached:  # An operation that is part of a phrase.
                 continue
             term = Term(kind, value, begins[first], ends[stop - 1], first - reached)
             if kind == Kind.LENGTH and terms and _is_graded(terms[-1], term):

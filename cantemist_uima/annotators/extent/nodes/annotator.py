@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cantemist_uima.annotators.extent.lexicon import clauses_of
 from cantemist_uima.annotators.extent.nodes.counts import Count, counts_in, own_terms
@@ -136,7 +135,7 @@ class _Reader:
             return False
         involved, said = state
         if last and is_open:
-            self.final[-1] = last if involved else replace(last, positive=0)
+            self.final[-1] = last if involved else last._replace(positive=0)
             return not involved
         if {term.value for term in (*outline.heading, *terms) if term.kind == Kind.NODE} == {"one"}:
             self._add(terms, Count(int(involved), 1, said, said), terms, is_assumed=True)

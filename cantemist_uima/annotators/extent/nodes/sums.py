@@ -1,15 +1,14 @@
 """Which of a report's counts of nodes to add up. A report gives each part's count, and often gives it again."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 #: The most characters between two halves of one count, and the most parts that one total sums up.
 _NEAR, _MOST_PARTS = 300, 40
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     positive: int | None
     examined: int | None
     begin: int
@@ -90,14 +89,14 @@ def _joined(statements: Sequence[Statement]) -> list[Statement]:
 
 def _as_one(first: Statement, second: Statement) -> Statement | None:
     """Such as "Examined: 12" and "Involved: 2", or "twelve nodes" and "two of them with tumour"."""
-    in_its_place = replace(second, is_new_part=first.is_new_part, specimen=first.specimen)
+    in_its_place = second._replace(is_new_part=first.is_new_part, specimen=first.specimen)
     if second.positive is None:
-        return replace(first, examined=second.examined, end=second.end) if first.examined is None else None
+        return first._replace(examined=second.examined, end=second.end) if first.examined is None else None
     if second.examined is None:
         # Macrometastases and micrometastases each have a line.
         is_next_line = first.is_form and second.is_form and first.positive == 0
         return (
-            replace(first, positive=second.positive, end=second.end) if first.positive is None or is_next_line else None
+            first._replace(positive=second.positive, end=second.end) if first.positive is None or is_next_line else None
         )
     if first.positive is None:
         return in_its_place if first.examined == second.examined else None
