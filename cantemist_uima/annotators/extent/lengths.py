@@ -40,6 +40,8 @@ def _named_after(document: PlainText, terms: Sequence[Term], place: int) -> Term
     # A scan's line may break before "mass", but "tumour" is more likely to start the next line.
     is_cut_off = after.value != "vague" and "." in document.text[terms[place].end : after.begin]
     is_cut_off = is_cut_off or term_at(terms, place + 2).adjoins(Kind.COLON)
+    # In "2.4 cm (invasive component 1.8 cm)" the bracket has a length of its own.
+    is_cut_off |= "(" in document.text[terms[place].end : after.begin] and term_at(terms, place + 2).kind == Kind.LENGTH
     return after if document.language.modifiers_first and after.adjoins(*_THINGS, within=4) and not is_cut_off else None
 
 

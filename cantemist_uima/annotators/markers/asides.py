@@ -61,7 +61,7 @@ class Asides:
         normal = rf"(?:{of('tissue')}(?: \w+)? {of('healthy')}|{of('normal')})"
         qualities = rf"(?:(?: {words.pattern('conjunction')})? {of('quality')}\b){{0,3}}"
         control = rf"(?:{of('quality')} )?(?:{of('control')}|{normal})\b{qualities}"
-        verb = rf"(?:{of('is')} |{of('quality')} (?={result}))"
+        verb = rf"(?:{of('is')} (?:\w+[ -](?={result}))?|{of('quality')} (?={result}))"
         link = rf"(?:,(?= {words.pattern('with')} ))?[ :]{{0,3}}{verb}{{0,2}}"
         outcome = rf"{link}{result}(?: ?{_SIGN})?(?:,? {of('quality')}\b){{0,3}}"
         of_marker = rf"(?: {words.pattern('towards')} {_CLAUSE}(?:\({_CLAUSE}\))?)?"
