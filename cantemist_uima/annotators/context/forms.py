@@ -21,9 +21,10 @@ _LONGEST_LABEL, _LONGEST_ANSWER, _LONGEST_PLACE, _MOST_OPTIONS = 7, 6, 4, 8
 _BOX = re.compile(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
 # This only saves time: most mentions have no label's end after them.
 _PROSE = re.compile(r"(?:[^\W_0]|(?<=\w)0| (?! )|[/-](?=\w)){0,90}+(?:[,;]|\.(?! ?\.)|[^\W\d_])")
-_SEPARATOR = re.compile(rf"(?:[:?=→]|->|{LEADER}| [-–—] (?=\S)|  )(?:[\s.:_…|>]|-(?=-)|(?<=-)-)*")
+# Its first part only saves time, by passing over words.
+_SEPARATOR = re.compile(rf"(?! ?[^\W_])(?:[:?=→]|->|{LEADER}| [-–—] (?=\S)|  )(?:[\s.:_…|>]|-(?=-)|(?<=-)-)*")
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_UNSEPARATED = re.compile(r"(?<![\w.,/])0 ?/ ?\d|(?<!\w)-\s*$")
+_UNSEPARATED = re.compile(r"0(?<![\w.,/]0) ?/ ?\d|-(?<!\w-)\s*$")
 _ZERO = re.compile(r"0(?![.,]?\d)")
 _ANSWER_START = re.compile(r"[\s(\[*]*(?:[-•] ?(?=[^\W\d]))?")
 _ENDS_ANSWER = frozenset(".,;()[]|*")
