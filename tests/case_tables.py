@@ -3,6 +3,8 @@
 A line is `records | documents`. Documents are parted by `||`, oldest first and a month apart, unless one starts with
 its date, as `{2024-03-01}`. `\\n` is a line break, and `{20}` stands for 20 words that say nothing. `{colon=C20.9}` is
 a mention that a person has recoded or added, `{derecha=left}` a side, and `{derecha=no-side}` a side that they deleted.
+`{IIB=STAGE:IIIA}` gives any layer's mention a value, `{metástasis=denied}` and `{M0=TNM:denied}` deny one, and
+`{metástasis=deleted}` deletes one. A document that starts with `{undated}` has no date, and `{reviewed}` is settled.
 
 Records are parted by ` + `, and each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`,
 `distant` or `local`, `main` or `further`, and a runner-up such as `or:C25.9`. Any column can be given as `stage=iib`,
@@ -16,6 +18,7 @@ and the diagnosis raise no doubt. A `!` before a fact denies it.
 
 import re
 from itertools import permutations
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,8 +35,8 @@ from cantemist_uima.records.linking.structures import LINKING
 from cantemist_uima.records.merging import patient_records
 
 TABLES = Path(__file__).parent / "registry"
-_RECODED = re.compile(r"\{([^{}=]+)=([^{}]+)\}")
-_DATED = re.compile(r"(?:\{([\d-]{10})\} ?)?(.*)", re.DOTALL)
+_RECODED = re.compile(r"\{([^{}=]+)=([^{}]+)\}|\{reviewed\}")
+_DATED = re.compile(r"(?:\{([\d-]{10}|undated)\} ?)?(.*)", re.DOTALL)
 
 
 class Patient(NamedTuple):
@@ -86,22 +89,30 @@ def read_patients():
 def annotate(pipeline, patients):
     """Each patient's annotated documents, by name. Their tumours are taken out, so that they are linked when read."""
     documents = [document for patient in patients for document in patient.documents]
-    rows = ({"patient": "p", "date": date, "text": _RECODED.sub(r"\1", text)} for date, text in documents)
+    rows = (
+        {"patient": "p", "date": date.removesuffix("undated"), "text": _RECODED.sub(r"\1", text)}
+        for date, text in documents
+    )
     cases = map(_unlinked, map(_recoded, pipeline.pipe(rows), (text for _, text in documents)))
     return {patient.name: [next(cases) for _ in patient.documents] for patient in patients}
 
 
 def _recoded(cas, text):
-    for match in _RECODED.finditer(text):
+    for match in filter(itemgetter(1), _RECODED.finditer(text)):
         begin, (words, value) = len(_RECODED.sub(r"\1", text[: match.start()])), match.groups()
-        label = SITE if value.startswith("C") else MORPHOLOGY if value[0].isdigit() else LATERALITY
+        label, _, value = value.rpartition(":")
+        is_of_tumour = value[0].isdigit() or value in ("denied", "deleted")
+        label = label or (SITE if value.startswith("C") else MORPHOLOGY if is_of_tumour else LATERALITY)
         mention = next((one for one in mentions(cas, label) if one.begin <= begin < one.end), None)
-        if value == "no-side":
+        if value in ("no-side", "deleted"):
             cas.remove(mention)
-            set_reviewed(cas, True)
+        elif value == "denied":
+            mention.negated = True
         else:
             mention = mention or add(cas, MENTION, begin=begin, end=begin + len(words), label=label)
-            setattr(mention, "value" if label == LATERALITY else "code", value)
+            setattr(mention, "code" if label in (SITE, MORPHOLOGY) else "value", value)
+    if "=no-side}" in text or "{reviewed}" in text:
+        set_reviewed(cas, True)
     return cas
 
 
