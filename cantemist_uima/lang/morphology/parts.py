@@ -1,8 +1,9 @@
 """Words read as the parts of a tumour's name, whatever their gender, number or spelling."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import filterfalse, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from cantemist_uima.core.memo import per_word
@@ -62,6 +63,7 @@ class PartReader:
         self._phrases = PhraseTable[tuple[str, ...]]({})
         self._not_misspelt: set[str] = set()
         self.mended_key = per_word(self._mend)
+        self._alike = lru_cache(maxsize=1000)(self._keys_like)
         lists = language.lists("morphology/parts")
         for group, line in ((name, line) for name in lists for line in lists[name].lines):
             if group == "implies":
@@ -82,11 +84,10 @@ class PartReader:
                     self._phrases.add(keys, (part,))
 
     def _learn(self, words: Sequence[str]) -> tuple[str, ...]:
-        for word in words:
-            if word not in self.keys:
-                self.keys[word] = self._word_key(word)
-                if self.modifiers_first and self._noun_ending.search(word):
-                    self._noun_keys.add(self.keys[word])
+        for word in filterfalse(self.keys.__contains__, words):
+            self.keys[word] = self._word_key(word)
+            if self.modifiers_first and self._noun_ending.search(word):
+                self._noun_keys.add(self.keys[word])
         return tuple(filter(None, map(self.keys.__getitem__, words)))
 
     def _word_key(self, word: str) -> str:
@@ -152,7 +153,7 @@ class PartReader:
 
     def first_keys_of(self, parts: Collection[str]) -> set[str]:
         """The keys of the words with which these parts may start."""
-        return {key for key, part in self._openings if part in parts}
+        return {key for part in parts for key in self._first_keys.get(part, ())}
 
     def read(self, words: Sequence[str]) -> list[Part]:
         """The parts among these words, without articles and punctuation."""
@@ -183,22 +184,22 @@ class PartReader:
         return self.alone(first + second) if min(len(first), len(second)) >= _SHORTEST_HALF else ()
 
     @cached_property
-    def _openings(self) -> list[tuple[str, str]]:
-        return [(keys[0], parts[0]) for keys, parts in self._phrases.items()]
+    def _first_keys(self) -> dict[str, list[str]]:
+        first_keys: dict[str, list[str]] = {}
+        for keys, parts in self._phrases.items():
+            first_keys.setdefault(parts[0], []).append(keys[0])
+        return first_keys
 
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(filter(None, self.keys.values()))
 
     @cached_property
-    def _by_initial_and_length(self) -> dict[tuple[str, int], list[str]]:
-        """The known keys that a misspelt key with this initial and this length may stand for."""
-        alike = defaultdict(list)
-        for key in sorted(self._known):
-            for length in range(max(len(key) - 2, _ONCE_MISSPELT), len(key) + 3):
-                if abs(length - len(key)) <= _most_slips(length):
-                    alike[key[0], length].append(key)
-        return alike
+    def _by_initial(self) -> dict[str, list[str]]:
+        return {initial: list(keys) for initial, keys in groupby(sorted(self._known), itemgetter(0))}
+
+    def _keys_like(self, initial: str, length: int, slips: int) -> list[str]:
+        return [key for key in self._by_initial.get(initial, ()) if abs(len(key) - length) <= slips]
 
     def _mend(self, word: str) -> str:
         """The word's key, or the known one that it misspells."""
@@ -208,10 +209,6 @@ class PartReader:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extractOne
 
-        alike = self._by_initial_and_length.get((key[0], len(key)), ())
-        found = extractOne(key, alike, scorer=OSA.distance, score_cutoff=_most_slips(len(key)))
+        most = 2 if len(key) >= _TWICE_MISSPELT else 1
+        found = extractOne(key, self._alike(key[0], len(key), most), scorer=OSA.distance, score_cutoff=most)
         return found[0] if found else key
-
-
-def _most_slips(length: int) -> int:
-    return 2 if length >= _TWICE_MISSPELT else 1
