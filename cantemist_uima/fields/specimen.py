@@ -27,7 +27,9 @@ def _margins(case: Case) -> Result | None:
 
 
 def _invasion(label: str, case: Case) -> Result | None:
-    stated = [Result(one.value == "present", [one]) for one in of_specimen(case, label)]
+    """What is only suspected is not there."""
+    found = (one for one in of_specimen(case, label) if one.value != "present" or not one.uncertain)
+    stated = [Result(one.value == "present", [one]) for one in found]
     return with_rivals(max(stated, key=lambda one: one.value), stated) if stated else None
 
 
