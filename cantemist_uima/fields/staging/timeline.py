@@ -149,17 +149,6 @@ def of_specimen(case: Case, label: str) -> list[Observation]:
     return of_first_document(resected or found)
 
 
-def of_own_axilla(case: Case, findings: list[Observation]) -> list[Observation]:
-    """A report on both breasts has nodes of each. If only the other side has any, one of the sides is a slip."""
-    other = {"left": "right_side", "right": "left_side"}.get(case["laterality"])
-    if not (other and case["site"].startswith("C50")):
-        return findings
-    own = [
-        one for one in findings if one.by_person or [code for code in one.code.split() if "_side" in code] != [other]
-    ]
-    return own or findings
-
-
 def without_gross(findings: list[Observation]) -> list[Observation]:
     """What the microscope shows overrules the naked eye."""
     return [one for one in findings if one.role is not Role.GROSS] or findings
