@@ -83,7 +83,7 @@ def case_of(registry, patient):
 
 
 def document(registry, name):
-    return registry.tables.documents.with_name(name)
+    return registry.tables.database.value("SELECT id FROM documents WHERE name = ?", name)
 
 
 def exported(registry, name="cases.xlsx", language="en", **more):

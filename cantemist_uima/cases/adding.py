@@ -83,11 +83,11 @@ def add_documents(
     """Annotates only what the registry does not have, and recomputes only those patients.
 
     Documents are stored some hundreds at a time, with their patients' cases. After a fault, the same call goes on.
-    The first call settles the pipeline and the `options`. Only `reread` changes them.
+    The first call fixes the pipeline and the `options`. Only `reread` changes them.
     """
     inputs = paths if isinstance(paths, Inputs) else Inputs(paths, read, pair_named_texts=False)
     plan = plan or Plan(read_spec(DEFAULT_PIPELINE))
-    settle(registry, plan, options)
+    check_settings(registry, plan, options)
     added, intake = Added(), Intake(registry.tables)
     waiting = 0  # annotated, and not yet stored
 
@@ -120,8 +120,8 @@ def add_documents(
     return added
 
 
-def settle(registry: Registry, plan: Plan, options: RecordOptions | None) -> None:
-    """All of a registry's cases follow one pipeline and one edition of TNM."""
+def check_settings(registry: Registry, plan: Plan, options: RecordOptions | None) -> None:
+    """All of a registry's cases follow one pipeline and one edition of TNM. An empty registry takes these."""
     tables, database = registry.tables, registry.tables.database
     with registry.transaction():
         if not tables.documents.count():

@@ -7,8 +7,8 @@ from typing import Any
 from cantemist_uima.cases.errors import Conflict, Refusal
 from cantemist_uima.cases.model import Case, Kind, Status
 from cantemist_uima.cases.store.tables import Tables
-from cantemist_uima.cases.upkeep.keeper import Keeper
 from cantemist_uima.cases.upkeep.machine import tumour_sources
+from cantemist_uima.cases.upkeep.updater import CaseUpdater
 from cantemist_uima.cases.upkeep.views import snapshot
 from cantemist_uima.cases.values import parsed, value_of
 from cantemist_uima.core.text import one_line
@@ -73,7 +73,7 @@ class Editor:
             tumour = tables.cases.new(patient, record, by_hand=True)
             tables.cases.save_tumour(tumour)
             self._record(Kind.ADD, tumour.id, values={"behaviour": "3"} | typed, documents=list(documents))
-            Keeper(tables).restate(patient)
+            CaseUpdater(tables).refresh_views(patient)
         return tumour.id
 
     def merge(self, case: int, into: int, version: int | None = None) -> None:
@@ -86,8 +86,8 @@ class Editor:
         """Gives what `documents` say of this case to a new case or to `into`. Returns that case's id."""
         with self._deciding(case, version, regroups=True) as current:
             ids = self._tables.documents.ids(current.patient)
-            telling = {ids[name] for name, _ in tumour_sources(current.machine)}
-            if not telling.intersection(documents) or not telling.difference(documents):
+            naming = {ids[name] for name, _ in tumour_sources(current.machine)}
+            if not naming.intersection(documents) or not naming.difference(documents):
                 raise Refusal("split_needs_both_sides", case=case)
             if into is None:
                 tumour = self._tables.cases.new(current.patient, Record(current.record.patient), by_hand=True)
@@ -106,7 +106,7 @@ class Editor:
             if patient == into:
                 raise Refusal("same_patient")
             self._tables.history.add(self._who, Kind.JOIN, {"into": into} | self._names(patient, into), patient=patient)
-            Keeper(self._tables).refile([patient, into])
+            CaseUpdater(self._tables).refile([patient, into])
 
     def move_document(self, document: int, to: str) -> None:
         """Gives a document to the patient with the id `to`, who may be new."""
@@ -120,7 +120,7 @@ class Editor:
             name = next(name for name, one in tables.documents.ids(patient).items() if one == document)
             details = {"document": document, "document_name": name, "into": into} | self._names(patient, into)
             tables.history.add(self._who, Kind.MOVE, details, patient=patient)
-            Keeper(tables).refile([patient, into])
+            CaseUpdater(tables).refile([patient, into])
 
     def undo(self, decision: int) -> None:
         """Later decisions stay. Undoing an undo brings the decision back."""
@@ -128,14 +128,14 @@ class Editor:
         with tables.database.writing():
             if (named := tables.history.get(decision)).undone or named.kind == Kind.ERASE:
                 raise Refusal("already_undone" if named.undone else "erasure_is_final", decision=decision)
-            undone, keeper = tables.history.undo(self._who, named), Keeper(tables)
+            undone, updater = tables.history.undo(self._who, named), CaseUpdater(tables)
             if undone.kind == Kind.MOVE:
-                keeper.refile([tables.documents.patient_of(undone.details["document"])], revive=True)
+                updater.refile([tables.documents.patient_of(undone.details["document"])], revive=True)
             elif undone.kind == Kind.JOIN:
-                keeper.refile([], revive=True)
+                updater.refile([], revive=True)
             else:
                 cases = filter(None, (undone.case, undone.details.get("into")))
-                keeper.refresh({tables.cases.patient_of(case) for case in cases} - {0})
+                updater.refresh({tables.cases.patient_of(case) for case in cases} - {0})
 
     @contextmanager
     def _deciding(self, case: int, version: int | None = None, regroups: bool = False) -> Iterator[Case]:
@@ -146,11 +146,11 @@ class Editor:
             if current.merged_into:
                 raise Refusal("case_was_merged", case=case, into=current.merged_into)
             yield current
-            keeper = Keeper(self._tables)
+            updater = CaseUpdater(self._tables)
             if regroups:
-                keeper.refresh([current.patient])
+                updater.refresh([current.patient])
             else:
-                keeper.restate(current.patient)
+                updater.refresh_views(current.patient)
 
     def _conflict(self, case: Case, version: int) -> Conflict:
         last = self._tables.history.about([case.id], limit=1)

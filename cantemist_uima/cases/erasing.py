@@ -1,11 +1,11 @@
-"""Erases a patient, so that no byte of the file tells of them."""
+"""Erases a patient, leaving no trace of them in the file."""
 
 from collections.abc import Iterable
 
 from cantemist_uima.cases.errors import FileFault
 from cantemist_uima.cases.model import Kind
 from cantemist_uima.cases.store.tables import Tables
-from cantemist_uima.cases.upkeep.keeper import Keeper
+from cantemist_uima.cases.upkeep.updater import CaseUpdater
 
 
 def erase_patients(tables: Tables, patients: Iterable[int], who: str) -> None:
@@ -37,4 +37,4 @@ def _erase(tables: Tables, patient: int, who: str) -> None:
     tables.documents.erase(patient)
     tables.patients.erase(patients)
     tables.history.add(who, Kind.ERASE, {})
-    Keeper(tables).refresh_each(others)
+    CaseUpdater(tables).refresh_each(others)

@@ -15,7 +15,7 @@ from cantemist_uima.cases.filters import EVERY, Filter
 from cantemist_uima.cases.model import Case
 from cantemist_uima.cases.registry import Registry
 from cantemist_uima.cases.store.queries import Queries
-from cantemist_uima.cases.upkeep.machine import Machine
+from cantemist_uima.cases.upkeep.machine import MachineRecords
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.files import write_text
 from cantemist_uima.core.progress import log
@@ -98,7 +98,7 @@ class _Cases:
                 # Others go on working meanwhile, and may erase one.
                 with suppress(NotFound), tables.database.reading():
                     case = tables.cases.get(number) if number else None
-                    records = [case.record] if case else Machine(tables, patient, options).records()
+                    records = [case.record] if case else MachineRecords(tables, patient, options).records()
                     entries += [(record, case) for record in records if case or not record.number]
             yield patient, sorted(entries, key=lambda entry: entry[0].number or 0)
 

@@ -9,21 +9,19 @@ from cantemist_uima.cases.model import Status
 from cantemist_uima.cases.phrases import phrase_list
 from cantemist_uima.core.text import folded
 
-_RANGE = ".."
+RANGE = ".."
 
 
 @dataclass(frozen=True)
 class Condition:
-    """The column has one of `values`, or lies between `low` and `high`.
+    """The column has one of `values`.
 
-    A value that ends in `*` is a prefix, and the empty one stands for no value. A code, a date or a stage also takes
-    its subdivisions: C34 takes C34.1, and IV takes IVA.
+    `40..60` is a range, a value that ends in `*` is a prefix, and the empty one stands for no value. A code, a date or
+    a stage also matches its subdivisions: C34 matches C34.1, and IV matches IVA.
     """
 
     column: str
-    values: Sequence[object] = ()
-    low: object = None
-    high: object = None
+    values: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -41,29 +39,17 @@ class Filter:
         for name, value in pairs:
             given[name].append(value)
         statuses, search = tuple(map(status_named, given.pop("status", ()))), " ".join(given.pop("q", ()))
-        conditions = []
-        for column, values in given.items():
-            low, _, high = next((value for value in values if _RANGE in value), "").partition(_RANGE)
-            listed = tuple(value for value in values if _RANGE not in value)
-            conditions.append(Condition(column, listed, low or None, high or None))
-        return cls(statuses, tuple(conditions), search)
+        return cls(statuses, tuple(Condition(column, tuple(values)) for column, values in given.items()), search)
 
     def pairs(self) -> list[tuple[str, str]]:
         """Undoes `parse`."""
         pairs = [("status", str(status)) for status in self.statuses]
-        for one in self.conditions:
-            pairs += [(one.column, as_text(value)) for value in one.values]
-            if (one.low, one.high) != (None, None):
-                pairs.append((one.column, f"{as_text(one.low)}{_RANGE}{as_text(one.high)}"))
+        pairs += [(one.column, value) for one in self.conditions for value in one.values]
         return pairs + [("q", self.search)] * bool(self.search)
 
 
 #: Takes every case.
 EVERY = Filter()
-
-
-def as_text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def status_named(word: str) -> Status:

@@ -10,7 +10,7 @@ from enum import StrEnum
 from cantemist_uima.cases.store.arrivals import Arrival
 from cantemist_uima.cases.store.documents import Namesake
 from cantemist_uima.cases.store.tables import Tables
-from cantemist_uima.cases.upkeep.keeper import Keeper
+from cantemist_uima.cases.upkeep.updater import CaseUpdater
 from cantemist_uima.core.text import folded
 from cantemist_uima.records.patients import patient_key, replaces
 
@@ -34,8 +34,8 @@ class Intake:
     def __init__(self, tables: Tables) -> None:
         self._tables, self._documents = tables, tables.documents
         # Two rows of one file are two documents, whatever their ids. The list is on disk, so that memory stays flat.
-        tables.database.run("DROP TABLE IF EXISTS temp.met")
-        tables.database.run("CREATE TEMP TABLE met (document, source, PRIMARY KEY (document, source)) WITHOUT ROWID")
+        tables.database.run("DROP TABLE IF EXISTS temp.seen")
+        tables.database.run("CREATE TEMP TABLE seen (document, source, PRIMARY KEY (document, source)) WITHOUT ROWID")
         #: The inputs that use ids of other patients' documents.
         self._reusing_ids: set[str] = set()
         self._patients: set[int] = set()
@@ -43,30 +43,30 @@ class Intake:
 
     def is_known(self, digest: str, source: str) -> bool:
         if document := self._documents.with_digest(digest):
-            self._meet(document, source)
+            self._mark_seen(document, source)
         return bool(document)
 
     def file_all(self, arrivals: Sequence[Arrival]) -> list[Outcome]:
         """Stores them, and recomputes the cases of their patients."""
-        self._reusing_ids |= {arrival.source for arrival in arrivals if self._has_a_strangers_id(arrival)}
+        self._reusing_ids |= {arrival.source for arrival in arrivals if self._has_another_patients_id(arrival)}
         self._patients, self._refiled = set(), set()
         outcomes = [Outcome.KNOWN if self.is_known(one.digest, one.source) else self._file(one) for one in arrivals]
         self._tables.declare([arrival.annotated.summary for arrival in arrivals])
-        keeper = Keeper(self._tables)
+        updater = CaseUpdater(self._tables)
         for patient in sorted(self._refiled):
-            keeper.refile([patient])
-        keeper.refresh_each(self._patients)
+            updater.refile([patient])
+        updater.refresh_each(self._patients)
         return outcomes
 
-    def _meet(self, document: int, source: str) -> None:
-        self._tables.database.run("INSERT OR IGNORE INTO met VALUES (?, ?)", document, source)
+    def _mark_seen(self, document: int, source: str) -> None:
+        self._tables.database.run("INSERT OR IGNORE INTO seen VALUES (?, ?)", document, source)
 
-    def _was_met(self, document: int, source: str) -> bool:
+    def _was_seen(self, document: int, source: str) -> bool:
         return bool(
-            self._tables.database.value("SELECT 1 FROM met WHERE (document, source) = (?, ?)", document, source)
+            self._tables.database.value("SELECT 1 FROM seen WHERE (document, source) = (?, ?)", document, source)
         )
 
-    def _has_a_strangers_id(self, arrival: Arrival) -> bool:
+    def _has_another_patients_id(self, arrival: Arrival) -> bool:
         if arrival.source in self._reusing_ids or not arrival.annotated.filing.facts.patient:
             return False
         namesakes = self._documents.namesakes(arrival.label)
@@ -85,7 +85,7 @@ class Intake:
             is_same = old.text == arrival.annotated.text and old.filing.facts == new.facts
             document, outcome = old.id, Outcome.KNOWN if is_same else Outcome.AMENDED
         self._documents.remember(arrival.digest, document)
-        self._meet(document, arrival.source)
+        self._mark_seen(document, arrival.source)
         self._patients.add(self._documents.patient_of(document))
         return outcome
 
@@ -93,7 +93,7 @@ class Intake:
         new = arrival.annotated.filing
         if new.facts.report and old.filing.facts.report:
             return replaces(new, old.filing) or replaces(old.filing, new)
-        if self._was_met(old.id, arrival.source):
+        if self._was_seen(old.id, arrival.source):
             return False
         dates = new.facts.date, old.filing.facts.date
         is_same_text, dates_agree = new.digest == old.filing.digest, dates[0] == dates[1] or None in dates
@@ -118,7 +118,7 @@ class Intake:
         if new.facts.report and old.filing.facts.report:
             return replaces(old.filing, new)
         lacks_patient = bool(old.filing.facts.patient) and not new.facts.patient
-        return lacks_patient or any(text == earlier for _, earlier in self._documents.earlier_texts(old.id))
+        return lacks_patient or text in self._documents.earlier_texts(old.id)
 
     def _add(self, arrival: Arrival) -> int:
         name, written = self._documents.free_name(arrival.label), arrival.annotated.filing.facts.patient

@@ -78,7 +78,7 @@ class Case:
     verdict: Status = Status.NEW
     changes: list[Change] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    #: No document tells of it any more. It stays because a person worked on it.
+    #: No document mentions it any more. It stays because a person worked on it.
     is_orphan: bool = False
     merged_into: int | None = None
 

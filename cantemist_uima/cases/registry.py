@@ -12,7 +12,7 @@ from cantemist_uima.cases.store.database import Database
 from cantemist_uima.cases.store.queries import Queries
 from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.cases.summary import Summary, summarise
-from cantemist_uima.fields import Field, Schema
+from cantemist_uima.fields import Schema
 
 
 class Registry:
@@ -40,10 +40,6 @@ class Registry:
     def schema(self) -> Schema:
         """The built-in fields, and those of the user's own that its documents brought."""
         return self.tables.schema()
-
-    @property
-    def fields(self) -> list[Field]:
-        return self.schema.columns
 
     def transaction(self) -> AbstractContextManager[None]:
         """The decisions in the block are all stored, or none is."""
@@ -88,10 +84,6 @@ class Registry:
         with self._database.reading():
             name = self.tables.patients.name(self.tables.documents.patient_of(document))
             return self.tables.documents.get(document, name)
-
-    def earlier_texts(self, document: int) -> list[tuple[str, str]]:
-        """The time of each amendment, and the text that it replaced."""
-        return self.tables.documents.earlier_texts(document)
 
     def patients_without_case(self, search: str = "", offset: int = 0, limit: int = 50) -> Page[Patient]:
         with self._database.reading():

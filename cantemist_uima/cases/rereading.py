@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
 
-from cantemist_uima.cases.adding import DEFAULT_PIPELINE, Added, OnProgress, StartEngine, pipeline_name, settle
+from cantemist_uima.cases.adding import DEFAULT_PIPELINE, Added, OnProgress, StartEngine, check_settings, pipeline_name
 from cantemist_uima.cases.annotating import annotated, chunks, in_order, job_for
 from cantemist_uima.cases.registry import Registry
 from cantemist_uima.cases.store.arrivals import Annotated
-from cantemist_uima.cases.upkeep.keeper import Keeper
+from cantemist_uima.cases.upkeep.updater import CaseUpdater
 from cantemist_uima.execution.engines import Engine, one_at_a_time
 from cantemist_uima.fields import RecordOptions
 from cantemist_uima.formats.inputs.documents import Document
@@ -28,7 +28,7 @@ def reread(
     """Annotates the stored texts again, as this release does. Those that a person annotated stay as they are."""
     tables, added = registry.tables, Added()
     if plan is None:
-        settle(registry, plan := Plan(read_spec(DEFAULT_PIPELINE)), None)
+        check_settings(registry, plan := Plan(read_spec(DEFAULT_PIPELINE)), None)
     job, total = job_for(plan, ReadOptions(text_language=text_language)), tables.documents.count()
     stored = (
         Document(filing.document, filing.document, "plain", text.encode(), stem=str(document), facts=filing.facts)
@@ -54,10 +54,10 @@ def reread(
                 for number, new in current:
                     tables.documents.rewrite(number, new)
                 tables.declare([new.summary for _, new in current])
-                Keeper(tables).refresh_each({tables.documents.patient_of(number) for number, _ in current})
+                CaseUpdater(tables).refresh_each({tables.documents.patient_of(number) for number, _ in current})
             added.amended += len(current)
     for patient in tables.documents.patients_with_reviewed():
         with registry.transaction():
-            Keeper(tables).refresh([patient])
+            CaseUpdater(tables).refresh([patient])
     added.known = total - added.done
     return added

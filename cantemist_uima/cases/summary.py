@@ -1,4 +1,4 @@
-"""A registry's counts, its marks of quality, and how often people changed the machine's values."""
+"""A registry's counts, its quality indicators, and how often people changed the machine's values."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ def summarise(tables: Tables, wanted: Filter) -> Summary:
     counting = [status for status in Status if status != Status.REJECTED]
     statuses = [status for status in counting if status in (wanted.statuses or counting)]
     # Asked for rejected cases alone, it counts those.
-    counted = replace(_narrowed(wanted, "reportable", True), statuses=statuses or wanted.statuses)
+    counted = replace(_narrowed(wanted, "reportable", "true"), statuses=statuses or wanted.statuses)
     by_status = queries.counts(counted)
     total = sum(by_status[status] for status in counted.statuses)
     breakdowns = {name: _with_unknown(queries.facet(column, counted), total) for name, column in BREAKDOWNS.items()}
@@ -66,7 +66,7 @@ def summarise(tables: Tables, wanted: Filter) -> Summary:
     )
 
 
-def _narrowed(wanted: Filter, column: str, value: object) -> Filter:
+def _narrowed(wanted: Filter, column: str, value: str) -> Filter:
     return replace(wanted, conditions=(*wanted.conditions, Condition(column, [value])))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cantemist_uima.cases import Condition, Filter
-from cantemist_uima.cases.filters import as_text
+from cantemist_uima.cases.filters import RANGE
 from cantemist_uima.fields import Date, Flag, InvalidValue, Kind, Label, Number
 from cantemist_uima.formats.report.cards import GROUPS, group_of, shown_fields
 from cantemist_uima.formats.report.labels import Shown
@@ -13,7 +13,7 @@ from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.review.visit import Visit
 
 #: These come first, under no heading.
-_CHIEF = ("reason", "site_group", "histology", "any_stage", "year")
+_MAIN = ("reason", "site_group", "histology", "any_stage", "year")
 _ADDED = {"tumour": ("flagged",), "patient": ("age_group",)}
 #: A cohort is most often chosen by these, so they come before the other groups.
 _GROUPS = dict.fromkeys(("markers", "course", *GROUPS))
@@ -51,13 +51,13 @@ class Facets:
 
     def by_group(self) -> dict[str, list[Facet]]:
         """With only the chosen values, which costs no query."""
-        own = [field.column for field in shown_fields(self._labels) if field.column not in _CHIEF]
+        own = [field.column for field in shown_fields(self._labels) if field.column not in _MAIN]
         groups = {
             name: [*(column for column in own if group_of(column) == name), *_ADDED.get(name, ())] for name in _GROUPS
         }
         # A filter that only an address can give must be in the form too, to outlast a change of the others.
-        offered = {*_CHIEF, *(column for columns in groups.values() for column in columns)}
-        groups = {"": [*_CHIEF, *(one.column for one in self._chosen.conditions if one.column not in offered)]} | groups
+        offered = {*_MAIN, *(column for columns in groups.values() for column in columns)}
+        groups = {"": [*_MAIN, *(one.column for one in self._chosen.conditions if one.column not in offered)]} | groups
         return {name: [self._facet(column, {}) for column in columns] for name, columns in groups.items() if columns}
 
     def counted(self, column: str) -> Facet:
@@ -83,12 +83,14 @@ class Facets:
 
     def _facet(self, column: str, counts: dict[str, int | None]) -> Facet:
         condition = next((one for one in self._chosen.conditions if one.column == column), Condition(column))
-        ticked = list(map(as_text, condition.values))
+        # The form has boxes for one range. Any other is shown as a ticked value.
+        bounds = next((value for value in condition.values if RANGE in value and self._is_range(column)), None)
+        ticked = [value for value in condition.values if value != bounds]
         options = [
             Option(value, self._shown(column, value), value in ticked, counts.get(value))
             for value in dict.fromkeys([*counts, *ticked])
         ]
-        low, high = as_text(condition.low), as_text(condition.high)
+        low, _, high = (bounds or "").partition(RANGE)
         return Facet(column, self.heading(column), options, self._is_range(column), low, high)
 
     def _without(self, column: str) -> Filter:
@@ -107,6 +109,8 @@ class Facets:
         labels, kind = self._labels, self._kind(column)
         if text in (_ANY, _NONE):
             return Shown(name=labels.say["any_value" if text else "no_value"])
+        if RANGE in text:
+            return Shown(name=text.replace(RANGE, "–"))
         if column == "reason":
             return Shown(name=self._reason(text).text(labels.language))
         if column in ("site_group", "site") and "." not in text:
@@ -121,7 +125,7 @@ class Facets:
 
     def _reason(self, key: str) -> Label:
         """Any field may bring a reason of its own, so the wording is taken from a case that has it."""
-        known = self._visit.workplace.reasons
+        known = self._visit.state.reasons
         if key not in known:
             cases = self._visit.registry.worklist(Filter(conditions=[Condition("reason", [key])]), limit=1).items
             known.update({one.reason: one.wording for case in cases for one in case.record.doubts})
@@ -130,4 +134,4 @@ class Facets:
 
 def _as_text(value: object) -> str:
     """The store may hold the year 2024 as 2024.0."""
-    return f"{value:g}" if isinstance(value, float) else as_text(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -88,12 +88,12 @@ def test_an_id_stays_with_its_tumour_and_is_never_given_again(registry):
 
 
 def test_only_the_patients_of_new_documents_are_recomputed(registry, monkeypatch):
-    from cantemist_uima.cases.upkeep.keeper import Keeper
+    from cantemist_uima.cases.upkeep.updater import CaseUpdater
 
     add(registry, *JANUARY)
-    recomputed, refresh = [], Keeper.refresh
+    recomputed, refresh = [], CaseUpdater.refresh
     monkeypatch.setattr(
-        Keeper, "refresh", lambda self, patients: (recomputed.extend(patients), refresh(self, patients))
+        CaseUpdater, "refresh", lambda self, patients: (recomputed.extend(patients), refresh(self, patients))
     )
     add(registry, *JANUARY, FEBRUARY[1])
     assert recomputed == [registry.find_patient("8")]
@@ -106,7 +106,7 @@ def test_an_amended_report_replaces_the_first_which_does_not_come_back(registry)
     assert add(registry, JANUARY[0]).known == 1
     assert add(registry, JANUARY[0], read=replace(READ, keep_columns=("nhc",))).known == 1
     assert (case_of(registry, "7").id, case_of(registry, "7").record.values["grade"]) == (case, "1")
-    assert [text for _, text in registry.earlier_texts(document(registry, "B24-0001"))] == [BREAST]
+    assert registry.tables.documents.earlier_texts(document(registry, "B24-0001")) == [BREAST]
 
 
 @pytest.mark.parametrize(

@@ -311,6 +311,12 @@ def test_headings_statuses_and_notes_as_people_type_them(registry, ana):
     ]
 
 
+def test_words_added_to_a_note_are_a_new_note_without_the_old_one(registry, ana):
+    ana.note(1, "Revisio\u0301n")
+    import_table(registry, edited(exported(registry), {1: {"notes": "Revisio\u0301n | hecha"}}), "ana")
+    assert decided(registry)[1][2] == ["Revisio\u0301n", "hecha"]
+
+
 def test_a_month_that_a_spreadsheet_may_have_made_a_day_gets_a_warning(registry):
     days = {1: {"incidence_date": datetime.datetime(2023, 3, 1)}, 2: {"incidence_date": "2023-03"}}
     (warning,) = import_table(registry, edited(exported(registry), days), "ana").warnings

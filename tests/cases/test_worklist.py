@@ -39,6 +39,10 @@ def registry(registry):
         ("ki67=10..", [1]),
         ("ki67=&site=C34", [4]),
         ("year=2022..2023", [2, 3]),
+        ("year=..2021&year=2024..2025", [1, 4, 5]),
+        ("any_stage=I..II", [4]),
+        ("stage=ii..iii", [2]),
+        ("egfr=Mutado&reportable=yes", [3, 4]),
         ("date=..2022", [1, 2]),
         ("reason=unknown_primary", [5]),
         ("status=checked&status=rejected", [3]),
@@ -62,10 +66,10 @@ def test_filters(registry, query, cases):
     assert [row["case"] for row in rows_of(registry, wanted=wanted) if row["case"]] == cases
 
 
-@pytest.mark.parametrize("pair", [("nope", "1"), ("ki67", "much"), ("status", "done")])
-def test_a_filter_that_means_nothing_is_refused(registry, pair):
+@pytest.mark.parametrize("query", ["nope=1", "ki67=much", "status=done", pytest.param("&patient=1" * 201, id="many")])
+def test_a_filter_that_cannot_be_applied_is_refused(registry, query):
     with pytest.raises(Refusal):
-        registry.worklist(Filter.parse([pair]))
+        registry.worklist(Filter.parse(parse_qsl(query)))
 
 
 @pytest.mark.parametrize(("descending", "order"), [(False, [3, 1, 2, 4, 5, 6]), (True, [1, 3, 6, 5, 4, 2])])

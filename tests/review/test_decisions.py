@@ -25,7 +25,7 @@ def test_a_value_is_set_cleared_and_restored(person, registry):
 
 
 def test_every_editable_field_takes_what_its_own_form_offers(person, registry):
-    for field in (field for field in registry.fields if field.editable):
+    for field in (field for field in registry.schema.columns if field.editable):
         page = person.page("/cases/1")
         controls = page.xpath(f"//form[input[@value='{field.column}']]//input[@name='value']")
         # An empty box clears the value, and a filled one must be read back as it is shown.

@@ -13,7 +13,6 @@ from cantemist_uima.cases.excel.rows import State, exported_states
 from cantemist_uima.cases.model import Case, Kind, Status
 from cantemist_uima.cases.phrases import label
 from cantemist_uima.cases.store.tables import Tables
-from cantemist_uima.core.text import one_line
 from cantemist_uima.fields import Date
 
 _NOT_SET = object()
@@ -77,13 +76,13 @@ class _ThreeWay:
 
     def edit(self, columns: list[str]) -> Edit | None:
         given = self._checker.values(self._row, columns)
-        values = {column: value for column, value in given.items() if self._takes(column, value)}
+        values = {column: value for column, value in given.items() if self._should_import(column, value)}
         status = self._status() if "status" in columns else None
         note = self._note() if "notes" in columns else ""
         edit = Edit(self._case.id, self._case.patient, self._then.key, values, status, self._then.seen, note)
         return edit if values or status or note else None
 
-    def _takes(self, column: str, value: Any) -> bool:
+    def _should_import(self, column: str, value: Any) -> bool:
         then, now, field = self._then, self._now, self._checker.schema[column]
         parts = self._checker.schema.expanded({column: value})
         imported = {name: one for details in self._imported for name, one in details.get("values", {}).items()}
@@ -111,7 +110,7 @@ class _ThreeWay:
 
     def _note(self) -> str:
         """What was written after the notes that the cell had, or in their place."""
-        note = text_of(self._row.cells["notes"]).removeprefix(one_line(self._then.notes)).strip(" |")
+        note = text_of(self._row.cells["notes"]).removeprefix(text_of(self._then.notes)).strip(" |")
         return "" if any(one.text == note for one in self._case.notes) else note
 
     def _conflict(self, column: str, heading: object, value: object) -> None:

@@ -27,14 +27,14 @@ class Tumour:
 
     id: int
     patient: int
-    #: Whose it is when no join is in force.
+    #: Its patient when no join is in force.
     home: int
-    #: The last that the documents gave.
+    #: The latest record that the documents gave.
     record: Record
     anchors: set[Anchor] = field(default_factory=set)
     #: It stands for one of the tumours that the machine now sees, before any merge or split by a person.
     is_matched: bool = False
-    #: Documents tell of it now, after those merges and splits.
+    #: Documents mention it now, after those merges and splits.
     has_sources: bool = False
     #: A person added it or split it off, and the machine has never seen it as a tumour of its own.
     by_hand: bool = False

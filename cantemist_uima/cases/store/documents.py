@@ -27,7 +27,6 @@ class Namesake(NamedTuple):
     """A stored document whose label a new one has too."""
 
     id: int
-    filed_under: int
     source: str
     filing: Filing
     text: str
@@ -53,11 +52,6 @@ class Documents:
     def remember(self, digest: str, document: int) -> None:
         self._database.run("INSERT INTO digests VALUES (?, ?)", digest, document)
 
-    def with_name(self, name: str) -> int:
-        if (found := self._database.value("SELECT id FROM documents WHERE name = ?", name)) is None:
-            raise NotFound("no_such_document", document=name)
-        return int(found)
-
     def patient_of(self, document: int) -> int:
         if (found := self._database.value("SELECT patient FROM documents WHERE id = ?", document)) is None:
             raise NotFound("no_such_document", document=document)
@@ -65,7 +59,7 @@ class Documents:
 
     def namesakes(self, label: str) -> list[Namesake]:
         rows = self._database.rows(
-            """SELECT id, filed_under, source, filing, text FROM documents JOIN annotations ON annotations.document = id
+            """SELECT id, source, filing, text FROM documents JOIN annotations ON annotations.document = id
             JOIN texts ON texts.document = id WHERE label = ? ORDER BY id""",
             label,
         )
@@ -129,7 +123,7 @@ class Documents:
 
     def of_patient(self, patient: int, name: str) -> list[StoredDocument]:
         """Those that count, oldest first: no second copy of a text."""
-        found = patients_of(self.filed(patient), lambda one: as_of(one.filing, name))
+        found = patients_of(self.filed(patient), lambda one: with_patient(one.filing, name))
         return [self._loaded(one, patient, name) for each in found for one in each.documents]
 
     def get(self, document: int, name: str) -> StoredDocument:
@@ -145,8 +139,9 @@ class Documents:
         rows = [mention | shared for mention in mentions]
         return StoredDocument(filed.id, name, patient, facts.date, text, rows, filed.summary | shared)
 
-    def earlier_texts(self, document: int) -> list[tuple[str, str]]:
-        return self._database.rows("SELECT replaced, text FROM earlier_texts WHERE document = ? ORDER BY 1", document)
+    def earlier_texts(self, document: int) -> list[str]:
+        """Those that amendments replaced."""
+        return self._database.column("SELECT text FROM earlier_texts WHERE document = ? ORDER BY replaced", document)
 
     def annotated(self) -> list[Annotated]:
         """All of them at once, so this is for a small file."""
@@ -196,9 +191,10 @@ class Documents:
     def forget_filing(self, document: int, patient: int, name: str) -> None:
         """Makes it as if the document had come with this patient's id."""
         filing, summary = self._database.rows("SELECT filing, summary FROM annotations WHERE document = ?", document)[0]
+        filing = with_patient(Filing.from_json(filing), name).to_json()
         self._database.run(
             "UPDATE annotations SET filing = ?, summary = ? WHERE document = ?",
-            *(packed(as_of(Filing.from_json(filing), name).to_json()), packed(summary | {"patient": name}), document),
+            *(packed(filing), packed(summary | {"patient": name}), document),
         )
         self.refile(document, patient)
 
@@ -212,5 +208,5 @@ class Documents:
         self._database.run("INSERT INTO search (search) VALUES ('optimize')")
 
 
-def as_of(filing: Filing, patient: str) -> Filing:
+def with_patient(filing: Filing, patient: str) -> Filing:
     return replace(filing, facts=replace(filing.facts, patient=patient))

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cantemist_uima.cases.errors import Refusal
-from cantemist_uima.cases.filters import Condition, Filter, as_text
+from cantemist_uima.cases.filters import RANGE, Condition, Filter
 from cantemist_uima.cases.model import Status
 from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.cases.upkeep.indexing import GROUPINGS
 from cantemist_uima.core.text import one_line
-from cantemist_uima.fields import Code, Date, Number
+from cantemist_uima.fields import Code, Date, InvalidValue, Number
 
 _TERM = re.compile(r'(-?)(?:"([^"]*)"?|([^\s"]+))')
 _STAGES = ("stage", "derived_stage", "any_stage")
 _SHORTEST_PREFIX, _MOST_TERMS, _MOST_VALUES = 3, 30, 200
 #: Sorts after any text that goes on from a prefix.
 _LAST_CHARACTER = "\U0010ffff"
+#: Sorts after the subgroups of stage II, such as IIC, and before III.
+_LAST_SUBGROUP = "H"
 _HAS_VALUE = "cases.id {} (SELECT case_id FROM case_values WHERE name = ? AND ({}))"
 
 
@@ -76,7 +79,7 @@ class Queries:
 
     def facet(self, column: str, wanted: Filter) -> dict[Any, int]:
         where = self._where(wanted)
-        # Only the cases that are shown have values. With `+`, the ids are a test and not a way in.
+        # Only the cases that are shown have values. The `+` stops SQLite from using the ids as its index.
         among = f"AND +case_id IN (SELECT id FROM cases WHERE {where.text})" if where.parameters else ""
         return dict(
             self._database.rows(
@@ -100,7 +103,7 @@ class Queries:
         )
 
     def patients_with_no_case(self, search: str) -> list[int]:
-        """A wrong negation is one way to miss a case, so here denied words are found too."""
+        """A wrong negation is one way to miss a case, so this search finds negated words too."""
         where = self._of_patients("id", search, with_denied=True) if search.strip() else Sql("1")
         return self._database.column(
             f"SELECT id FROM patients WHERE has_no_case AND ({where.text}) ORDER BY id", *where.parameters
@@ -139,29 +142,32 @@ class Queries:
         return _joined("OR", parts)
 
     def _condition(self, condition: Condition) -> Sql:
-        column, values = condition.column, list(map(as_text, condition.values))[:_MOST_VALUES]
+        column, values = condition.column, condition.values
         self._check(column)
+        if len(values) > _MOST_VALUES:
+            raise Refusal("too_many_values", column=column, most=_MOST_VALUES)
         tests = [self._test(column, value) for value in values if value]
-        if bounds := self._bounds(condition):
-            tests.append(_joined("AND", bounds))
         passes = _joined("OR", tests)
         parts = [Sql(_HAS_VALUE.format("IN", passes.text), (column, *passes.parameters))] if tests else []
         if "" in values:
             parts.append(Sql(_HAS_VALUE.format("NOT IN", "1"), (column,)))
         return _joined("OR", parts) if parts else Sql("1")
 
-    def _bounds(self, condition: Condition) -> list[Sql]:
-        column, low, high = condition.column, as_text(condition.low), as_text(condition.high)
-        is_numeric = self._is_numeric(column)
-        return [
+    def _range(self, column: str, value: str) -> Sql:
+        low, _, high = (value.upper() if column in _STAGES else value).partition(RANGE)
+        is_numeric, last = self._is_numeric(column), _LAST_SUBGROUP if column in _STAGES else _LAST_CHARACTER
+        bounds = [
             Sql(f"value {sign} ?", (_number(column, bound) if is_numeric else bound + ending,))
-            for sign, bound, ending in ((">=", low, ""), ("<=", high, _LAST_CHARACTER))
+            for sign, bound, ending in ((">=", low, ""), ("<=", high, last))
             if bound
         ]
+        return _joined("AND", bounds or [Sql("1")])
 
     def _test(self, column: str, value: str) -> Sql:
         if value == "*":
             return Sql("1")
+        if RANGE in value:
+            return self._range(column, value)
         if self._is_numeric(column):
             return Sql("value = ?", (_number(column, value),))
         if column in _STAGES and not value.endswith("*"):
@@ -169,7 +175,14 @@ class Queries:
         is_code = column in self._schema and isinstance(self._schema[column].kind, Code | Date)
         if is_code or value.endswith("*"):
             return Sql("value LIKE ? ESCAPE '!'", (re.sub(r"[%_!]", r"!\g<0>", value.rstrip("*")[:100]) + "%",))
-        return Sql("value = ?", (value,))
+        return Sql("value = ?", (self._as_stored(column, value),))
+
+    def _as_stored(self, column: str, typed: str) -> str:
+        """A person may name a listed value as a page or a workbook shows it, such as "yes" for true."""
+        if column in self._schema and (kind := self._schema[column].kind).values:
+            with suppress(InvalidValue):
+                return typed if (value := kind.parse(typed)) is None else kind.text(value)
+        return typed
 
     def _is_numeric(self, column: str) -> bool:
         return isinstance(self._schema[column].kind, Number) if column in self._schema else GROUPINGS.get(column, False)

@@ -6,7 +6,7 @@ from typing import Any
 
 from cantemist_uima.cases.model import Case, Status
 from cantemist_uima.cases.store.case_rows import Index
-from cantemist_uima.cases.upkeep.replay import Work
+from cantemist_uima.cases.upkeep.replay import Curation
 from cantemist_uima.fields import Schema
 
 #: Names beside the fields' own, and whether their values are numbers.
@@ -17,7 +17,7 @@ _STAGE_GROUP = re.compile(r"0|IV|I{1,3}")
 _YEARS_A_GROUP, _OLDEST_GROUP = 5, 85
 
 
-def index_of(case: Case, work: Work, schema: Schema) -> Index:
+def index_of(case: Case, curation: Curation, schema: Schema) -> Index:
     record, values = case.record, case.record.values
     stage = _STAGE_GROUP.match(values.get("derived_stage") or values.get("stage") or "")
     date = values.get("incidence_date")
@@ -33,10 +33,12 @@ def index_of(case: Case, work: Work, schema: Schema) -> Index:
         "age_group": _age_group(values.get("incidence_age")),
         "year": date and int(date[:4]),
     }
-    overruled = [column for column, value in work.overruled.items() if work.corrections.get(column, value) != value]
-    if case.machine.values and (overruled or work.verdict != Status.NEW):
-        is_rejected = work.verdict == Status.REJECTED and case.machine.reportable
-        named[LOOKED_AT] = "flagged" if work.was_flagged else "unflagged"
+    overruled = [
+        column for column, value in curation.overruled.items() if curation.corrections.get(column, value) != value
+    ]
+    if case.machine.values and (overruled or curation.verdict != Status.NEW):
+        is_rejected = curation.verdict == Status.REJECTED and case.machine.reportable
+        named[LOOKED_AT] = "flagged" if curation.was_flagged else "unflagged"
         named[OVERRULED] = [*overruled, *["reportable"] * is_rejected]
     return [(name, item) for name, value in named.items() for item in _items(value)]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cantemist_uima.cases.store.case_rows import Anchor
-from cantemist_uima.cases.store.documents import Filed, as_of
+from cantemist_uima.cases.store.documents import Filed, with_patient
 from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.core.facts import Facts
 from cantemist_uima.fields import RecordOptions
@@ -19,7 +19,7 @@ def tumour_sources(record: Record) -> list[Source]:
     return [(name, number) for name, number in record.sources if number]
 
 
-class Machine:
+class MachineRecords:
     def __init__(self, tables: Tables, patient: int, options: RecordOptions) -> None:
         self._options = options
         filed = self._filed(tables, patient)
@@ -42,7 +42,7 @@ class Machine:
         documents += [Filed(0, 0, 0, Filing("", Facts(other), ""), {}) for other in alike]
 
         def filing(one: Filed) -> Filing:
-            filed = as_of(one.filing, name) if one.id else one.filing
+            filed = with_patient(one.filing, name) if one.id else one.filing
             # A person who moved or joined a document has identified its patient.
             return (
                 filed if one.filed_under == patient else replace(filed, facts=replace(filed.facts, unidentified=False))

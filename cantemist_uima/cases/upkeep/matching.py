@@ -7,7 +7,7 @@ from typing import Any
 
 from cantemist_uima.cases.model import Status
 from cantemist_uima.cases.store.case_rows import Anchor, Tumour
-from cantemist_uima.cases.upkeep.replay import Work
+from cantemist_uima.cases.upkeep.replay import Curation
 from cantemist_uima.oncology.groups import groups_agree, histology_group, site_group
 from cantemist_uima.records.record import Record
 
@@ -37,16 +37,16 @@ class Found:
 
 
 def match(
-    tumours: Sequence[Tumour], works: Mapping[int, Work], found: Sequence[Found], retired: set[int]
+    tumours: Sequence[Tumour], curations: Mapping[int, Curation], found: Sequence[Found], retired: set[int]
 ) -> dict[int, Tumour]:
     """The case of each position in `found` that has one. A `retired` case needs the surest tie."""
     pairs = []
     for tumour in tumours:
-        work = works[tumour.id]
-        views = (tumour.record.values, tumour.record.values | work.corrections)
+        curation = curations[tumour.id]
+        views = (tumour.record.values, tumour.record.values | curation.corrections)
         for position, one in enumerate(found):
             if (tie := _tie(tumour, views, one)) >= (Tie.ANCHOR if tumour.id in retired else Tie.DOCUMENT):
-                claim = (tumour.patient == one.patient, tumour.is_matched, _standing(work))
+                claim = (tumour.patient == one.patient, tumour.is_matched, _priority(curation))
                 fit = (likeness(views[1], one.record.values), len(tumour.anchors & one.anchors))
                 pairs.append(((tie, *claim, *fit, -tumour.id, -position), position, tumour))
     matched: dict[int, Tumour] = {}
@@ -56,17 +56,17 @@ def match(
     return matched
 
 
-def _standing(work: Work) -> int:
+def _priority(curation: Curation) -> int:
     """When two tumours become one, a case that a person worked on stays. A rejected one must not hide the other."""
-    if work.merged_into or work.verdict == Status.REJECTED:
+    if curation.merged_into or curation.verdict == Status.REJECTED:
         return 0
-    return 3 if work.verdict == Status.CHECKED else 2 if work.is_touched else 1
+    return 3 if curation.verdict == Status.CHECKED else 2 if curation.is_touched else 1
 
 
 def _tie(tumour: Tumour, views: Sequence[Values], found: Found) -> Tie:
     if tumour.anchors & found.anchors:
         return Tie.ANCHOR
-    # An unchanged document that the two share tells of two tumours.
+    # If the two share an unchanged document but no anchor, they are two of its tumours.
     revised = [
         (old, new)
         for old in tumour.anchors

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping
 
 from cantemist_uima.cases.model import Decision, Kind
-from cantemist_uima.cases.upkeep.machine import Machine
+from cantemist_uima.cases.upkeep.machine import MachineRecords
 from cantemist_uima.cases.upkeep.matching import likeness
-from cantemist_uima.cases.upkeep.replay import Work, survivor
+from cantemist_uima.cases.upkeep.replay import Curation, survivor
 from cantemist_uima.records.record import Source
 
 Groups = dict[int, list[Source]]
 
 
-def regrouped(groups: Mapping[int, Iterable[Source]], decisions: Iterable[Decision], machine: Machine) -> Groups:
+def regrouped(groups: Mapping[int, Iterable[Source]], decisions: Iterable[Decision], machine: MachineRecords) -> Groups:
     """The sources of each case. `groups` has every case of the patient, also those with none."""
     sources = {case: list(group) for case, group in groups.items()}
-    merges = {case: Work() for case in groups}
+    merges = {case: Curation() for case in groups}
     for decision in decisions:
         if decision.kind not in (Kind.MERGE, Kind.SPLIT) or decision.case not in sources:
             continue
@@ -32,7 +32,7 @@ def regrouped(groups: Mapping[int, Iterable[Source]], decisions: Iterable[Decisi
 
 
 def _split(
-    first: list[Source], second: list[Source], decision: Decision, machine: Machine
+    first: list[Source], second: list[Source], decision: Decision, machine: MachineRecords
 ) -> tuple[list[Source], list[Source]]:
     moved, stayed = ({machine.names.get(one) for one in decision.details[part]} for part in ("moved", "stayed"))
     if not first and any(name in stayed for name, _ in second):

@@ -8,7 +8,7 @@ from cantemist_uima.cases.model import Decision, Kind, Note, Status
 
 
 @dataclass
-class Work:
+class Curation:
     """What people did to one case."""
 
     corrections: dict[str, Any] = field(default_factory=dict)
@@ -26,55 +26,59 @@ class Work:
     is_created: bool = False
 
 
-def survivor(works: dict[int, Work], case: int) -> int:
-    while into := works[case].merged_into:
+def survivor(curations: dict[int, Curation], case: int) -> int:
+    while into := curations[case].merged_into:
         case = into
     return case
 
 
-def replay(cases: Iterable[int], decisions: Iterable[Decision], of_patient: Collection[str] = ()) -> dict[int, Work]:
+def replay(
+    cases: Iterable[int], decisions: Iterable[Decision], of_patient: Collection[str] = ()
+) -> dict[int, Curation]:
     """A correction to one of the columns `of_patient` holds for all the cases."""
-    works = {case: Work() for case in cases}
+    curations = {case: Curation() for case in cases}
     for decision in decisions:
         details = decision.details
-        if decision.kind == Kind.SPLIT and details["into"] in works:
-            into = works[survivor(works, details["into"])]
+        if decision.kind == Kind.SPLIT and details["into"] in curations:
+            into = curations[survivor(curations, details["into"])]
             into.is_touched, into.is_created = True, into.is_created or details["is_new"]
-        if decision.case not in works:
+        if decision.case not in curations:
             continue
-        case = survivor(works, decision.case)
-        work = works[case]
-        work.is_touched = True
-        work.was_flagged = details.get("flagged", work.was_flagged)
+        case = survivor(curations, decision.case)
+        curation = curations[case]
+        curation.is_touched = True
+        curation.was_flagged = details.get("flagged", curation.was_flagged)
         match decision.kind:
             case Kind.ADD | Kind.SET:
-                work.is_created |= decision.kind == Kind.ADD
-                work.overruled |= details.get("machine", {})
+                curation.is_created |= decision.kind == Kind.ADD
+                curation.overruled |= details.get("machine", {})
                 for column, value in details["values"].items():
-                    for each in works.values() if column in of_patient else [work]:
+                    for each in curations.values() if column in of_patient else [curation]:
                         # The latest comes last, since one column may imply others.
                         each.corrections.pop(column, None)
                         each.corrections[column] = value
             case Kind.RESTORE:
                 for column in details["columns"]:
-                    for each in works.values() if column in of_patient else [work]:
+                    for each in curations.values() if column in of_patient else [curation]:
                         each.corrections.pop(column, None)
             # A merge that is undone and redone may come before a verdict on the case that it absorbs.
             case Kind.STATUS if case == decision.case:
-                work.verdict, work.seen = Status(details["status"]), details["seen"]
+                curation.verdict, curation.seen = Status(details["status"]), details["seen"]
             case Kind.NOTE:
-                work.notes.append(Note(decision.who, decision.when, details["text"]))
-            case Kind.MERGE if details["into"] in works and (target := survivor(works, details["into"])) != case:
-                _absorb(works[target], work)
-                work.merged_into = target
-    for case, work in works.items():
-        work.merged_into = work.merged_into and survivor(works, case)
-    return works
+                curation.notes.append(Note(decision.who, decision.when, details["text"]))
+            case Kind.MERGE if (
+                details["into"] in curations and (target := survivor(curations, details["into"])) != case
+            ):
+                _absorb(curations[target], curation)
+                curation.merged_into = target
+    for case, curation in curations.items():
+        curation.merged_into = curation.merged_into and survivor(curations, case)
+    return curations
 
 
-def _absorb(work: Work, other: Work) -> None:
+def _absorb(curation: Curation, other: Curation) -> None:
     """Where both cases have a correction, the one that stays keeps its own."""
-    work.corrections = other.corrections | work.corrections
-    work.overruled = other.overruled | work.overruled
-    work.notes = sorted([*work.notes, *other.notes], key=lambda note: note.when)
-    work.is_touched, work.is_created = True, work.is_created or other.is_created
+    curation.corrections = other.corrections | curation.corrections
+    curation.overruled = other.overruled | curation.overruled
+    curation.notes = sorted([*curation.notes, *other.notes], key=lambda note: note.when)
+    curation.is_touched, curation.is_created = True, curation.is_created or other.is_created
