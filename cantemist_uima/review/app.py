@@ -10,8 +10,8 @@ from cantemist_uima.review.assets import asset, assets_path
 from cantemist_uima.review.guard import MAX_UPLOAD_MB, Guard
 from cantemist_uima.review.pages import case, decisions, files, patients, summary, worklist
 from cantemist_uima.review.routing import Routes, failure
+from cantemist_uima.review.state import AppState
 from cantemist_uima.review.visit import Visit, remember
-from cantemist_uima.review.workplace import Workplace
 
 routes = Routes()
 
@@ -34,10 +34,10 @@ def _no_such_page(request: Request, error: Exception) -> Response:
     return failure(visit, status, visit.labels.say["not_found" if status in (404, 405) else "bad_request"])
 
 
-def create_app(workplace: Workplace, token: str) -> FastAPI:
+def create_app(state: AppState, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.add_exception_handler(HTTPException, _no_such_page)
-    app.state.workplace = workplace
+    app.state.review = state
     for module in (worklist, case, patients, decisions, summary, files):
         app.include_router(module.routes)
     app.include_router(routes)

@@ -48,7 +48,7 @@ def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels
     ]
     rivals = [option(one.value, cited=quotes(one.evidence, sheets)[:1]) for one in case.record.rivals.get(column, ())]
     if column == "histology":
-        rivals += map(option, _coders_runners_up(case, documents))
+        rivals += map(option, _alternative_histologies(case, documents))
     current = "" if value is None else kind.text(value)
     distinct = {rival.typed: rival for rival in reversed(rivals) if rival.typed != current}
     rivals = [rival for rival in rivals if distinct.get(rival.typed) is rival][:_MOST_RIVALS]
@@ -57,7 +57,7 @@ def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels
     return Editor(column, control, typed, labels.text(column, value_of(case.machine, column)), options, rivals)
 
 
-def _coders_runners_up(case: Case, documents: Sequence[StoredDocument]) -> Iterator[str]:
+def _alternative_histologies(case: Case, documents: Sequence[StoredDocument]) -> Iterator[str]:
     """The other histologies that the coder weighed for the words of the diagnosis."""
     cited = {(item.document, item.begin, item.end) for item in case.machine.evidence if item.column == "histology"}
     for document in documents:

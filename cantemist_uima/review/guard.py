@@ -26,13 +26,13 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 #: Takes the request, the status and the key of the phrase that says why.
-Refusal = Callable[[Request, int, str], Response]
+RefusalPage = Callable[[Request, int, str], Response]
 
 
 class Guard:
     """The token comes once, in the printed address. A cookie carries it from then on, so bookmarks hold no secret."""
 
-    def __init__(self, app: ASGIApp, token: str, refusal: Refusal) -> None:
+    def __init__(self, app: ASGIApp, token: str, refusal: RefusalPage) -> None:
         self._app, self._token, self._refusal = app, token, refusal
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

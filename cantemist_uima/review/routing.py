@@ -45,7 +45,7 @@ def _answer(handler: Handler, visit: Visit) -> Response:
     try:
         given = visit.request.path_params.items()
         parameters = {name: whole_number(value) if name.endswith("_id") else value for name, value in given}
-        with Registry(visit.workplace.path) as visit.registry:
+        with Registry(visit.state.path) as visit.registry:
             visit.schema = visit.registry.schema
             return handler(visit, **parameters)
     except Refused as refused:

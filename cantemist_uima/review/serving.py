@@ -16,8 +16,8 @@ from cantemist_uima.core.progress import log
 from cantemist_uima.formats.options import ReadOptions, StandardOptions
 from cantemist_uima.review.app import create_app
 from cantemist_uima.review.codes import CODED_COLUMNS, code_names
+from cantemist_uima.review.state import AppState
 from cantemist_uima.review.uploads import Uploads
-from cantemist_uima.review.workplace import Workplace
 from cantemist_uima.server.listening import bind, serve
 
 _LOOPBACK = "127.0.0.1"
@@ -44,7 +44,7 @@ def serve_review(
     with closing(Uploads(path, pipeline)) as uploads:
         # The names of the codes load while the browser opens.
         Thread(target=lambda: [code_names(column) for column in CODED_COLUMNS], daemon=True).start()
-        serve(create_app(Workplace(path, who, language, uploads, standards), token), listener, announce)
+        serve(create_app(AppState(path, who, language, uploads, standards), token), listener, announce)
 
 
 def _listener(port: int, *others: int) -> socket:

@@ -21,13 +21,13 @@ from cantemist_uima.formats.report.templating import environment
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.messages import translated
 from cantemist_uima.review.assets import assets_path
-from cantemist_uima.review.workplace import Workplace
+from cantemist_uima.review.state import AppState
 
-#: What a page is told once, and is no part of its own address.
-PASSING = ("token", "done", "said")
+#: Query parameters that are read once, and are left out of links to the page.
+_ONE_TIME = ("token", "done", "said")
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 _LONGEST_NAME = 60
-#: The decision that a notice tells of is among this many of the latest.
+#: The decision that a notice names is among this many of the latest.
 _RECENT = 20
 
 
@@ -55,12 +55,12 @@ class Visit:
 
     def __init__(self, request: Request, form: FormData | None = None) -> None:
         self.request, self.form, self.query = request, form or FormData(), request.query_params
-        self.workplace: Workplace = request.app.state.workplace
+        self.state: AppState = request.app.state.review
         #: The built-in fields, until the registry is open.
         self.schema = schema_of()
-        self.who = self.remembered("who")[:_LONGEST_NAME] or self.workplace.who
+        self.who = self.remembered("who")[:_LONGEST_NAME] or self.state.who
         accepted = (tag.strip()[:2].lower() for tag in request.headers.get("accept-language", "").split(","))
-        wanted = (self.remembered("language"), self.workplace.language, *accepted)
+        wanted = (self.remembered("language"), self.state.language, *accepted)
         self.language: str = next((code for code in wanted if code in LANGUAGES), LANGUAGES[0])
 
     @cached_property
@@ -76,7 +76,7 @@ class Visit:
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        return [pair for pair in self.query.multi_items() if pair[0] not in PASSING]
+        return [pair for pair in self.query.multi_items() if pair[0] not in _ONE_TIME]
 
     @property
     def here(self) -> str:
@@ -123,7 +123,7 @@ class Visit:
             "worded": self.worded,
             "assets": assets_path(),
             "who": self.who,
-            "registry_name": self.workplace.path.name,
+            "registry_name": self.state.path.name,
             "here": self.here,
             "here_path": self.request.url.path,
         }

@@ -1,1 +1,1 @@
-"""The HTTP server. It needs the `server` extra."""
+"""The HTTP server: /annotate, and INCEpTION's external recommender."""

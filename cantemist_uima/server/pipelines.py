@@ -69,7 +69,7 @@ class Pipelines:
             return found
         found = [mention for mention in mentions(self.base(text)) if target.holds(layer_of(mention))]
         if is_model(self._served.folder / key) and not target.label:
-            # It learnt from a few annotations alone and knows little, so the original fills its gaps.
+            # It was trained on a few annotations alone, so the original pipeline fills its gaps.
             pipeline, labels = self._retrained(key)
             taken = SpanIndex(mention_spans(cas := pipeline(text)))
             usable = [mention for mention in found if mention.label in labels or target.feature != "label"]

@@ -12,8 +12,8 @@ from cantemist_uima.cases import Registry
 from cantemist_uima.cases.adding import add_documents
 from cantemist_uima.formats.options import ReadOptions
 from cantemist_uima.review.app import create_app
+from cantemist_uima.review.state import AppState
 from cantemist_uima.review.uploads import Uploads
-from cantemist_uima.review.workplace import Workplace
 from cantemist_uima.server.listening import bind
 
 TOKEN = "s3cret"
@@ -51,7 +51,7 @@ def registry(filled_registry, tmp_path):
 def address(registry):
     """Of the application, which runs in a thread. It has the token, as the printed one does."""
     with closing(Uploads(registry.path)) as uploads, bind("127.0.0.1", 0) as listener:
-        app = create_app(Workplace(registry.path, "ana", None, uploads), TOKEN)
+        app = create_app(AppState(registry.path, "ana", None, uploads), TOKEN)
         with _running(uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none")), listener):
             yield f"http://127.0.0.1:{listener.getsockname()[1]}/?token={TOKEN}"
 

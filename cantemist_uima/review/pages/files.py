@@ -38,16 +38,16 @@ def _columns(upload: Upload) -> tuple[list[str], dict[str, str]]:
 
 
 def _waiting(visit: Visit, key: str) -> Upload:
-    if not (upload := visit.workplace.uploads.waiting.get(key)):
+    if not (upload := visit.state.uploads.waiting.get(key)):
         raise Refused("upload_gone", 404)
     return upload
 
 
 @routes.page("/files")
 def files(visit: Visit) -> Response:
-    workplace = visit.workplace
-    imported = workplace.imports.get(visit.who)
-    return visit.page("files.html", reading=workplace.uploads.reading, imported=imported, formats=FORMATS)
+    state = visit.state
+    imported = state.imports.get(visit.who)
+    return visit.page("files.html", reading=state.uploads.reading, imported=imported, formats=FORMATS)
 
 
 @routes.action("/uploads")
@@ -59,7 +59,7 @@ def receive(visit: Visit) -> Response:
         with closing(upload):
             return failure(visit, 422, upload.plain(visit.worded(error)))
     if headings:
-        return visit.go(f"/uploads/{visit.workplace.uploads.keep(upload)}")
+        return visit.go(f"/uploads/{visit.state.uploads.keep(upload)}")
     return _start(visit, upload, ReadOptions())
 
 
@@ -76,7 +76,7 @@ def choose_columns(visit: Visit, key: str) -> Response:
 @routes.action("/uploads/{key}")
 def add(visit: Visit, key: str) -> Response:
     if visit.text("action") == "cancel":
-        visit.workplace.uploads.drop(key)
+        visit.state.uploads.drop(key)
         return visit.go("/files")
     upload = _waiting(visit, key)
     if not (texts := tuple(visit.texts("text"))):
@@ -92,17 +92,17 @@ def add(visit: Visit, key: str) -> Response:
 
 
 def _start(visit: Visit, upload: Upload, options: ReadOptions) -> Response:
-    if not visit.workplace.uploads.start(upload, options):
+    if not visit.state.uploads.start(upload, options):
         raise Refused("already_adding", 409)
     return visit.go("/files")
 
 
 @routes.action("/import")
 def import_edits(visit: Visit) -> Response:
-    visit.workplace.imports.pop(visit.who, None)
+    visit.state.imports.pop(visit.who, None)
     with closing(_upload(visit)) as upload:
         try:
-            visit.workplace.imports[visit.who] = import_table(visit.registry, upload.paths[0], visit.who)
+            visit.state.imports[visit.who] = import_table(visit.registry, upload.paths[0], visit.who)
         except CantemistError as error:
             return failure(visit, 422, upload.plain(visit.worded(error)))
     return visit.go("/files")
@@ -114,8 +114,8 @@ def download(visit: Visit) -> Response:
         raise Refused("bad_request")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="cantemist-export-")))
-        out = folder / f"{visit.workplace.path.stem}-{date.today()}"
-        write = WriteOptions(name, language=visit.language, standards=visit.workplace.standards)
+        out = folder / f"{visit.state.path.stem}-{date.today()}"
+        write = WriteOptions(name, language=visit.language, standards=visit.state.standards)
         export(visit.registry, out, write, Listing.of(visit, "to").filter)
         ending = f".{name}" if name in TABLES else f"-{name}.{'zip' if out.is_dir() else 'txt'}"
         file = _zipped(out) if out.is_dir() else out

@@ -10,7 +10,7 @@ from cantemist_uima.review.uploads import Uploads
 
 
 @dataclass(frozen=True)
-class Workplace:
+class AppState:
     #: Of the registry file.
     path: Path
     #: The name in the history, until a person gives their own.
