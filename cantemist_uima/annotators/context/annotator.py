@@ -62,12 +62,10 @@ class ContextAnnotator(Annotator[ContextParams]):
                 for mention in found:
                     set_status(mention, status_by_section(mention, passages, follows_tumour))
             indices = range(len(passages.sentences)) if self.params.every_sentence else sorted(by_sentence)
-            evidence = [
-                item for index in indices for item in SentenceJudge(passages, index, by_sentence[index]).judge()
-            ]
+            evidence = {index: SentenceJudge(passages, index, by_sentence[index]).judge() for index in indices}
             for index in affirmed.keys() & by_sentence.keys():
-                align_statuses(by_sentence[index], evidence)
-            _record(cas, dict.fromkeys(evidence))
+                align_statuses(by_sentence[index], evidence[index])
+            _record(cas, dict.fromkeys(item for found in evidence.values() for item in found))
 
     def _passages(self, cas: Cas) -> Passages:
         language = language_of(cas)

@@ -19,7 +19,10 @@ _PERITONEUM, _NERVOUS_SYSTEM = "C48", ("C70", "C71", "C72")
 
 
 def distant_places(case: Case) -> list[Observation]:
-    """The linker's, which have no code, and those of the layer that are distant for this primary. Oldest first."""
+    """The linker's, which have no code, and those of the layer that are distant for this primary.
+
+    Oldest first, and only the first of each kind in a document.
+    """
     return case.shared(_distant_places)
 
 
@@ -35,7 +38,10 @@ def _distant_places(case: Case) -> list[Observation]:
     corrected = {(one.order, one.end) for one in found if one.is_correction}
     kept = (one for one in found if holds(one) and (one.order, one.sentence, one.value) not in withdrawn)
     kept = (one for one in kept if one.is_correction or (one.order, one.end) not in corrected)
-    return [one for told in kept if (one := told if told.by_person or not told.code else _if_distant(case, told))]
+    first: dict[tuple[int, str, str, bool], Observation] = {}
+    for one in filter(None, (one if one.by_person or not one.code else _if_distant(case, one) for one in kept)):
+        first.setdefault((one.order, one.code, one.value, one.is_correction), one)
+    return list(first.values())
 
 
 def _in_other_axilla(case: Case) -> Iterator[Observation]:
