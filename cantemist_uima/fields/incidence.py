@@ -10,7 +10,7 @@ from cantemist_uima.fields import CanReg5, Case, Date, Doubt, Field, Label, Obse
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.course.proofs import REPORTING, Proof, earlier_scan, proofs
-from cantemist_uima.fields.course.story import DATE_LAYER, Place, agree, days_between, event_of, place, story
+from cantemist_uima.fields.course.story import DATE_LAYER, NEVER, Place, agree, days_between, event_of, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.checks import needs_microscopy
@@ -24,7 +24,6 @@ _WORK_UP, _TO_RECEIPT, _TO_REPORT = 150, 5, 35
 _WITHOUT_MICROSCOPE = ("death_certificate", "clinical", "investigation", "marker")
 #: In characters: how far the age at a diagnosis may stand from the tumour's name.
 _AGE_REACH = 60
-_NEVER = 10**9, 0
 
 
 class _Candidate(NamedTuple):
@@ -134,7 +133,7 @@ def _by_microscopy(case: Case) -> Iterator[_Candidate]:
     turns, seen = case.shared(_turning_points), set()
     for proof in proofs(case):
         key = proof.name.order, proof.is_report
-        is_late = place(proof.specimen or proof.name) > turns.get(proof.name.order, _NEVER) and not proof.is_report
+        is_late = place(proof.specimen or proof.name) > turns.get(proof.name.order, NEVER) and not proof.is_report
         if proof.is_report and key in seen:
             continue
         seen.add(key)
@@ -153,11 +152,11 @@ def _as_told(case: Case) -> Iterator[_Candidate]:
     turns = case.shared(_turning_points)
     for name in story(case).names:
         dated = story(case).date_beside(name)
-        is_early = place(name) < turns.get(name.order, _NEVER) and not _is_of_relapse(case, name)
+        is_early = place(name) < turns.get(name.order, NEVER) and not _is_of_relapse(case, name)
         if dated and not name.uncertain and (is_early or event_of(dated) == "diagnosis" or name.historical):
             yield _Candidate(dated.value, [dated, name], name.value == "primary" or event_of(dated) == "diagnosis")
     for operation in operations_on_primary(case)[:1]:
-        is_first_treatment = place(operation) < turns.get(operation.order, _NEVER) and operation == given(case)[0]
+        is_first_treatment = place(operation) < turns.get(operation.order, NEVER) and operation == given(case)[0]
         if is_first_treatment and (dated := story(case).date_beside(operation)):
             yield _Candidate(dated.value, [dated, operation], is_stated=False)
 
@@ -185,7 +184,7 @@ def _without_microscopy(case: Case) -> _Candidate | None:
     scans = [one for one in case.patient_observations(SETTING) if one.value == "imaging" and one.order == first.order]
     scans = [one for one in scans if one.begin < name.end]
     dated = next(filter(None, map(story(case).date_beside, reversed(scans))), None) or story(case).date_before(name)
-    if place(name) > case.shared(_turning_points).get(name.order, _NEVER) or _is_of_relapse(case, name):
+    if place(name) > case.shared(_turning_points).get(name.order, NEVER) or _is_of_relapse(case, name):
         return None
     if dated and event_of(dated) == "report":
         # The scan's own date comes before that of its report.
@@ -209,7 +208,7 @@ def _without_microscopy(case: Case) -> _Candidate | None:
 
 
 def _is_found_here(case: Case, name: Observation) -> bool:
-    """A note may name a tumour of any age. One that finds it tells of a lesion or a biopsy, or is a bare diagnosis."""
+    """Whether the note makes the diagnosis: it reports a lesion or a biopsy, or holds nothing but the diagnosis."""
     settings, names = _settings(case, name), story(case).names_in(name.order).values()
     is_seen = any(one.order == name.order for one in case.observations(SIZE))
     if is_seen or case["basis"] == "death_certificate" or any(one.value == "growth" or one.uncertain for one in names):
@@ -260,7 +259,7 @@ def _incidence(case: Case) -> Result | None:
     if not sampled and (seen := _without_microscopy(case)) and not (chosen and chosen.value[:7] <= seen.value[:7]):
         chosen = seen
     if age := _age_at_diagnosis(case):
-        # The note that tells of it, and whatever came since, are later than the diagnosis.
+        # The note that gives the age, and whatever came since, are later than the diagnosis.
         latest = str(int(age.value[:4]) + 1) if age.value else (age.date or "9999")[:4]
         if not chosen or chosen.rule or chosen.value[:4] > latest:
             chosen = _Candidate(age.value, [age], is_stated=False) if age.value else None

@@ -27,14 +27,14 @@ from cantemist_uima.fields.staging.timeline import PRESENCE, timeline
 from cantemist_uima.oncology.groups import is_haematological
 
 _COUNT = r"(\d{1,3}|\?)/(\d{1,3}|\?)"
-#: A document that tells of these is a clinician's.
+#: A document that mentions these is a clinician's.
 _ONLY_IN_NOTES = ("imaging", "adjuvant", "therapy", "reassessment")
 _POSITIVE, _EXAMINED = "nodes_positive", "nodes_examined"
 _UNCOUNTED = Label("nodes are called involved, but none is counted", "constan ganglios afectados, pero sin recuento")
 
 
 def _numbers(count: Observation) -> dict[str, int | None]:
-    """Of a count such as "2/?", whose nodes were examined at least."""
+    """Of a count such as "2/15" or "2/?". An unknown part is None."""
     match = re.fullmatch(_COUNT, count.value)
     positive, examined = (int(part) if part.isdigit() else None for part in (match.groups() if match else "??"))
     return {_POSITIVE: positive, _EXAMINED: examined}

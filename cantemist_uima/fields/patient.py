@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date
 
 from cantemist_uima.core.labels import AGE, SEX
 from cantemist_uima.fields import (
@@ -22,7 +21,7 @@ from cantemist_uima.fields import (
 )
 from cantemist_uima.fields.base.places import elements
 from cantemist_uima.fields.base.rules import with_rivals
-from cantemist_uima.fields.course.story import DATE_LAYER, agree, days_between, story
+from cantemist_uima.fields.course.story import DATE_LAYER, agree, days_between, middle_day, story
 from cantemist_uima.oncology.checks import sex_of_site
 
 _SEXES = Choice({"female": Label("female", "mujer"), "male": Label("male", "hombre")})
@@ -41,7 +40,7 @@ _FROM_FACTS = "the document's own data"
 
 
 def _agreed(column: str, stated: list[Result]) -> Result:
-    """A person's word, or else the commonest value. Two values may mean two people under one id."""
+    """A person's correction, or else the commonest value. Two values may mean two people under one id."""
     if corrections := [one for one in stated if any(source.is_correction for source in one.observations)]:
         return with_rivals(corrections[-1], stated)
     votes = Counter(one.value for one in stated)
@@ -110,8 +109,7 @@ def _birth_doubts(case: Case, birth: Result) -> Iterator[Doubt]:
 
 
 def _years_between(earlier: str, later: str) -> int:
-    """A month or a year counts as its middle."""
-    first, last = (date.fromisoformat(one + {4: "-07-01", 7: "-15"}.get(len(one), "")) for one in (earlier, later))
+    first, last = middle_day(earlier), middle_day(later)
     return last.year - first.year - ((last.month, last.day) < (first.month, first.day))
 
 

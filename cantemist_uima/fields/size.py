@@ -4,8 +4,9 @@ from cantemist_uima.core.labels import BRESLOW, SETTING, SIZE
 from cantemist_uima.fields import Case, Choice, Field, Label, Layer, Number, Observation, Omop, Result, conflict
 from cantemist_uima.fields.base.places import TUMOR_SIZE, loinc, measured
 from cantemist_uima.fields.base.rules import with_rivals
+from cantemist_uima.fields.course.story import is_in_organ, place
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION, SETTING_LAYER
-from cantemist_uima.fields.staging.timeline import is_at_primary, number_in, place, timeline
+from cantemist_uima.fields.staging.timeline import is_at_primary, number_in, timeline
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import is_haematological, is_ill_defined
 from cantemist_uima.oncology.ranges import in_ranges
@@ -36,7 +37,7 @@ def _sizes(case: Case) -> list[Observation]:
     early = [one for one in course.at_staging(found) if is_at_primary(case, one) and one not in resected]
     early = [one for one in early if course.is_before_treatment(one)]
     # Of the lesions that scans find, one that is placed in the organ comes before one that is not placed.
-    placed = [one for one in early if is_at_primary(case, one, vaguely=False) and course.source(one) == IMAGING]
+    placed = [one for one in early if is_in_organ(case, one) and course.source(one) == IMAGING]
     early = placed or early
     if case["site"].startswith("C44"):
         early = [one for one in early if one.code != "lesion"]  # The skin has many lesions, and scans do not show them.
@@ -51,7 +52,7 @@ def _is_felt_elsewhere(case: Case, finding: Observation) -> bool:
     is_felt = any(
         one.value == EXAMINATION and place(one) < place(finding) for one in case.patient_observations(SETTING)
     )
-    return is_felt and not is_at_primary(case, finding, vaguely=False)
+    return is_felt and not is_in_organ(case, finding)
 
 
 def _rank(finding: Observation) -> tuple[bool, int]:
@@ -67,7 +68,7 @@ def _size(case: Case) -> Result | None:
     best = [one for one in found if _rank(one) == first_rank] if is_resected else found
     stated = [Result(number_in(one), [one]) for one in best]
     # Of lesions that are not placed in the organ, the first is the likeliest to be the primary.
-    is_placed = is_resected or is_at_primary(case, found[0], vaguely=False)
+    is_placed = is_resected or is_in_organ(case, found[0])
     chosen = max(stated, key=lambda one: one.value) if is_placed else stated[0]
     result = with_rivals(chosen, [*stated, *(Result(number_in(one), [one]) for one in found)])
     others = [one.value for one in stated if not 1 / _ALIKE < one.value / chosen.value < _ALIKE]

@@ -11,7 +11,8 @@ from cantemist_uima.fields.base.places import STAGE_GROUP_PROFILE, TNM_PROFILES,
 from cantemist_uima.fields.base.preference import authority, best_of_each_document
 from cantemist_uima.fields.base.rules import with_rivals
 from cantemist_uima.fields.base.spellings import spells
-from cantemist_uima.fields.staging.timeline import place, timeline
+from cantemist_uima.fields.course.story import place
+from cantemist_uima.fields.staging.timeline import timeline
 from cantemist_uima.oncology.staging import categories_in, ranked_categories
 from cantemist_uima.oncology.tnm import Category, parse_tnm
 

@@ -104,6 +104,8 @@ def test_a_wrong_value_is_refused_in_both_languages(kind, typed):
         (Number(0, 9), "highest", ["1", "3", "2"], 3),
         (Number(0, 9), "lowest", ["1", "-0", "2"], 1),
         (Number(0, 9), "highest", ["5", "!1", "2"], 1),
+        (COLOURS.item, "highest", ["red", "light_blue"], "light_blue"),
+        (COLOURS.item, "lowest", ["light_blue", "red"], "red"),
         (Flag(), "any", ["-"], False),
         (Flag(), "any", ["-", ""], True),
         (COLOURS, "all", ["light_blue", "red", "red"], ["red", "light_blue"]),

@@ -93,6 +93,8 @@ def test_a_function_is_never_taken_from_a_file(monkeypatch):
     [
         ('"msi",', '"site",', "two columns called 'site'"),
         ('"msi",', '"MSI status",', "lower-case letters"),
+        ('"msi",', '"notes",', "two columns called 'notes'"),
+        ('"first"', '"all"', "must be a ListOf"),
         ('"first"', '"frist"', "Did you mean 'first'"),
         ('["MSI"]', '"MSI"', "Put brackets around them"),
     ],

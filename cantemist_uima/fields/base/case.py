@@ -130,10 +130,10 @@ class Case:
         if not (stated := self.stated(field.column)):
             return None
         if isinstance(field.kind, ListOf):
-            merged = RULES[rule](stated)
+            merged = RULES[rule](stated, field.kind)
             return merged._replace(value=[value for value in field.kind.values if value in merged.value])
         corrections = [one for one in stated if one.observations[0].is_correction]
-        return with_rivals(corrections[-1] if corrections else RULES[rule](stated), stated)
+        return with_rivals(corrections[-1] if corrections else RULES[rule](stated, field.kind), stated)
 
 
 def _by_label(observations: Iterable[Observation]) -> dict[str, list[Observation]]:

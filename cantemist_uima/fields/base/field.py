@@ -46,10 +46,11 @@ class Field:
         meaning: What it holds, in a sentence.
         layers: The labels of the mentions that it reads. A `Layer` stands for one whose values are not the field's.
         code: It reads only the mentions with this code.
-        organs: The sites that such a finding is usually about, such as "C18 C20". They decide whose it is where the
-            text does not.
+        organs: The sites that such a finding is usually about, such as "C18 C20". They assign it to a tumour where
+            the text does not.
         merge: How the value comes from all that the documents state: `first`, `last`, `highest`, `lowest`, `any` for
-            a `Flag`, `all` for a `ListOf`, or a function of the `Case`.
+            a `Flag`, `all` for a `ListOf`, or a function of the `Case`. A `Choice` goes from its lowest value to its
+            highest.
         stable: The value seldom changes, so a person should look if the documents give two.
         derive: In place of `merge`, a function that reads other values only. It runs again after a correction.
         check: Gives the doubts about the final values. It runs again after a correction.
@@ -91,6 +92,8 @@ class Field:
             raise CantemistError(f"the standards of the column '{self.column}' are a list of CanReg5, Omop and Mcode.")
         if isinstance(self.merge, str) and self.merge not in RULES:
             raise CantemistError(f"the column '{self.column}' has no such merge. {suggest(self.merge, RULES)}")
+        if self.merge == "all" and not isinstance(self.kind, ListOf):
+            raise CantemistError(f"the column '{self.column}' merges with 'all', so its kind must be a ListOf.")
 
     @cached_property
     def labels(self) -> list[str]:

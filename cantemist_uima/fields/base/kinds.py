@@ -76,6 +76,10 @@ class Kind:
             return f"{value:.10g}"
         return str(value).lower() if isinstance(value, bool) else str(value)
 
+    def rank(self, value: Any) -> Any:
+        """The key that sorts values from the lowest to the highest."""
+        return value
+
     def show(self, value: Any, language: str = "en") -> str:
         return self.values[value].text(language) if value in self.values else self.text(value)
 
@@ -102,6 +106,9 @@ class Choice(Kind):
         *others, last = self.labels
         shown = [label.text("es") for label in self.labels.values()]
         return Label(f"{', '.join(others)} or {last}", f"{', '.join(shown[:-1])} o {shown[-1]}")
+
+    def rank(self, value: str) -> int:
+        return list(self.labels).index(value)
 
     def is_unknown(self, text: str) -> bool:
         return self.read(text) is None and super().is_unknown(text)

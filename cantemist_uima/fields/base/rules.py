@@ -1,25 +1,27 @@
-"""The ready-made ways to merge what the documents state. Each takes the stated values, oldest first."""
+"""The ready-made merge rules. Each takes the stated values, oldest first, and their kind."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 
+from cantemist_uima.fields.base.kinds import Kind
 from cantemist_uima.fields.base.result import Result
 
-_value = attrgetter("value")
+
+def _highest(stated: Sequence[Result], kind: Kind) -> Result:
+    return max(stated, key=lambda one: kind.rank(one.value))
 
 
-def _all(stated: Sequence[Result]) -> Result:
+def _all(stated: Sequence[Result], kind: Kind) -> Result:
     """Each item is cited where it is first stated."""
     first = {item: one for one in reversed(stated) for item in one.value}
     return Result(list(first), [source for one in stated if one in first.values() for source in one.sources])
 
 
-RULES: dict[str, Callable[[Sequence[Result]], Result]] = {
-    "first": lambda stated: stated[0],
-    "last": lambda stated: stated[-1],
-    "highest": lambda stated: max(stated, key=_value),
-    "lowest": lambda stated: min(stated, key=_value),
-    "any": lambda stated: max(stated, key=_value),
+RULES: dict[str, Callable[[Sequence[Result], Kind], Result]] = {
+    "first": lambda stated, kind: stated[0],
+    "last": lambda stated, kind: stated[-1],
+    "highest": _highest,
+    "lowest": lambda stated, kind: min(stated, key=lambda one: kind.rank(one.value)),
+    "any": _highest,
     "all": _all,
 }
 

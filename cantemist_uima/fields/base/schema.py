@@ -39,8 +39,8 @@ _TOPICS = {column: topic for topic, columns in _LAYOUT for column in columns.spl
 #: The wording of these does not say which column is in doubt.
 _ABOUT_ANY_COLUMN = (Reason.CONFLICT, Reason.UNCLEAR_OWNER, Reason.FAILED)
 _NO_VALUE = Label("none", "ninguno")
-#: A registry file adds these.
-_RESERVED = ("case", "status")
+#: An export of a registry file adds these.
+REGISTRY_COLUMNS = ("case", "status", "changes", "notes", "row_key")
 
 
 class Schema:
@@ -58,7 +58,7 @@ class Schema:
         self.declarations = list(declarations)
         self._fields = {field.column: field for field in fields}
         for field in map(declared_field, declarations):
-            if field.column in self._fields or field.column in _RESERVED:
+            if field.column in self._fields or field.column in REGISTRY_COLUMNS:
                 raise CantemistError(f"there are two columns called '{field.column}'. Give yours another name.")
             self._fields[field.column] = field
         self.columns = [field for field in self if not field.hidden]

@@ -13,7 +13,7 @@ UNNAMED = 0
 
 
 class Observation(NamedTuple):
-    """A mention that is about the patient, with what its document tells of it."""
+    """A mention that is about the patient, with its context in the document."""
 
     label: str
     begin: int
@@ -43,7 +43,7 @@ class Observation(NamedTuple):
     by_person: bool = False
     #: That was a correction of a pipeline's work, so it overrules the other mentions.
     is_correction: bool = False
-    #: Whose it is, by place among the document's tumours from 1, or `UNNAMED`. None if its tumour is no case.
+    #: Its tumour, by place among the document's tumours from 1, or `UNNAMED`. None if its tumour is no case.
     tumour: int | None = UNNAMED
     #: No name of that tumour stands in its sentence, its specimen or its item.
     is_guess: bool = False

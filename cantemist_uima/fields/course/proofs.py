@@ -1,4 +1,4 @@
-"""Finds each time that a microscope showed the tumour, and on what specimen."""
+"""Finds each microscopic confirmation of the tumour, and its specimen."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -122,7 +122,7 @@ def _is_typed(case: Case, name: Observation) -> bool:
 
 
 def _is_report(case: Case, order: int) -> bool:
-    """Only a laboratory says when it received a specimen, or dates a recent one or its report and tells of no care."""
+    """A pathology report dates the receipt of a specimen, or else dates a recent one and mentions no therapy."""
     document, dates = case.documents[order], story(case).dates
     labels = (one for one in document.observations if one.label in (METHOD, SETTING, TREATMENT))
     sources = [one for one in labels if one.value in ("imaging", "pathology", *_SPECIMENS) and not one.historical]
@@ -130,22 +130,22 @@ def _is_report(case: Case, order: int) -> bool:
         return False
     if any(one.begin < _HEADER for one in dates(order, "receipt")):
         return True
-    if _tells_of_no_specimen(document.observations):
+    if _has_no_specimen(document.observations):
         return False
     if document.is_pathology:
         return True
     taken = [one.value for one in dates(order, "specimen", "operation") if len(one.value) == len("YYYY-MM-DD")]
     issued = document.date or next((one.value for one in dates(order, "report")), None)
-    cares = (
+    therapies = (
         one.label == ECOG or (one.label == TREATMENT and one.value not in _SPECIMENS) for one in document.observations
     )
     is_follow_up = any(one.label == RECURRENCE for one in document.observations)
     if sources and not is_follow_up and not any(one.value == "imaging" for one in sources):
         taken += [one.value for one in dates(order, "report") if one.begin < _HEADER]
-    return bool(issued and any(0 <= days_between(one, issued) < REPORTING for one in taken)) and not any(cares)
+    return bool(issued and any(0 <= days_between(one, issued) < REPORTING for one in taken)) and not any(therapies)
 
 
-def _tells_of_no_specimen(findings: Sequence[Observation]) -> bool:
+def _has_no_specimen(findings: Sequence[Observation]) -> bool:
     """A short note on a biopsy that was refused, or that failed, looks like a pathologist's report."""
     specimens = [
         one for one in findings if one.label in (METHOD, TREATMENT) and one.value in (*_SPECIMENS, "pathology")

@@ -9,6 +9,7 @@ from cantemist_uima.core.labels import DATE, DIAGNOSIS
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.fields import Case, Choice, Date, Label, Layer, Observation
 from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.groups import are_neighbours, site_group
 
 _EVENTS = {
     "birth": Label("birth", "nacimiento"),
@@ -35,7 +36,10 @@ DATE_LAYER = Layer(
 _ASIDE = ("birth", "death", "other")
 #: In characters.
 _NEARBY = 1200
+#: A document's order among the patient's, and an offset in it.
 Place = tuple[int, int]
+#: After every place.
+NEVER: Place = (10**9, 0)
 
 
 def place(finding: Observation) -> Place:
@@ -48,18 +52,27 @@ def holds(finding: Observation) -> bool:
 
 
 def is_general(finding: Observation) -> bool:
-    """A pathologist's comment tells what a result predicts, and not what befell this patient."""
+    """A pathologist's comment says what a result predicts in general, not what happened to this patient."""
     return finding.by_pathology and finding.role in (Role.COMMENT, Role.ADDENDUM) and not finding.by_person
+
+
+def is_in_organ(case: Case, finding: Observation) -> bool:
+    """The site named beside it is the primary's organ, or a neighbour."""
+    site, primary = finding.site, case["site"]
+    return bool(site and primary and (site_group(site) == site_group(primary) or are_neighbours(site, primary)))
 
 
 def event_of(dated: Observation) -> str:
     return dated.code.partition(" ")[0]
 
 
+def middle_day(known: str) -> date:
+    """The day itself, or the middle of a month or a year."""
+    return date.fromisoformat(known + {4: "-07-01", 7: "-15"}.get(len(known), ""))
+
+
 def days_between(earlier: str, later: str) -> int:
-    """A month or a year counts as its middle."""
-    first, last = (date.fromisoformat(one + {4: "-07-01", 7: "-15"}.get(len(one), "")) for one in (earlier, later))
-    return (last - first).days
+    return (middle_day(later) - middle_day(earlier)).days
 
 
 def agree(one: str, other: str) -> bool:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from cantemist_uima.core.labels import METASTASIS, METHOD, SETTING, TREATMENT
 from cantemist_uima.fields import Case, Observation
-from cantemist_uima.fields.course.story import days_between, holds, is_general, place, story
+from cantemist_uima.fields.course.story import days_between, holds, is_general, is_in_organ, place, story
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.oncology.groups import are_neighbours, is_haematological, is_ill_defined, site_group
+from cantemist_uima.oncology.groups import is_haematological, is_ill_defined
 from cantemist_uima.oncology.spread import is_distant_site
 
 SURGERY, RADIOTHERAPY, HORMONE = "surgery", "radiotherapy", "hormone"
 _UNNAMED, _CASTRATION = "unnamed", "castration"
 _DECIDED, _PLANNED = "decided", "planned"
-#: These are hormone therapy at some sites. Elsewhere one is an operation, and the other whets the appetite.
+#: These are hormone therapy at some sites. Elsewhere castration is surgery, and a progestogen is for appetite.
 _HORMONAL_AT = {_CASTRATION: ("C50", "C61"), "progestogen": ("C50", "C54", "C55")}
 #: An excision here only samples a lymphoma.
 _SAMPLED_IN_LYMPHOMA = ("C77", "C76", "C49", "C44", "C09", "C42.1")
@@ -33,9 +33,7 @@ def operations_on_primary(case: Case) -> list[Observation]:
     """One that names no organ is taken for the primary's until a metastasis is known."""
     spread = min(map(place, case.observations(METASTASIS)), default=None)
     operations = (one for one in given(case) if one.value == SURGERY)
-    return [
-        one for one in operations if _is_at_primary(case, one) or not (one.site or (spread and spread < place(one)))
-    ]
+    return [one for one in operations if is_in_organ(case, one) or not (one.site or (spread and spread < place(one)))]
 
 
 def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
@@ -59,7 +57,7 @@ def _treatments(case: Case) -> tuple[list[Observation], list[Observation]]:
 
 
 def _is_told_before(plan: Observation, later: Observation) -> bool:
-    """A story that goes on to the next treatment has carried out what was decided. It would tell of an operation."""
+    """A decided treatment was given if the note goes on to the next one. Not an operation, which it would report."""
     is_later = plan.order == later.order and plan.sentence < later.sentence and not later.historical
     return is_later and plan.value != SURGERY
 
@@ -98,7 +96,7 @@ def _is_before_illness(case: Case, treatment: Observation) -> bool:
         return False
     is_past = treatment.role in (Role.HISTORY, Role.FAMILY) or treatment.historical
     if (name := next(iter(names.values()), None)) and treatment.begin < name.begin:
-        if _is_at_primary(case, treatment) and not is_past:
+        if is_in_organ(case, treatment) and not is_past:
             return False
         scans = (one for one in case.patient_observations(SETTING) if one.value == "imaging")
         follows_work_up = any(one.order == treatment.order and one.begin < treatment.begin for one in scans)
@@ -112,21 +110,16 @@ def _is_before_illness(case: Case, treatment: Observation) -> bool:
         and not first.tumour.historical
         and (told := story(case).date_beside(treatment))
     ):
-        return days_between(told.value, first.date) > 2 * 365 and not _is_at_primary(case, treatment)
+        return days_between(told.value, first.date) > 2 * 365 and not is_in_organ(case, treatment)
     return False
-
-
-def _is_at_primary(case: Case, operation: Observation) -> bool:
-    site, primary = operation.site, case["site"]
-    return bool(site and primary and (site_group(site) == site_group(primary) or are_neighbours(site, primary)))
 
 
 def _treats(case: Case, operation: Observation) -> bool:
     """An operation on another organ is for this tumour if it has spread, or if the two are named together."""
     site, primary = operation.site, case["site"] or ""
     if case["histology"] and is_haematological(case["histology"]):
-        return bool(site and not site.startswith(_SAMPLED_IN_LYMPHOMA) and _is_at_primary(case, operation))
-    if not site or _is_at_primary(case, operation) or is_ill_defined(site) or site.startswith(("C77", "C44", "C49")):
+        return bool(site and not site.startswith(_SAMPLED_IN_LYMPHOMA) and is_in_organ(case, operation))
+    if not site or is_in_organ(case, operation) or is_ill_defined(site) or site.startswith(("C77", "C44", "C49")):
         return True
     is_with_name = any(one.sentence == operation.sentence for one in story(case).names if one.order == operation.order)
     is_spread = bool(case["distant_metastasis"]) or not is_distant_site(primary, site)

@@ -6,12 +6,13 @@ from typing import Any
 from cantemist_uima.core.labels import INVASION, MEASUREMENT, NODE_STATE, SETTING, TNM, WORK_UP
 from cantemist_uima.fields import Case, Observation, Result
 from cantemist_uima.fields.course.spread import distant_places
+from cantemist_uima.fields.course.story import place
 from cantemist_uima.fields.nodes import resected_nodes
 from cantemist_uima.fields.size import invasive_size
 from cantemist_uima.fields.staging.axillae import is_across
 from cantemist_uima.fields.staging.lateness import as_finding, came_later, is_at_diagnosis, may_be_later
 from cantemist_uima.fields.staging.sources import BIOPSY, EXAMINATION, IMAGING, RESECTION
-from cantemist_uima.fields.staging.timeline import number_in, of_first_document, place, timeline, without_gross
+from cantemist_uima.fields.staging.timeline import number_in, of_first_document, timeline, without_gross
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.derivation.stations import are_regional, station_at
 from cantemist_uima.oncology.staging import categories_in

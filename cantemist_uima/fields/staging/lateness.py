@@ -48,7 +48,7 @@ def came_later(case: Case, spread: Observation) -> bool:
 
 
 def may_be_later(case: Case, spread: Observation) -> bool:
-    """A note tells of it well after the operation, or gives it no date and was written long after the diagnosis."""
+    """A note mentions it well after the operation, or gives it no date and was written long after the diagnosis."""
     is_undated = _is_late(case, spread.date) and not story(case).date_beside(spread)
     return is_undated or timeline(case).follows_operation(place(spread))
 

@@ -5,9 +5,9 @@ from datetime import date
 
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.fields import Case, Choice, Label, Observation
+from cantemist_uima.fields.course.story import NEVER, Place, is_in_organ, place
 from cantemist_uima.fields.staging.sources import BIOPSY, IMAGING, RESECTION, Sources
 from cantemist_uima.lang.sections import Role
-from cantemist_uima.oncology.groups import are_neighbours, site_group
 from cantemist_uima.oncology.tumour import LINKED_COLUMNS
 
 PRESENCE = Choice({"present": Label("present", "presente"), "absent": Label("absent", "ausente")})
@@ -16,12 +16,6 @@ _THERAPIES = ("neoadjuvant", "adjuvant", "therapy")
 _NEARBY, _JUST_BEFORE = 400, 40
 #: Staging takes in what is found within about four months of the diagnosis.
 _STAGING_DAYS = 135
-Place = tuple[float, int]
-_NEVER: Place = (float("inf"), 0)
-
-
-def place(finding: Observation) -> Place:
-    return finding.order, finding.begin
 
 
 def is_stated(finding: Observation) -> bool:
@@ -29,12 +23,9 @@ def is_stated(finding: Observation) -> bool:
     return bool(finding.value) and not finding.hypothetical and not (finding.negated and finding.by_person)
 
 
-def is_at_primary(case: Case, finding: Observation, vaguely: bool = True) -> bool:
-    """By the site that is named beside it. A region, a node or soft tissue does not tell where it is."""
-    site, primary = finding.site, case["site"]
-    if site and (site_group(site) == site_group(primary) or are_neighbours(site, primary)):
-        return True
-    return vaguely and (not site or site.startswith(("C49", "C76", "C77")))
+def is_at_primary(case: Case, finding: Observation) -> bool:
+    """It may be, unless another organ is named beside it. A region, a node or soft tissue is no organ."""
+    return is_in_organ(case, finding) or not finding.site or finding.site.startswith(("C49", "C76", "C77"))
 
 
 class Timeline:
@@ -52,7 +43,7 @@ class Timeline:
         self._first_date = case.accounts[0].date if case.accounts else None
         self._dates = {one.document: one.date for one in case.documents}
         cited = ((one.order, item) for one in case.accounts[:1] for item in one.tumour.evidence)
-        diagnosed = min(((order, item.begin) for order, item in cited if item.column in LINKED_COLUMNS), default=_NEVER)
+        diagnosed = min(((order, item.begin) for order, item in cited if item.column in LINKED_COLUMNS), default=NEVER)
         # An operation or a treatment long before the tumour is first named was for something else.
         start = diagnosed[0], diagnosed[1] - _NEARBY
         events = [one for one in case.observations(SETTING) if not one.hypothetical and place(one) > start]
@@ -60,7 +51,7 @@ class Timeline:
         events = [one for one in events if one.value != RESECTION or is_at_primary(case, one)]
 
         def first(*values: str, after: Place = start) -> Place:
-            return min((place(one) for one in events if one.value in values and place(one) > after), default=_NEVER)
+            return min((place(one) for one in events if one.value in values and place(one) > after), default=NEVER)
 
         self._resection, self._therapy = first(RESECTION), first(*_THERAPIES, after=diagnosed)
         treated = min(self._resection, self._therapy)
@@ -76,11 +67,11 @@ class Timeline:
             if self.is_after_therapy
             else self._resection
         )
-        told = next(((one.order, one.sentence[1]) for one in events if place(one) == operation), _NEVER)
+        told = next(((one.order, one.sentence[1]) for one in events if place(one) == operation), NEVER)
         self._operation = told, first("therapy", "adjuvant", "reassessment", after=told)
 
     def _is_report(self, where: Place) -> bool:
-        return where != _NEVER and self._sources.is_report(int(where[0]))
+        return where != NEVER and self._sources.is_report(where[0])
 
     def source(self, finding: Observation) -> str:
         return self._sources.of(finding)
@@ -118,18 +109,18 @@ class Timeline:
         return where < self.reassessed and not is_apart
 
     def is_before_treatment(self, finding: Observation) -> bool:
-        """Before any therapy, and before the primary was taken out. A note may give its size in the same breath."""
+        """Before any therapy, and before the primary was taken out. A note may give its size in the same sentence."""
         return self.is_before_therapy(place(finding)) and (
             place(finding) < self._operation[0] or self._is_report(place(finding))
         )
 
     def follows_operation(self, where: Place) -> bool:
-        """Whether a note tells of it well after the resection, so that it may be of years later."""
+        """Whether a note mentions it well after the resection, so that it may be of years later."""
         told = self._operation[0]
         return where[0] == told[0] and where[1] > told[1] + _NEARBY and not self._is_report(told)
 
     def is_before_therapy(self, where: Place) -> bool:
-        """A note that names the therapy and then the findings in one breath is not telling them in order."""
+        """Findings just after the therapy's name are often those that it was given for."""
         return where < (self._therapy[0], self._therapy[1] + _NEARBY // 2)
 
 
