@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.fields import Field, Schema
+from cantemist_uima.fields.base.schema import REGISTRY_COLUMNS
 from cantemist_uima.fields.base.spellings import letters, spells
 from cantemist_uima.formats.inputs.cells import cell_text
 
 #: They are read, though they are no values to score.
 _ABOUT_THE_RECORD = ("patient", "main", "reportable", "review", "review_fields")
-_NOT_SCORED = ("case", "status")
 
 
 def is_scored(field: Field) -> bool:
@@ -52,9 +52,13 @@ class Columns:
         return {
             name: at
             for at, name in enumerate(folded(one_line(cell_text(cell) or "")) for cell in header)
-            if re.fullmatch(r"[a-z]\w*", name) and name not in self.schema and name not in _NOT_SCORED
+            if re.fullmatch(r"[a-z]\w*", name) and name not in self.schema and name not in REGISTRY_COLUMNS
             if self._others is None or name in self._others
         }
+
+    def status_position(self, header: Sequence[object]) -> dict[str, int]:
+        """Only in a table that `cases export` wrote. Another table's "status" may be the vital status."""
+        return {"status": header.index("status")} if "case" in header and "status" in header else {}
 
     def values(self, column: str, cell: str) -> list[str]:
         """In lower case. There are none if the cell is empty or says "unknown". Raises `InvalidValue`."""

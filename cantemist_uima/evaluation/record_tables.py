@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cantemist_uima.cases.model import Status
+from cantemist_uima.cases.phrases import phrase_list
 from cantemist_uima.core import delimited
 from cantemist_uima.core.errors import CantemistError, DocumentError
 from cantemist_uima.core.progress import log
+from cantemist_uima.core.text import folded
 from cantemist_uima.evaluation.record_columns import Columns
 from cantemist_uima.fields import InvalidValue, schema_of
 from cantemist_uima.fields.morphology import HISTOLOGY
@@ -82,6 +85,7 @@ def read_table(path: Path, options: ReadOptions, columns: Columns) -> Table:
                 "it has no sites or morphologies. Give --column site=HEADING, or write it with --per-tumour."
             )
         table = Table(set(positions))
+        positions |= columns.status_position(grid[header][1])
         for place, row in grid[header + 1 :]:
             if row != grid[header][1]:
                 _add_row(table, place, columns, {column: row[at] for column, at in positions.items() if at < len(row)})
@@ -103,6 +107,7 @@ def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object
     if not patient:
         raise CantemistError(f"{place}: it has no patient.")
     review, doubted = (cells.pop(name, None) or "" for name in ("review", "review_fields"))
+    is_rejected = folded(str(cells.pop("status", "")).strip()) in phrase_list("status_spellings", Status.REJECTED)
     values = {}
     for column, cell in cells.items():
         try:
@@ -119,7 +124,8 @@ def _add_row(table: Table, place: str, columns: Columns, cells: dict[str, object
         values["incidence_year"] = [date[:4] for date in values["incidence_date"]]
     table.columns |= values.keys()
     tumours = table.patients.setdefault(patient.removeprefix("'"), [])
-    if values.pop("reportable", None) != ["false"] and (values.get("site") or values.get("histology")):
+    is_case = values.pop("reportable", None) != ["false"] and not is_rejected
+    if is_case and (values.get("site") or values.get("histology")):
         # A reason may go on after a colon, with the rival values.
         reasons = dict.fromkeys(reason.partition(":")[0].strip() for reason in str(review).split(";"))
         tumours.append(Entry(values, list(filter(None, reasons)), re.findall(r"\w+", str(doubted))))

@@ -100,9 +100,8 @@ def core_fits(wanted: Entry, got: Entry | None) -> dict[str, bool]:
     }
     if sites := wanted.values.get("site"):
         is_organ = any(one[:3] == site[:3] for site in sites for one in values.get("site", ()))
-        fits = {"site": is_organ, **({"subsite": fits["site"]} if len(sites[0]) > 3 else {})} | {
-            k: v for k, v in fits.items() if k != "site"
-        }
+        is_subsite = fits.pop("site")
+        fits = {"site": is_organ} | ({"subsite": is_subsite} if len(sites[0]) > 3 else {}) | fits
     return fits
 
 
@@ -112,7 +111,7 @@ def _likeness(wanted: Entry, got: Entry) -> tuple[object, ...]:
 
 
 def _paired(wanted: list[Entry], got: list[Entry]) -> list[tuple[Entry | None, Entry | None]]:
-    """The likest pairs first. What is left over is paired with None."""
+    """The most similar pairs first. What is left over is paired with None."""
     wanted, got, pairs = list(wanted), list(got), list[tuple[Entry | None, Entry | None]]()
     while wanted and got:
         at, other = max(
@@ -166,7 +165,8 @@ class _Scorer:
             self.records.add("distant_metastasis", agrees)
             wrong += [] if agrees else ["distant_metastasis"]
         for column in wrong:
-            self._error(patient, column, _shown(wanted, column), _shown(got, column), got)
+            separator = ", " if column in self._lists else " or "
+            self._error(patient, column, _shown(wanted, column, separator), _shown(got, column, separator), got)
 
     def _count_stated(self, wanted: Entry | None, got: Entry | None) -> None:
         for column in self._labelled(wanted):
@@ -199,11 +199,9 @@ class _Scorer:
         )
 
 
-def _shown(entry: Entry, column: str) -> str | None:
-    shown = " or ".join(
-        value.upper() if column in ("site", "stage") else value for value in entry.values.get(column, ())
-    )
-    return shown or None
+def _shown(entry: Entry, column: str, separator: str = " or ") -> str | None:
+    values = entry.values.get(column, ())
+    return separator.join(value.upper() if column in ("site", "stage") else value for value in values) or None
 
 
 def _described(entry: Entry | None) -> str | None:

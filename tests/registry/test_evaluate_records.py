@@ -69,6 +69,22 @@ def test_scores_and_errors():
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "status", "cases"),
+    [("case", "rejected", 1), ("case", "Descartado", 1), ("case", "checked", 2), ("row", "rejected", 2)],
+)
+def test_a_rejected_case_in_an_export_is_no_tumour(first, status, cases):
+    rows = [[first, "patient", "site", "status"], [1, "007", "C50.4", "new"], [2, "009", "C64.9", status]]
+    assert report(write(Path("a.csv"), as_text(rows)))["records"]["cases_found"]["of"] == cases
+
+
+def test_an_error_in_a_list_shows_all_its_items():
+    gold = write(Path("gold.csv"), "patient;site;treatments\n1;C50.4;surgery, hormone\n")
+    ours = write(Path("ours.csv"), "patient;site;treatments\n1;C50.4;surgery\n")
+    (error,) = json.loads(cli("evaluate", gold, ours, "--json", "--errors").stdout)["errors"]
+    assert (error["gold"], error["predicted"]) == ("surgery, hormone", "surgery")
+
+
 def test_every_way_of_saving_the_table_gives_the_same_scores():
     openpyxl = pytest.importorskip("openpyxl")
     workbook = openpyxl.Workbook()
