@@ -79,14 +79,14 @@ class Axis:
         # A clinician who states N knows more of the nodes than a scan's words tell.
         if (self.name == "n" and not stated.pathological) or not self._is_contradicted(stated.value, row, facts):
             return stated
-        # A number is surer than the pathologist's arithmetic, but a description is not surer than their judgement.
+        # A measurement or a node count overrules the stated category. A description of invasion does not.
         is_sure = _has_measure(row) and not ("size" in worked_out.facts and "unsure_size" in facts)
         is_sure = is_sure and (self._is_above(row, stated.value) or all(map(_has_measure, self._rows(stated.value))))
         taken, left = (worked_out, stated) if is_sure else (stated, worked_out)
         return taken._replace(contradicts=(taken.value, left.value))
 
     def _is_contradicted(self, stated: str, row: Row, facts: Facts) -> bool:
-        """The facts prove more than was stated, or refute every rule for it. A higher one may rest on unread facts."""
+        """The facts give a higher category, or refute every rule for the stated one. Missing facts refute none."""
         rows = self._rows(stated)
         return self._is_above(row, stated) or (bool(rows) and all(one.holds(facts) is False for one in rows))
 

@@ -49,7 +49,7 @@ def derive(
 
 
 def _best(axis: str, results: list[Derived]) -> Derived | None:
-    """The pathological result comes first, unless it says less. A metastasis counts whoever found it."""
+    """The pathological category wins, unless it is X or only "+". For M, the higher of the two wins."""
     if axis == "m":
         return max(results, key=lambda one: (one.value != "x", one.value), default=None)
     return min(results, key=lambda one: (one.value == "x", one.value == "+"), default=None)

@@ -23,10 +23,11 @@ def stage_group(
         categories = {**categories, "n": "0"}
     table = rows(scheme.groups)
     # A few schemes group an X as it is.
-    named = [row for row in table if any(categories[axis] == "x" in row.categories.get(axis, ()) for axis in "tn")]
+    unknown = [axis for axis in "tn" if categories[axis] == "x"]
+    with_x = [row for row in table if any("x" in row.categories.get(axis, ()) for axis in unknown)]
     found = list(_possible_rows(table, categories, facts))
-    if not any(row in named for row in found):
-        choices = product(*(_meanings(scheme, axis, categories[axis]) for axis in "tnm"))
+    if not any(row in with_x for row in found):
+        choices = product(*(_subcategories(scheme, axis, categories[axis]) for axis in "tnm"))
         found = [row for one in choices for row in _possible_rows(table, dict(zip("tnm", one, strict=True)), facts)]
     used = [row for row in found if row]
     stages = [row.result for row in used]
@@ -41,7 +42,7 @@ def stage_group(
 
 
 @lru_cache(maxsize=1024)
-def _meanings(scheme: Scheme, axis: str, category: str) -> list[str]:
+def _subcategories(scheme: Scheme, axis: str, category: str) -> list[str]:
     """The most exact categories that this one may stand for. A plain T1 or N1 is not a microscopic one."""
     known = {one for one in scheme.categories(axis) if not one.endswith("mi")}
     exact = [one for one in known if not any(other != one and other.startswith(one) for other in known)]

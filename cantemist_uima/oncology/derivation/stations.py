@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-_NO_PLACES = ("matted_nodes", "palpable_nodes")
+_NOT_STATIONS = ("matted_nodes", "palpable_nodes")
 _CHEST = "hilar mediastinal supraclavicular contralateral"
 _PELVIS = "pelvic common_iliac"
 _REGIONAL = {
@@ -29,7 +29,7 @@ _PARATRACHEAL = {"C34": "mediastinal_nodes", "C38": "mediastinal_nodes", "C73": 
 
 def are_regional(site: str, stations: Collection[str]) -> bool:
     """True unless every station that says where the nodes lie is far from this site."""
-    places = [station for station in stations if station not in _NO_PLACES]
+    places = [station for station in stations if station not in _NOT_STATIONS]
     return not places or any(station_at(site, station) for station in places)
 
 
