@@ -10,7 +10,7 @@ from cantemist_uima.cases.store.tables import Tables
 from cantemist_uima.cases.upkeep.machine import tumour_sources
 from cantemist_uima.cases.upkeep.updater import CaseUpdater
 from cantemist_uima.cases.upkeep.views import snapshot
-from cantemist_uima.cases.values import parsed, value_of
+from cantemist_uima.cases.values import parsed
 from cantemist_uima.core.text import one_line
 from cantemist_uima.records.record import Record
 
@@ -29,9 +29,9 @@ class Editor:
         with self._deciding(case, version) as current:
             typed = parsed(values, self._tables.schema())
             # What a value only implies is no correction unless it differs.
-            typed = {c: v for c, v in typed.items() if c in values or v != value_of(current.record, c)}
+            typed = {c: v for c, v in typed.items() if c in values or v != current.record.value(c)}
             if typed := {c: v for c, v in typed.items() if c not in current.corrections or current.corrections[c] != v}:
-                before, machine = ({c: value_of(one, c) for c in typed} for one in (current.record, current.machine))
+                before, machine = ({c: one.value(c) for c in typed} for one in (current.record, current.machine))
                 flagged = bool(current.machine.review)
                 self._record(Kind.SET, case, values=typed, before=before, machine=machine, flagged=flagged)
 

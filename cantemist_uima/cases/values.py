@@ -11,13 +11,8 @@ from cantemist_uima.fields.morphology import HISTOLOGY
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.morphology import tumour_vocabulary
 from cantemist_uima.lang.sites import site_entries, site_name
-from cantemist_uima.records.record import Record
 
 _LONGEST_VALUE = 1000
-
-
-def value_of(record: Record, column: str) -> Any:
-    return record.reportable if column == "reportable" else record.values.get(column)
 
 
 def parsed(values: Mapping[str, object], schema: Schema) -> dict[str, Any]:

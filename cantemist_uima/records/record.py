@@ -71,6 +71,10 @@ class Record:
         """The columns in doubt."""
         return list(dict.fromkeys(column for doubt in self.doubts for column in doubt.columns))
 
+    def value(self, column: str) -> Any:
+        """Of any column that a person may set."""
+        return self.reportable if column == "reportable" else self.values.get(column)
+
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cantemist_uima.cases import Conflict, Decision
-from cantemist_uima.formats.report.cards import shown_value, value_of
+from cantemist_uima.formats.report.cards import shown_value
 from cantemist_uima.review.visit import Visit
 
 
@@ -24,7 +24,7 @@ def conflict_view(visit: Visit, conflict: Conflict) -> ConflictView:
     if column not in labels.schema:
         return ConflictView(conflict.decision)
     if action := visit.text("action"):
-        mine = labels.text(column, value_of(conflict.case.machine, column)) if action == "restore" else ""
+        mine = labels.text(column, conflict.case.machine.value(column)) if action == "restore" else ""
     else:
         kind = labels.schema[column].kind
         names = {kind.text(value): label.text(visit.language) for value, label in kind.values.items()}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from cantemist_uima.cases import Case, StoredDocument
 from cantemist_uima.core.labels import MORPHOLOGY
 from cantemist_uima.fields import Field, ListOf
-from cantemist_uima.formats.report.cards import Quote, quotes, shown_value, value_of
+from cantemist_uima.formats.report.cards import Quote, quotes, shown_value
 from cantemist_uima.formats.report.labels import Labels, Shown
 from cantemist_uima.formats.report.sheets import Sheets
 from cantemist_uima.oncology.codes import parse_code
@@ -36,7 +36,7 @@ class Editor(NamedTuple):
 
 
 def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels: Labels, sheets: Sheets) -> Editor:
-    column, kind, value = field.column, field.kind, value_of(case.record, field.column)
+    column, kind, value = field.column, field.kind, case.record.value(field.column)
     is_list = isinstance(kind, ListOf)
 
     def option(one: Any, is_chosen: bool = False, cited: Sequence[Quote] = ()) -> Option:
@@ -54,7 +54,7 @@ def editor(field: Field, case: Case, documents: Sequence[StoredDocument], labels
     rivals = [rival for rival in rivals if distinct.get(rival.typed) is rival][:_MOST_RIVALS]
     control = "code" if column in CODED_COLUMNS else "checkbox" if is_list else "radio" if options else "text"
     typed = str(shown_value(case.record, column, labels) or "")
-    return Editor(column, control, typed, labels.text(column, value_of(case.machine, column)), options, rivals)
+    return Editor(column, control, typed, labels.text(column, case.machine.value(column)), options, rivals)
 
 
 def _alternative_histologies(case: Case, documents: Sequence[StoredDocument]) -> Iterator[str]:

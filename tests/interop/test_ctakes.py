@@ -35,6 +35,19 @@ def test_mentions_become_disorders():
     ] == [1, 3, 18]
 
 
+def test_an_english_document_is_marked_as_english():
+    cli(
+        "run",
+        "registry",
+        write(Path("a.txt"), "The biopsy shows a melanoma of the back."),
+        "--to",
+        "ctakes",
+        "-o",
+        "out",
+    )
+    assert 'language="en"' in Path("out/a.xmi").read_text("utf-8")
+
+
 def test_a_second_run_adds_no_second_set():
     first = to_ctakes()
     assert len(to_ctakes("out", "again").select_all_fs()) == len(first.select_all_fs())

@@ -9,10 +9,10 @@ from typing import Any
 from cantemist_uima.cases.values import implied, parsed_value
 from cantemist_uima.core.text import folded, one_line
 from cantemist_uima.fields import Date, Field, InvalidValue, Number
+from cantemist_uima.formats.tables import excel
 from cantemist_uima.lang.dates import DAY_FIRST, MONTH_FIRST, parse_date
 from cantemist_uima.records.patients import patient_key
 
-_EXCELS_DAY_ZERO = date(1899, 12, 30)
 #: A CSV file has four decimals.
 _TOLERANCE = 0.00006
 _SHORT_YEAR = re.compile(r"\d\d?\W\w+\W\d\d")
@@ -88,12 +88,12 @@ class CellReader:
         if not isinstance(day, date):
             return cell
         # In a cell for dates, a year typed alone becomes that many days after 1900, and is saved as such.
-        days = day.toordinal() - _EXCELS_DAY_ZERO.toordinal()
+        days = day.toordinal() - excel.DAY_ZERO.toordinal()
         return str(days) if 1900 <= days <= date.today().year else day.isoformat()[:10]
 
     def _is_reformatted(self, text: str, value: str | None, exported: str) -> bool:
         if re.fullmatch(r"\d{5}", text):
-            return str(_EXCELS_DAY_ZERO + timedelta(int(text))) == exported
+            return str(excel.DAY_ZERO + timedelta(int(text))) == exported
         if value and _SHORT_YEAR.fullmatch(text):
             value = exported[:2] + value[2:]
         # Opening a CSV file, a spreadsheet makes the month 2024-03 into 01/03/2024 or mar-24.

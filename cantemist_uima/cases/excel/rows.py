@@ -10,16 +10,15 @@ from cantemist_uima.cases.model import Case, Status
 from cantemist_uima.cases.phrases import label
 from cantemist_uima.cases.store.database import Database, packed
 from cantemist_uima.cases.upkeep.views import snapshot
-from cantemist_uima.cases.values import value_of
 from cantemist_uima.cases.wording import describe_change
 from cantemist_uima.core.facts import free_heading
 from cantemist_uima.fields import Choice, Field, Number, Schema, Text
+from cantemist_uima.fields.base.schema import REGISTRY_COLUMNS
 from cantemist_uima.formats.tables.rows import Row
 from cantemist_uima.formats.tables.tumours import tumour_row
 from cantemist_uima.records.record import Record
 
 ROW_KEY = "row_key"
-_OWN_COLUMNS = ("case", "status", "changes", "notes", ROW_KEY)
 #: Excel's limit for a cell, if each character were an emoji.
 _LONGEST_NOTES = 16_000
 
@@ -33,12 +32,12 @@ def own_fields() -> list[Field]:
             *(column, kinds.get(column, Text()), label("columns", column), label("meanings", column)),
             read_only=column not in ("status", "notes"),
         )
-        for column in _OWN_COLUMNS
+        for column in REGISTRY_COLUMNS
     ]
 
 
 def kept_heading(heading: str) -> str:
-    return free_heading(heading, _OWN_COLUMNS)
+    return free_heading(heading, REGISTRY_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class State:
 
     @classmethod
     def of(cls, case: Case, schema: Schema) -> "State":
-        values = {field.column: value_of(case.record, field.column) for field in schema.columns}
+        values = {field.column: case.record.value(field.column) for field in schema.columns}
         values["date"] = case.record.date
         filled = {column: value for column, value in values.items() if value is not None}
         notes = " | ".join(note.text for note in case.notes)[-_LONGEST_NOTES:]
@@ -88,11 +87,11 @@ def exported_states(database: Database, case: int) -> dict[str, State]:
 def case_row(record: Record, case: Case | None, language: str, schema: Schema) -> Row:
     """A patient with no tumour has a record, but no case."""
     row = {c: cell for c, cell in tumour_row(record, language, schema).items() if c not in record.kept}
-    row |= dict.fromkeys(_OWN_COLUMNS)
+    row |= dict.fromkeys(REGISTRY_COLUMNS)
     if case:
         state = State.of(case, schema)
         changes = "; ".join(describe_change(change, language, schema) for change in case.changes) or None
         row |= dict(
-            zip(_OWN_COLUMNS, (case.id, case.status.value, changes, state.notes or None, state.key), strict=True)
+            zip(REGISTRY_COLUMNS, (case.id, case.status.value, changes, state.notes or None, state.key), strict=True)
         )
     return row | {kept_heading(heading): cell for heading, cell in record.kept.items()}

@@ -28,8 +28,6 @@ _WIDE = {**dict.fromkeys(("review", "term", "changes", "notes", "site_name", "do
 _IN_DOUBT, _BY_PERSON, _EDITABLE, _COMPUTED = "#FFF2B3", "#DCEBFA", "#CDE8CD", "#E2E2E2"
 #: Notes stay in memory until the end, and Excel is slow with many. The column `evidence` has the words of every row.
 _MOST_NOTES, _LONGEST_NOTE = 30_000, 600
-#: Some versions of Excel show a longer cell in the text format as ####.
-_LONGEST_FORMATTED_TEXT = 255
 #: Rows for the cases that a person adds.
 _SPARE_ROWS = 200
 #: An earlier day is written as text: Excel has none before 1900, and makes a typed year into a day of 1905.
@@ -122,7 +120,7 @@ class _CaseSheet:
         if form == self._date_format and value and len(value) == len(_EXCELS_FIRST_DAY) and value >= _EXCELS_FIRST_DAY:
             self.worksheet.write_datetime(row, column, date.fromisoformat(value), self._style(form, colour))
         elif isinstance(value, str):
-            style = self._style("@" if len(value) <= _LONGEST_FORMATTED_TEXT else "General", colour)
+            style = self._style("@" if len(value) <= excel.FORMATTED_CHARACTERS else "General", colour)
             text = value if excel.fits_a_cell(value) else value[: excel.CELL_CHARACTERS // 2 - 1] + "…"
             self.worksheet.write_string(row, column, text, style)
         elif value is not None or colour:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cantemist_uima.core.text import one_line
 from cantemist_uima.fields import Field, Schema
@@ -56,7 +56,7 @@ class Card:
 
 
 def shown_fields(labels: Labels) -> list[Field]:
-    """Of the columns that only keep the books, those that a person may set. They come last."""
+    """The tumour's fields, and then the record's own columns that a person may set, such as `reportable`."""
     fields = [one for one in labels.schema.columns if one.column not in _NAMES_OF_CODES]
     own = [one for one in fields if labels.schema.topic(one.column) in GROUPS]
     return own + [one for one in fields if one.editable and one not in own]
@@ -86,12 +86,8 @@ def record_title(record: Record, labels: Labels) -> str:
     return " · ".join(part.name or part.code for part in parts if part)
 
 
-def value_of(record: Record, column: str) -> Any:
-    return record.reportable if column == "reportable" else record.values.get(column)
-
-
 def shown_value(record: Record, column: str, labels: Labels) -> Shown | None:
-    return labels.shown(column, value_of(record, column), record.values.get("behaviour"))
+    return labels.shown(column, record.value(column), record.values.get("behaviour"))
 
 
 def quotes(evidence: Iterable[Evidence], sheets: Sheets) -> list[Quote]:

@@ -24,7 +24,7 @@ class Chip(NamedTuple):
 
 class ChipKind(NamedTuple):
     meaning: str
-    #: The short word that tells it without colour.
+    #: A short word, such as NEG, for readers who cannot see the colour.
     tag: str = ""
 
 

@@ -18,7 +18,7 @@ class Mark:
     kinds: Sequence[str]
     #: Shown on hover or focus, and in the table below the text.
     details: Mapping[str, object]
-    #: The short word after it that tells its kinds without colour.
+    #: A short word after it, such as NEG, for readers who cannot see the colour.
     tag: str = ""
 
 

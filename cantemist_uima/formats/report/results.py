@@ -88,7 +88,7 @@ def _entries(patient: Patient, labels: Labels) -> Iterator[Entry]:
     by_name = {entry.documents[0][0]: entry for entry in map(_entry, patient.documents)}
     if not patient.records:
         yield from by_name.values()
-    # Documents that tell of no tumour are listed with the first record, so that a search finds them.
+    # Documents that mention no tumour are listed with the first record, so that a search finds them.
     spare = by_name.keys() - {name for record in patient.records for name in record.documents}
     for record in patient.records:
         own = [entry for name, entry in by_name.items() if name in record.documents or name in spare]

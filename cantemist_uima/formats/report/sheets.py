@@ -20,7 +20,7 @@ class Sheet:
     #: Empty if it is not known.
     language: str = ""
     notes: Sequence[str] = field(default=())
-    #: The record beside it does not rest on it.
+    #: It is not a source of the record beside it.
     is_aside: bool = False
 
     @property
@@ -36,7 +36,7 @@ Sheets = Mapping[str, Sheet]
 
 
 def cite(sheets: Sequence[Sheet], evidence: Iterable[Evidence]) -> Sheets:
-    """Marks the words behind the values, for the eye and for links."""
+    """Highlights the evidence of the values, so that links can lead to it."""
     cited = {(item.document, item.begin, item.end) for item in evidence}
     for sheet in sheets:
         spans = {(begin, end) for name, begin, end in cited if name == sheet.name}

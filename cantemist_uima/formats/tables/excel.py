@@ -1,7 +1,13 @@
 """Excel's limits, which hold for a workbook and for a CSV file that it opens."""
 
+from datetime import date
+
 ROWS = 1_048_576
 CELL_CHARACTERS = 32_767
+#: Some versions show a longer cell in the text format as ####.
+FORMATTED_CHARACTERS = 255
+#: A date is stored as the number of days since this one.
+DAY_ZERO = date(1899, 12, 30)
 
 
 def fits_a_cell(text: str) -> bool:

@@ -30,8 +30,6 @@ _STYLES: dict[type, dict[str, str]] = {
     # LibreOffice shows TRUE as 1 if it shares a style with the number beside it.
     bool: {"align": "center"},
 }
-#: Some versions of Excel show a longer cell in the text format as ####.
-_LONGEST_FORMATTED_TEXT = 255
 _FILTER_BUTTON_WIDTH = 4
 #: Excel holds only about 200 number formats, and each translated list takes one.
 _MOST_LISTS = 50
@@ -82,7 +80,8 @@ def _explanations(sheets: Sequence[Sheet], words: Wording) -> Iterator[Row]:
 
 def shown_as(text: str) -> dict[str, str]:
     """A number format that shows `text` in place of a cell's own text, which programs still read."""
-    return {"num_format": f'General;General;General;"{text}"'}
+    quoted = text.replace('"', r'"\""')
+    return {"num_format": f'General;General;General;"{quoted}"'}
 
 
 class _SheetWriter:
@@ -151,7 +150,7 @@ class _SheetWriter:
 
     def _write_cell(self, worksheet: Any, cell: tuple[int, int], value: object, stands_out: bool) -> None:
         value = (", ".join(value) or None) if isinstance(value, list) else value
-        has_style = type(value) in _STYLES and len(str(value)) <= _LONGEST_FORMATTED_TEXT
+        has_style = type(value) in _STYLES and len(str(value)) <= excel.FORMATTED_CHARACTERS
         style = self._formats[type(value) if has_style else None, stands_out]
         if isinstance(value, str):
             worksheet.write_string(*cell, self._fitted(value, worksheet.name, cell), style)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from cassis import Cas, TypeSystem, load_typesystem
 
-from cantemist_uima.core.cas import Annotation, add, offsets_of, remove_all, text_of
+from cantemist_uima.core.cas import Annotation, add, language_code, offsets_of, remove_all, text_of
 from cantemist_uima.core.ctakes import CODING_SCHEME, DISORDER, PREFIX, SOURCE, icdo_concepts
 from cantemist_uima.core.labels import MARKER, SITE
 from cantemist_uima.core.locations import TYPESYSTEMS
@@ -40,7 +40,7 @@ def write_ctakes(cas: Cas, name: str, origin: str) -> str:
         log.warning("%s: cTAKES does not know these types, so they are left out: %s", origin, ", ".join(lost))
     text = text_of(cas)
     if not any(item.type.name == "uima.tcas.DocumentAnnotation" for item in cas.select("uima.tcas.DocumentAnnotation")):
-        add(cas, "uima.tcas.DocumentAnnotation", begin=0, end=len(text), language="es")
+        add(cas, "uima.tcas.DocumentAnnotation", begin=0, end=len(text), language=language_code(cas))
     if not cas.select(f"{PREFIX}structured.DocumentID"):
         add(cas, f"{PREFIX}structured.DocumentID", documentID=name)
     if not cas.select(f"{PREFIX}textspan.Segment"):
@@ -71,7 +71,7 @@ def _token_type(word: str) -> str:
 
 
 def _disorders(cas: Cas, origin: str) -> list[Annotation]:
-    """Sites, stages and markers are no disorders. Where no coder has told tumours apart, a corpus's own labels are."""
+    """Sites, stages and markers are no disorders. If no coder has run, a corpus's own labels count as disorders."""
     is_coded = any(step.annotator == "coder" for step in cas.select(STEP))
 
     def is_disorder(mention: Annotation) -> bool:

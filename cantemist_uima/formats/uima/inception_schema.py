@@ -6,6 +6,7 @@ from typing import Any
 
 from cassis import Cas
 
+from cantemist_uima.core.cas import DEFAULT_LANGUAGE
 from cantemist_uima.core.facts import FEATURES
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT, STATUS, mentions
 from cantemist_uima.core.typesystem import MENTION, own_typesystem
@@ -84,7 +85,7 @@ def _feature(layer: Any, feature: Any, tags: Sequence[str] | None) -> dict[str, 
     tag_set = {
         "name": f"{layer.short_name} {feature.name}",
         "description": feature.description,
-        "language": "es",
+        "language": DEFAULT_LANGUAGE,
         "create_tag": feature.name != "subject",
         "tags": [{"tag_name": tag, "tag_description": None} for tag in tags or ()],
     }

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from cantemist_uima.core.facts import Facts
 from cantemist_uima.formats.inputs.cells import cell_id, cell_text
 from cantemist_uima.formats.inputs.facts.conventions import Conventions, Survey, sex_key
+from cantemist_uima.formats.tables import excel
 from cantemist_uima.lang.dates import DAY_FIRST, MONTH_FIRST, parse_date
 from cantemist_uima.lang.tables import letter_runs, table_words
 
@@ -18,7 +19,6 @@ _NO_VALUE = re.compile(r"#\D+|#.*[!?]|Err:\d+|\\N|[\W_]*")
 #: What people type into a field that must be filled.
 _DUMMY_ID = re.compile(r"(?i)[\W0x]+|0+[\W_]?[a-z]|-\d+(?:[.,]0+)?|(?:9[ ./-]?){4,}0?|(\d)\1{6,}")
 _SERIAL_DATE = re.compile(r"(\d{5})(?:[.,]\d+)?")
-_EXCEL_DAY_ZERO = date(1899, 12, 30)
 _UNKNOWN_SEXES = ("0", "9", "u", "x")
 
 
@@ -68,7 +68,7 @@ def _stated(text: str | None) -> str | None:
 def _date(cell: object, order: str | None, latest: date, name: str, warnings: list[str]) -> date | None:
     if not (written := _stated(cell_text(cell))):
         return None
-    if (serial := _SERIAL_DATE.fullmatch(written)) and (day := _EXCEL_DAY_ZERO + timedelta(int(serial[1]))) <= latest:
+    if (serial := _SERIAL_DATE.fullmatch(written)) and (day := excel.DAY_ZERO + timedelta(int(serial[1]))) <= latest:
         return day
     readings = {one: read for one in (DAY_FIRST, MONTH_FIRST) if (read := parse_date(written, one, latest))}
     if order in readings:

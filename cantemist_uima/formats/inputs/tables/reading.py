@@ -20,6 +20,7 @@ from cantemist_uima.formats.inputs.tables.rows import Row
 from cantemist_uima.formats.inputs.tables.surveying import RowWarnings, surveyed
 from cantemist_uima.formats.inputs.tables.workbooks import unread_sheets, workbook_rows
 from cantemist_uima.formats.options import ReadOptions
+from cantemist_uima.formats.tables import excel
 
 _READERS: dict[str, Callable[[InputFile, Columns, ReadOptions], Iterator[Row]]] = {
     ".csv": csv_rows,
@@ -31,7 +32,6 @@ _READERS: dict[str, Callable[[InputFile, Columns, ReadOptions], Iterator[Row]]] 
     ".xlsm": workbook_rows,
 }
 TABLE_EXTENSIONS = tuple(_READERS)
-_EXCEL_CELL_CHARACTERS = 32_767
 
 
 def table_rows(file: InputFile, columns: Columns, options: ReadOptions) -> Iterator[Row]:
@@ -95,7 +95,7 @@ def _document(
     # Another row of a joined note may have the patient.
     for remark in (remark for remark in remarks if remark != NO_PATIENT):
         warnings.add(origin, remark)
-    if any(len(cell_text(cell) or "") == _EXCEL_CELL_CHARACTERS for _, cell in row.texts):
-        limit = f"{_EXCEL_CELL_CHARACTERS:,} characters"
+    if any(len(cell_text(cell) or "") == excel.CELL_CHARACTERS for _, cell in row.texts):
+        limit = f"{excel.CELL_CHARACTERS:,} characters"
         warnings.add(origin, f"its text has {limit}, Excel's limit for a cell. It may have been cut.")
     return document

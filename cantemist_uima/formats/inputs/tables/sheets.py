@@ -14,11 +14,11 @@ from cantemist_uima.core.limits import FILE_BYTES, check_size
 from cantemist_uima.formats.inputs.cells import EXACT_BELOW, cell_text
 from cantemist_uima.formats.inputs.files import InputFile
 from cantemist_uima.formats.inputs.zips import OLE_SIGNATURE, open_zip
+from cantemist_uima.formats.tables import excel
 
 Sheet = Any
 #: A workbook stores a CR as _x000D_, and openpyxl leaves it so.
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
-_MOST_ROWS = 1_048_576
 #: The number format that shows 123 as 000123.
 _LEADING_ZEROS = re.compile(r"0{2,20}")
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)""")
@@ -78,11 +78,11 @@ def sheet_rows(sheet: Sheet) -> Iterator[SheetRow]:
     while True:
         # openpyxl's warnings quote cells.
         with warnings.catch_warnings(action="ignore"):
-            number, cells = next((row for row in rows if row[1] or row[0] > _MOST_ROWS), (0, ()))
+            number, cells = next((row for row in rows if row[1] or row[0] > excel.ROWS), (0, ()))
         if not number:
             return
-        if number > _MOST_ROWS:
-            raise CantemistError(f"the sheet {sheet.title} is past Excel's limit of {_MOST_ROWS:,} rows.")
+        if number > excel.ROWS:
+            raise CantemistError(f"the sheet {sheet.title} is past Excel's limit of {excel.ROWS:,} rows.")
         errors = frozenset(at for at, cell in enumerate(cells) if cell.data_type == "e")
         if any((row := SheetRow(number, list(map(_value, cells)), errors)).texts):
             yield row
