@@ -9,7 +9,8 @@ LANGUAGES = ("en", "es")
 def phrase(language: str, group: str, key: str, /, **facts: object) -> str:
     """A fact that is a `Label` is put in the language too."""
     worded = {name: fact.text(language) if isinstance(fact, Label) else fact for name, fact in facts.items()}
-    return get_language(language).phrases("cases")[group][key].format(**worded)
+    template: str = get_language(language).phrases("cases")[group][key]
+    return template.format(**worded)
 
 
 def label(group: str, key: str) -> Label:

@@ -1,11 +1,12 @@
 """The engine of a run that names no number of workers."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
@@ -14,6 +15,8 @@ from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, Thr
 from cantemist_uima.execution.worker import Job, Result, size_of
 from cantemist_uima.tagging.onnx_session import threads
 
+T = TypeVar("T")
+R = TypeVar("R")
 #: Work is counted in bytes of input. A worker repays its start with this much: about 25 reports, or 250.
 _WORK_A_DOCUMENT, _WORK_TO_FORK, _WORK_TO_SPAWN = 1000, 150_000, 1_500_000
 #: What the largest batch takes beside the models.
@@ -70,6 +73,9 @@ class Automatic(Engine):
             except (OSError, NotImplementedError, CantemistError):
                 log.warning("No workers could be started, so the run goes on in one process")
         yield from (self._pool or self._here).results(chain((ahead.popleft() for _ in range(len(ahead))), stream))
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        return (self._pool or self._here).map(function, items)
 
     def close(self) -> None:
         if self._pool:

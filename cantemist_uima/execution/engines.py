@@ -9,10 +9,12 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
@@ -22,6 +24,8 @@ from cantemist_uima.execution.worker import Job, Result, Worker, size_of
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
 
+T = TypeVar("T")
+R = TypeVar("R")
 Batch = Sequence[Document]
 _DIED = "the worker died on it, perhaps for lack of memory."
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
@@ -84,6 +88,10 @@ class Engine(ABC):
         for result in self.results(batches(in_hand.setdefault(document.stem, document) for document in documents)):
             yield in_hand.pop(result.stem), result
 
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Like the built-in `map`, for work that needs no pipeline. `function` reaches other processes by name."""
+        return map(function, items)
+
     def close(self) -> None:  # noqa: B027
         """Stop the workers."""
 
@@ -135,22 +143,30 @@ class Pool(Engine):
                 raise CantemistError("A worker died while it loaded the pipeline. Try fewer --workers.") from None
             raise
 
-    def _submit(self, batch: Batch) -> Future[list[Result]]:
+    def _submit(self, function: Callable[[T], R], item: T) -> Future[R]:
         try:
-            return self._pool.submit(_process, batch)
+            return self._pool.submit(function, item)
         except BrokenProcessPool as error:
-            failed: Future[list[Result]] = Future()
+            failed: Future[R] = Future()
             failed.set_exception(error)
             return failed
 
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         running: deque[tuple[Batch, Future[list[Result]]]] = deque()
         for batch in batches:
-            running.append((batch, self._submit(batch)))
+            running.append((batch, self._submit(_process, batch)))
             if len(running) >= self._workers * _BATCHES_AHEAD_A_WORKER:
                 yield from self._oldest(running)
         while running:
             yield from self._oldest(running)
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        submitted = ((item, self._submit(function, item)) for item in items)
+        running = deque(islice(submitted, self._workers * _BATCHES_AHEAD_A_WORKER))
+        while running:
+            item, future = running.popleft()
+            running.extend(islice(submitted, 1))
+            yield function(item) if isinstance(future.exception(), BrokenProcessPool) else future.result()
 
     def _oldest(self, running: deque[tuple[Batch, Future[list[Result]]]]) -> Iterator[Result]:
         if not isinstance(running[0][1].exception(), BrokenProcessPool):
@@ -166,7 +182,7 @@ class Pool(Engine):
     def _alone(self, document: Document) -> Result:
         started = time.monotonic()
         try:
-            return self._submit([document]).result()[0]
+            return self._submit(_process, [document]).result()[0]
         except BrokenProcessPool:
             limit, size = self._job.time_limit, size_of(document)
             cause = limit.cause(size) if limit.is_past(size, time.monotonic() - started) else _DIED

@@ -105,14 +105,14 @@ class Journal:
         rows = self._database.execute("SELECT summary FROM documents WHERE position IS NOT NULL ORDER BY position")
         return (json.loads(summary) for (summary,) in rows)
 
-    def by_patient(self) -> Iterator[tuple[str, list[Any]]]:
-        """A patient's documents come in order of name, so that the order of the input does not show."""
+    def by_patient(self) -> Iterator[list[str]]:
+        """Each patient's summaries as JSON. They come in order of name, so the order of the input does not show."""
         rows = self._database.execute(
             "SELECT patient, summary FROM documents INDEXED BY by_patient "
             "WHERE position IS NOT NULL ORDER BY patient, stem"
         )
-        for patient, group in groupby(rows, itemgetter(0)):
-            yield patient, [json.loads(summary) for _, summary in group]
+        for _, group in groupby(rows, itemgetter(0)):
+            yield [summary for _, summary in group]
 
     def failures(self) -> Iterator[tuple[str, str, str]]:
         return self._database.execute("SELECT name, origin, cause FROM failures ORDER BY position")

@@ -174,9 +174,9 @@ class _Run:
                 self._take(result)
                 advance(1)
         self._journal.commit()
-        self._finish()
+        self._finish(engine)
 
-    def _finish(self) -> None:
+    def _finish(self, engine: Engine) -> None:
         outcome, destination = self.outcome, self._destination
         # An earlier table is worth more than one made of nothing but failures.
         if outcome.failed and not (outcome.done or outcome.skipped):
@@ -186,7 +186,7 @@ class _Run:
         else:
             # Records hold patients' text, so they wait beside the output.
             with TemporaryFile(dir=destination.records) as spool:
-                results = Results(self._journal, self._job.record_options, spool)
+                results = Results(self._journal, engine, self._job.record_options, spool)
                 self._publisher.finish(results, Coverage(outcome.failed, bool(self._unread)))
             self._holds_corrections &= self._job.read.reviewed or not self._job.finds_mentions
         if destination.is_table:

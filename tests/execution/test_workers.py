@@ -10,7 +10,7 @@ import psutil
 import pytest
 from support import REPORT, cli, contents, write, write_corpus
 
-from cantemist_uima.execution import automatic, engines
+from cantemist_uima.execution import automatic, engines, results
 from cantemist_uima.execution.engines import THREAD_VARIABLES
 
 GIGABYTE = 10**9
@@ -70,6 +70,20 @@ def test_a_system_that_cannot_start_workers_still_runs(pools, monkeypatch):
 
     monkeypatch.setattr(engines, "ProcessPoolExecutor", refuse)
     assert "100 documents" in cli("convert", write_corpus(Path("in"), 100), "-o", "out", "--to", "text").stderr
+
+
+def test_records_are_merged_here_if_the_workers_have_died(registry_table, monkeypatch):
+    cli(*registry_table("a.csv", 1), "-o", "a.jsonl", "--workers", 1)
+    merge = engines.Pool.map
+
+    def after_a_kill(*arguments):
+        multiprocessing.active_children()[0].kill()
+        return merge(*arguments)
+
+    monkeypatch.setattr(engines.Pool, "map", after_a_kill)
+    monkeypatch.setattr(results, "_CHARACTERS_A_TASK", 1)
+    cli(*registry_table("a.csv", 1), "-o", "b.jsonl", "--workers", 2)
+    assert Path("b.jsonl").read_bytes() == Path("a.jsonl").read_bytes()
 
 
 def test_tumour_records_do_not_depend_on_row_order_workers_or_resuming(registry_table):
