@@ -6,10 +6,11 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 UNKNOWN_SITE = "C80.9"
+MARKER_COLUMNS = tuple("er pr her2 ki67 alk pdl1 egfr kras nras braf".split())
 #: The columns whose values the linker gives. The others are worked out from a tumour's findings.
-LINKED_COLUMNS = tuple(
-    "site laterality histology behaviour grade t n m tnm stage distant_metastasis "
-    "er pr her2 ki67 alk pdl1 egfr kras nras braf".split()
+LINKED_COLUMNS = (
+    *"site laterality histology behaviour grade t n m tnm stage distant_metastasis".split(),
+    *MARKER_COLUMNS,
 )
 
 
@@ -85,15 +86,6 @@ class Tumour:
     def from_json(cls, data: Mapping[str, Any]) -> "Tumour":
         evidence, review = [Evidence(*item) for item in data["evidence"]], list(map(Reason, data["review"]))
         return cls(**{**data, "evidence": evidence, "review": review})
-
-
-class DocumentTumours(NamedTuple):
-    document: str
-    #: As YYYY-MM-DD.
-    date: str | None
-    tumours: list[Tumour]
-    #: The sites of the specimens in which a pathologist found no cancer.
-    cleared: tuple[str, ...] = ()
 
 
 class Account(NamedTuple):

@@ -122,8 +122,9 @@ ACCESSION_FIT = 5.0
 SITE_BESIDE_FIT = 4.0
 #: Its own document names this tumour, and none nearer to it.
 LINKED_FIT = 3.5
-#: For and against: such findings are usually about this organ, as EGFR is about the lung.
-USUAL_ORGAN_FIT = 2.0
+#: Such findings are usually about this organ, as EGFR is about the lung.
+USUAL_ORGAN_FIT = 4.0
+#: Its document names the tumour's organ, or names the tumour only in the history.
 SITE_IN_DOCUMENT_FIT = 1.0
 #: Against a tumour that cannot spread, is only suspected, or is only known from the history.
 UNLIKELY_OWNER_FIT = 1.0
@@ -135,5 +136,7 @@ CLEAR_FIT = 1.0
 WORK_UP_DAYS = 180
 #: A specimen or a numbered item names its organ within this many characters.
 PART_HEAD = 45
+#: A site that is more characters than this from a biopsy or an operation is not its object.
+OBJECT_REACH = 40
 #: A value belongs to a tumour named this many characters before it, unless a nearer one claims it.
 FOLLOWS_WITHIN = 600

@@ -1,4 +1,4 @@
-"""Whose a finding is, where its own document does not say: by organ, side, specimen and date."""
+"""Assigns a finding that its own document leaves open to one of the patient's tumours, by organ, side and date."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -13,7 +13,6 @@ from cantemist_uima.oncology.groups import (
     can_spread,
     is_haematological,
     is_ill_defined,
-    is_paired,
     site_group,
 )
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
@@ -41,15 +40,14 @@ class Candidate:
 
     def __init__(self, accounts: Sequence[Account], documents: Sequence[Summary]) -> None:
         self._accounts, self._documents = accounts, documents
-        tumours = [account.tumour for account in accounts if not account.tumour.suspected] or [accounts[0].tumour]
-        self._sites = {one.site for one in tumours if not is_ill_defined(one.site)}
+        tumours = [account.tumour for account in accounts]
+        self._sites = {one.site for one in tumours}
         self._sides = {one.values.get("laterality") for one in tumours} - {None}
-        self._is_systemic = any(is_haematological(one.histology) for one in tumours)
+        self._may_be_anywhere = all(is_ill_defined(one.site) or is_haematological(one.histology) for one in tumours)
         self._can_spread = any(can_spread(one.histology, one.behaviour) for one in tumours)
-        self._is_past = all(one.historical for one in tumours)
+        self._is_suspected = all(one.suspected for one in tumours)
         self._current_in = {one.order for one in accounts if not one.tumour.historical}
-        self._main_in = [one.order for one in accounts if one.tumour.main]
-        self._is_suspected = tumours[0].suspected
+        self._main_in = [-1, *(one.order for one in accounts if one.tumour.main)]
 
     def may_own(self, finding: Observation) -> bool:
         """For a finding of a document that names no tumour. One that a person has corrected is never dropped."""
@@ -57,20 +55,18 @@ class Candidate:
 
     def fit(self, finding: Observation, schema: Schema, is_unnamed: bool) -> float:
         document, organs = self._documents[finding.order], schema.organs(finding.label, finding.code)
-        is_usual = any(site[:3] in organs for site in self._sites)
         signs = [
             (tuning.SITE_BESIDE_FIT, self._is_at(finding.site, finding.side)),
-            (tuning.USUAL_ORGAN_FIT, is_usual),
-            (-tuning.USUAL_ORGAN_FIT, bool(organs) and not is_usual),
+            (tuning.USUAL_ORGAN_FIT, any(site[:3] in organs for site in self._sites)),
             (-tuning.UNLIKELY_OWNER_FIT, not self._can_spread),
             (-tuning.UNLIKELY_OWNER_FIT, self._is_suspected),
-            (-tuning.UNLIKELY_OWNER_FIT, self._is_past and not finding.historical),
+            (-tuning.UNLIKELY_OWNER_FIT, not self._current_in and not finding.historical),
         ]
         if is_unnamed:
             signs += [
                 (tuning.ACCESSION_FIT, not self._accessions.isdisjoint(document.accessions)),
                 (tuning.SITE_IN_DOCUMENT_FIT, any(self._is_at(site, None) for site in document.sites)),
-                (-tuning.NOT_YET_KNOWN_FIT, finding.order < self._accounts[0].order and not self._is_past),
+                (-tuning.NOT_YET_KNOWN_FIT, finding.order < self._accounts[0].order),
             ]
         return sum(weight for weight, holds in signs if holds)
 
@@ -79,22 +75,21 @@ class Candidate:
         return order not in self._current_in
 
     def last_named(self, order: int) -> int:
-        """The last document up to this one that is chiefly about it."""
-        at = bisect_right(self._main_in, order)
-        return self._main_in[at - 1] if at else -1
+        """The last document up to this one that is chiefly about it, or -1."""
+        return self._main_in[bisect_right(self._main_in, order) - 1]
 
     @cached_property
     def _accessions(self) -> set[str]:
         return {number for account in self._accounts for number in self._documents[account.order].accessions}
 
     def _is_at(self, site: str | None, side: str | None) -> bool:
-        if not site or self._is_other_side(site, side):
+        """Any tumour has nodes, so they tell nothing."""
+        if not site or site.startswith(_NODES) or self._is_other_side(side):
             return False
         return any(site_group(site) == site_group(own) or are_neighbours(site, own) for own in self._sites)
 
-    def _is_other_side(self, site: str, side: str | None) -> bool:
-        is_own_organ = any(site[:3] == own[:3] and is_paired(own) for own in self._sites)
-        return is_own_organ and self._sides | {side} == {"right", "left"} and side not in self._sides
+    def _is_other_side(self, side: str | None) -> bool:
+        return (self._sides, side) in (({"right"}, "left"), ({"left"}, "right"))
 
     def _is_elsewhere(self, finding: Observation) -> bool:
         """It is about another organ or the other side, as the margins of a gallbladder are not a breast cancer's."""
@@ -102,14 +97,16 @@ class Candidate:
             # A metastasis is tested for the markers of its primary.
             is_metastasis = finding.label == MARKER and finding.organ.startswith(_ANY_TUMOURS)
             return not is_metastasis and self._excludes(finding.organ, finding.organ_side)
-        is_telling = finding.site and not finding.site.startswith(_ANY_TUMOURS) and finding.label not in (TNM, STAGE)
-        return bool(is_telling and finding.site and self._excludes(finding.site, finding.side))
+        # A classification often stands beside an organ that the tumour invades.
+        if not finding.site or finding.site.startswith(_ANY_TUMOURS) or finding.label in (TNM, STAGE):
+            return False
+        return self._excludes(finding.site, finding.side)
 
     def _excludes(self, site: str, side: str | None) -> bool:
-        if self._is_systemic or not self._sites or is_ill_defined(site):
+        if self._may_be_anywhere or is_ill_defined(site):
             return False
         is_near = any(site[:3] in organs and own[:3] in organs for organs in _OPERATED_TOGETHER for own in self._sites)
-        return self._is_other_side(site, side) or not (is_near or self._is_at(site, None))
+        return self._is_other_side(side) or not (is_near or self._is_at(site, None))
 
     def _is_too_early(self, finding: Observation) -> bool:
         """Long before any document speaks of the tumour, and so of some other illness."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from cantemist_uima.core.labels import STAGE, TNM
 from cantemist_uima.fields import Doubt, Observation, Schema, Summary, doubt
 from cantemist_uima.fields.base.summary import UNNAMED
-from cantemist_uima.oncology.tumour import Account, DocumentTumours, Tumour
+from cantemist_uima.oncology.tumour import Account, Tumour
 from cantemist_uima.records.attaching import Candidate, owner_of
 from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.primaries import group_primaries
@@ -89,10 +89,9 @@ def _outlasts_its_tumour(finding: Observation, tumour: Tumour) -> bool:
 
 def _by_rules(documents: Sequence[Summary], accounts: dict[Source, Account]) -> list[Group]:
     sources = {id(account.tumour): source for source, account in accounts.items()}
-    listed = [DocumentTumours(one.document, one.date, one.tumours, tuple(one.cleared)) for one in documents]
     return [
         Group(one.first, [sources[id(account.tumour)] for account in one.accounts], doubts=list(map(doubt, one.review)))
-        for one in group_primaries(listed, site_prior())
+        for one in group_primaries(accounts.values(), documents, site_prior())
     ]
 
 

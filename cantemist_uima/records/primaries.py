@@ -1,14 +1,14 @@
 """Which of the tumours in a patient's documents are one primary, by IARC's 2004 rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from cantemist_uima.fields import Summary
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import (
     can_spread,
     histology_group,
     is_ill_defined,
-    is_paired,
     is_reportable,
     is_unspecific,
     site_group,
@@ -18,7 +18,7 @@ from cantemist_uima.oncology.identity import same_tumour
 from cantemist_uima.oncology.prior import SitePrior
 from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
-from cantemist_uima.oncology.tumour import Account, DocumentTumours, Reason, Tumour
+from cantemist_uima.oncology.tumour import Account, Reason, Tumour
 
 _SKIN, _UTERUS = "C44", "C55"
 
@@ -33,11 +33,9 @@ class Primary:
     orders: set[int] = field(default_factory=set)
 
 
-def group_primaries(documents: Iterable[DocumentTumours], prior: SitePrior) -> list[Primary]:
-    """Each primary with its accounts, oldest first. The order of `documents` does not matter."""
-    ordered = sorted(documents, key=lambda item: (item.date is None, item.date or "", item.document))
-    accounts = [Account(order, *item[:2], tumour) for order, item in enumerate(ordered) for tumour in item.tumours]
-    cleared = {site_group(site): order for order, item in enumerate(ordered) for site in _sites_with_no_cancer(item)}
+def group_primaries(accounts: Iterable[Account], documents: Sequence[Summary], prior: SitePrior) -> list[Primary]:
+    """Each primary with its accounts. These and the patient's documents are oldest first."""
+    cleared = {site_group(site): order for order, one in enumerate(documents) for site in _sites_with_no_cancer(one)}
     primaries: list[Primary] = []
     for account in sorted(accounts, key=lambda account: _weakness(account.tumour)):
         tumour = account.tumour
@@ -55,7 +53,7 @@ def group_primaries(documents: Iterable[DocumentTumours], prior: SitePrior) -> l
     return primaries
 
 
-def _sites_with_no_cancer(document: DocumentTumours) -> list[str]:
+def _sites_with_no_cancer(document: Summary) -> list[str]:
     return [*document.cleared, *(one.site for one in document.tumours if one.by_pathology and _is_benign(one))]
 
 
@@ -71,10 +69,10 @@ def _is_only_an_impression(tumour: Tumour) -> bool:
 
 
 def _has_no_site(tumour: Tumour) -> bool:
-    if is_ill_defined(tumour.site) or is_likely_metastasis(tumour.site, tumour.histology):
-        return "site" not in tumour.set_by_person or is_ill_defined(tumour.site)
+    is_metastasis = is_likely_metastasis(tumour.site, tumour.histology) and "site" not in tumour.set_by_person
     may_be_metastasis = Reason.DOUBTFUL_SITE in tumour.review and tumour.site.startswith(DISTANT_ORGANS)
-    return tumour.site_confidence < tuning.GUESSED_SITE or may_be_metastasis
+    is_guess = tumour.site_confidence < tuning.GUESSED_SITE
+    return is_ill_defined(tumour.site) or is_metastasis or may_be_metastasis or is_guess
 
 
 def _weakness(tumour: Tumour) -> tuple[bool, ...]:
@@ -88,7 +86,7 @@ def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) ->
     tumour = account.tumour
     same = [primary for primary in primaries if same_tumour(primary.first, tumour)]
     # Other tumours that one report tells apart stay apart.
-    others = [primary for primary in primaries if account.order not in primary.orders or tumour.suspected]
+    others = [primary for primary in primaries if account.order not in primary.orders]
     same = same or [
         one
         for one in others
@@ -102,10 +100,9 @@ def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) ->
 def _is_biopsy_of(primary: Primary, account: Account) -> bool:
     """A biopsy and the resection that follows it are of one tumour, though the resection finds another type."""
     first, tumour = primary.first, account.tumour
-    if not (first.resected and tumour.by_pathology and not tumour.resected and not tumour.historical):
-        return False
+    is_before = account.order + 1 in primary.orders and first.resected and not (tumour.resected or tumour.historical)
     is_same_place = same_tumour(first, tumour).same_site and not _sides_differ(first, tumour)
-    return is_same_place and not first.site.startswith(_SKIN) and account.order + 1 in primary.orders
+    return is_before and is_same_place and not first.site.startswith(_SKIN)
 
 
 def _is_misplaced(placed: Tumour, tumour: Tumour) -> bool:
@@ -114,12 +111,7 @@ def _is_misplaced(placed: Tumour, tumour: Tumour) -> bool:
     runners_up = tumour.rivals.get("site", ()) if Reason.DOUBTFUL_SITE in tumour.review else ()
     is_runner_up = placed.histology == tumour.histology and any(site[:3] == placed.site[:3] for site in runners_up)
     is_vague = likeness.neighbours and (tumour.histology == "8000" or tumour.site.startswith(_UTERUS))
-    return (
-        tumour.by_pathology
-        and not (placed.historical or placed.suspected)
-        and likeness.same_type
-        and (is_runner_up or is_vague)
-    )
+    return not placed.historical and likeness.same_type and (is_runner_up or is_vague)
 
 
 def _source_of(tumour: Tumour, primaries: list[Primary], prior: SitePrior) -> Primary | None:
@@ -143,15 +135,13 @@ def _likeness(one: Tumour, other: Tumour) -> tuple[bool, ...]:
 
 
 def _sides_differ(one: Tumour, other: Tumour) -> bool:
-    sides = {tumour.values.get("laterality") for tumour in (one, other)}
-    return sides == {"right", "left"} and is_paired(one.site)
+    return {tumour.values.get("laterality") for tumour in (one, other)} == {"right", "left"}
 
 
 def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
     if tumour.suspected or primary.histology == tumour.histology:
         return True
-    agree = same_tumour(primary, tumour).same_type
-    return agree and (is_ill_defined(primary.site) or prior.is_plausible(tumour.histology, primary.site))
+    return same_tumour(primary, tumour).same_type and prior.is_plausible(tumour.histology, primary.site)
 
 
 def _likelihood(primary: Primary, tumour: Tumour, prior: SitePrior) -> tuple[bool, bool, bool, float]:

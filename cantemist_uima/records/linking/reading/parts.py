@@ -10,7 +10,6 @@ from typing import NamedTuple
 from cantemist_uima.core.labels import LATERALITY, SITE
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
-from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.records.linking.reading.report import Finding, Report
 
 #: "2.", "2)", "2.-", "#2" or "# Problem 2:", at the start of a line.
@@ -34,18 +33,24 @@ class Item(NamedTuple):
     run: int
 
 
+def gap(one: Finding, other: Finding) -> int:
+    """In characters. It is negative if they overlap."""
+    return max(one.begin - other.end, other.begin - one.end)
+
+
 class Parts:
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self._report, self._sites = report, report.layers[SITE]
+        self._site_begins = list(map(_begin, self._sites))
 
     @cached_property
     def items(self) -> list[Item]:
         """Those of the lists that count up from 1."""
-        text, starts, run = self._report.text, list[tuple[int, int, int]](), 0
+        text, starts, run, last = self._report.text, list[tuple[int, int, int]](), 0, 0
         for match in _NUMBER.finditer(text):
-            number = int(match[1] or match[2])
-            if number == 1 or (starts and number == starts[-1][1] + 1):
-                starts.append((match.start(), number, run := run + (number == 1)))
+            if (number := int(match[1] or match[2])) in (1, last + 1):
+                run, last = run + (number == 1), number
+                starts.append((match.start(), number, run))
         items, lengths = [], Counter(run for _, _, run in starts)
         for (begin, number, run), following in zip(starts, [*starts[1:], (len(text), 0, 0)], strict=False):
             ending = None if following[2] == run else _END_OF_ITEM.search(text, begin, following[0])
@@ -56,15 +61,12 @@ class Parts:
         at = bisect_right(self.items, finding.begin, key=_begin) - 1
         return self.items[at] if at >= 0 and finding.begin < self.items[at].end else None
 
-    def twin(self, item: Item) -> Item | None:
-        """The problem that an item of the plan answers: its namesake in the last list before that is as long."""
-        return self._twins.get(item)
-
     @cached_property
-    def _twins(self) -> dict[Item, Item | None]:
+    def twins(self) -> dict[Item | None, Item | None]:
+        """The problem that each item of a plan answers: its namesake in the last list before that is as long."""
         lengths = {item.run: item.number for item in self.items}
         last: dict[tuple[int, int], Item] = {}
-        twins = {}
+        twins: dict[Item | None, Item | None] = {}
         for item in self.items:
             key = lengths[item.run], item.number
             twins[item], last[key] = last.get(key), item
@@ -72,37 +74,48 @@ class Parts:
 
     def site_beside(self, finding: Finding) -> Finding | None:
         """The nearest in its sentence."""
-        sites = self._report.layers[SITE]
-        at = bisect_left(sites, finding.begin, key=_begin)
-        near = [one for one in sites[max(at - 1, 0) : at + 1] if one.sentence == finding.sentence]
-        return min(near, key=lambda one: max(one.begin - finding.end, finding.begin - one.end), default=None)
+        at = bisect_left(self._site_begins, finding.begin)
+        near = [one for one in self._sites[max(at - 1, 0) : at + 1] if one.sentence == finding.sentence]
+        return min(near, key=lambda one: gap(one, finding)) if near else None
+
+    def heading(self, finding: Finding) -> Finding | None:
+        """The site that opens its specimen or its item."""
+        if finding.specimen:
+            return self._opening(self._specimen_begins[finding.specimen], finding.end + tuning.REPORT_HEAD)
+        item = self.item_of(finding)
+        return item and self._opening(item.begin, item.end)
 
     def subject(self, finding: Finding) -> Finding | None:
-        """The site that opens its specimen or its item, or else the document's own specimen or operation."""
-        if finding.specimen:
-            begins = (begin for begin, _, name in self._report.specimens if name == finding.specimen)
-            return self._opening(next(begins), finding.end + tuning.REPORT_HEAD)
-        if item := self.item_of(finding):
-            return self._opening(item.begin, item.end)
-        return self._specimen
+        """Its `heading`, or outside any specimen or item, the document's own specimen or operation."""
+        return self.heading(finding) if finding.specimen or self.item_of(finding) else self._specimen
 
-    def side_of(self, site: Finding | None) -> str | None:
-        sides = self._report.layers[LATERALITY]
-        at = bisect_left(sides, site.end, key=_begin) if site else 0
-        return next((one.value for one in sides[max(at - 1, 0) : at] if site and one.end > site.begin), None)
+    @cached_property
+    def sides(self) -> dict[Finding | None, str]:
+        """The side of each site that has one. The mention of a side covers its site."""
+        return {
+            site: side.value
+            for side in self._report.layers[LATERALITY]
+            for site in self._sites[
+                max(bisect_left(self._site_begins, side.begin) - 1, 0) : bisect_left(self._site_begins, side.end)
+            ]
+            if site.end > side.begin
+        }
 
     def accessions(self) -> list[str]:
         return sorted({re.sub(r"\W", "", number) for number in _ACCESSION.findall(self._report.text)})
 
     def _opening(self, begin: int, end: int) -> Finding | None:
-        sites = self._report.layers[SITE]
-        at = bisect_left(sites, begin, key=_begin)
-        return next((one for one in sites[at : at + 1] if one.begin < min(end, begin + tuning.PART_HEAD)), None)
+        at = bisect_left(self._site_begins, begin)
+        return next((one for one in self._sites[at : at + 1] if one.begin < min(end, begin + tuning.PART_HEAD)), None)
+
+    @cached_property
+    def _specimen_begins(self) -> dict[str, int]:
+        """Where each is first described."""
+        return {name: begin for begin, _, name in reversed(self._report.specimens)}
 
     @cached_property
     def _specimen(self) -> Finding | None:
-        sites = [one for one in self._report.layers[SITE] if one.role not in _NOT_THE_SPECIMEN and not one.historical]
-        if self._report.is_of_pathology:
-            return next((one for one in sites if not is_ill_defined(one.code)), None)
-        opening = (one for one in sites[:1] if one.sentence[0] == 0 and one.begin < tuning.PART_HEAD)
-        return next((one for one in opening if one.is_procedure), None)
+        """The first site of a pathology report, or the operation that a note opens with."""
+        first = next((one for one in self._sites if one.role not in _NOT_THE_SPECIMEN and not one.historical), None)
+        is_title = first and first.is_procedure and first.begin < tuning.PART_HEAD
+        return first if is_title or self._report.is_of_pathology else None

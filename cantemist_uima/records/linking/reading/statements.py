@@ -42,9 +42,7 @@ def _is_called_metastatic(linker: Linker, name: Name) -> bool:
 
 def _metastases(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
     """The first statement of each place. A region, such as the thorax, is none."""
-    seen = set()
-    for place in (one.place for one in linker.spread.get(cluster, ()) if one.place):
-        if not is_ill_defined(place.code) and (value := place_of_spread(place.code)) not in seen:
-            seen.add(value)
-            found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding)
-            yield found._replace(code="", value=value, by_person=False, is_correction=False)
+    places = [one.place for one in linker.spread.get(cluster, ()) if one.place and not is_ill_defined(one.place.code)]
+    for value, place in {place_of_spread(one.code): one for one in reversed(places)}.items():
+        found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding)
+        yield found._replace(code="", value=value, by_person=False, is_correction=False)
