@@ -44,11 +44,11 @@ class Workers:
 
     def _engine(self) -> Starter:
         from cantemist_uima.execution.automatic import Automatic
-        from cantemist_uima.execution.engines import Pool, one_at_a_time
+        from cantemist_uima.execution.engines import one_at_a_time, pool
 
         if self.workers is None:
             return Automatic
-        return one_at_a_time if self.workers == 1 else partial(Pool, workers=self.workers)
+        return one_at_a_time if self.workers == 1 else partial(pool, workers=self.workers)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import TypeVar
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.progress import log
-from cantemist_uima.execution.engines import Batch, Engine, InProcess, Pool, ThreadLimit, one_at_a_time, usable_cores
+from cantemist_uima.execution.engines import Batch, Engine, InProcess, ThreadLimit, one_at_a_time, pool, usable_cores
 from cantemist_uima.execution.worker import Job, Result, size_of
 from cantemist_uima.tagging.onnx_session import threads
 
@@ -43,7 +43,7 @@ class Automatic(Engine):
     def __init__(self, job: Job) -> None:
         share = usable_cores() if job.has_large_model else 1
         self._job, self._limit = job, ThreadLimit(share)
-        self._pool: Pool | None = None
+        self._pool: Engine | None = None
         try:
             self._here = one_at_a_time(job, share)
         except BaseException:
@@ -67,7 +67,7 @@ class Automatic(Engine):
                 break
         if workers > 1:
             try:
-                self._pool = Pool(self._job, workers, loaded)
+                self._pool = pool(self._job, workers, loaded)
                 if not loaded:
                     self._here.close()
             except (OSError, NotImplementedError, CantemistError):

@@ -1,25 +1,14 @@
-"""Running batches in this process, or on the standard library's process pool."""
+"""What runs batches of documents, and the engine that does so in this process."""
 
-import logging
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-import time
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.limits import MEGABYTE
-from cantemist_uima.core.progress import log, log_to_stderr
-from cantemist_uima.execution.time_limit import can_interrupt, end_process_when_stuck
+from cantemist_uima.execution.time_limit import can_interrupt
 from cantemist_uima.execution.worker import Job, Result, Worker, size_of
 from cantemist_uima.formats.inputs.documents import Document
 from cantemist_uima.pipeline.runtime import BATCH_SIZE
@@ -27,9 +16,7 @@ from cantemist_uima.pipeline.runtime import BATCH_SIZE
 T = TypeVar("T")
 R = TypeVar("R")
 Batch = Sequence[Document]
-_DIED = "the worker died on it, perhaps for lack of memory."
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
-_BATCHES_AHEAD_A_WORKER = 3
 
 
 def batches(documents: Iterable[Document]) -> Iterator[Batch]:
@@ -56,7 +43,7 @@ def _native_threads() -> int:
     return len(list(Path("/proc/self/task").glob("*")))
 
 
-def _is_safe_to_fork(job: Job) -> bool:
+def is_safe_to_fork(job: Job) -> bool:
     """A plug-in may hold an open file or a connection, which forked workers would share."""
     steps = job.spec.enabled_steps if job.spec else ()
     built_in = all(step.annotator_class.__module__.startswith("cantemist_uima.") for step in steps)
@@ -106,7 +93,7 @@ class InProcess(Engine):
             self.close()
             raise
         #: A forked copy would lack any thread that loading started, and torch's threads and GPU do not survive.
-        self.can_be_forked = _is_safe_to_fork(job) and "torch" not in sys.modules and 0 < _native_threads() <= before
+        self.can_be_forked = is_safe_to_fork(job) and "torch" not in sys.modules and 0 < _native_threads() <= before
 
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         for batch in batches:
@@ -116,123 +103,13 @@ class InProcess(Engine):
         self._limit.lift()
 
 
-class Pool(Engine):
-    """Where it is safe, the pipeline is loaded once and forked. Otherwise each worker starts afresh and loads it."""
-
-    def __init__(self, job: Job, workers: int, loaded: InProcess | None = None) -> None:
-        self._job, self._workers = job, workers
-        if loaded is None and _is_safe_to_fork(job) and threading.active_count() == 1:
-            # One thread is all that these small models can use well.
-            loaded = InProcess(job, threads=1)
-            loaded.close()
-        self._loaded = loaded.worker if loaded and loaded.can_be_forked else None
-        self._limit = ThreadLimit(1 if self._loaded else max(usable_cores() // workers, 1))
-        self._start()
-
-    def _start(self) -> None:
-        # Another thread might hold a lock at the moment of the fork.
-        loaded = self._loaded if threading.active_count() == 1 else None
-        context = multiprocessing.get_context("fork" if loaded else "spawn")
-        self._pool = ProcessPoolExecutor(self._workers, context, _set_up, (self._job, loaded, log.getEffectiveLevel()))
-        try:
-            for loading in [self._pool.submit(_process, []) for _ in range(self._workers)]:
-                loading.result()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, BrokenProcessPool):
-                raise CantemistError("A worker died while it loaded the pipeline. Try fewer --workers.") from None
-            raise
-
-    def _submit(self, function: Callable[[T], R], item: T) -> Future[R]:
-        try:
-            return self._pool.submit(function, item)
-        except BrokenProcessPool as error:
-            failed: Future[R] = Future()
-            failed.set_exception(error)
-            return failed
-
-    def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
-        running: deque[tuple[Batch, Future[list[Result]]]] = deque()
-        for batch in batches:
-            running.append((batch, self._submit(_process, batch)))
-            if len(running) >= self._workers * _BATCHES_AHEAD_A_WORKER:
-                yield from self._oldest(running)
-        while running:
-            yield from self._oldest(running)
-
-    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        submitted = ((item, self._submit(function, item)) for item in items)
-        running = deque(islice(submitted, self._workers * _BATCHES_AHEAD_A_WORKER))
-        while running:
-            item, future = running.popleft()
-            running.extend(islice(submitted, 1))
-            yield function(item) if isinstance(future.exception(), BrokenProcessPool) else future.result()
-
-    def _oldest(self, running: deque[tuple[Batch, Future[list[Result]]]]) -> Iterator[Result]:
-        if not isinstance(running[0][1].exception(), BrokenProcessPool):
-            yield from running.popleft()[1].result()
-            return
-        # One death breaks the whole pool. Alone, each unfinished document shows whether it was the cause.
-        log.warning("A worker died. The documents in hand are tried again, one at a time")
-        self._restart()
-        while running:
-            batch, future = running.popleft()
-            yield from map(self._alone, batch) if future.exception() else future.result()
-
-    def _alone(self, document: Document) -> Result:
-        started = time.monotonic()
-        try:
-            return self._submit(_process, [document]).result()[0]
-        except BrokenProcessPool:
-            limit, size = self._job.time_limit, size_of(document)
-            cause = limit.cause(size) if limit.is_past(size, time.monotonic() - started) else _DIED
-            self._restart()
-            return Result(document.stem, error=cause)
-
-    def _restart(self) -> None:
-        self._pool.shutdown()
-        self._start()
-
-    def close(self) -> None:
-        # A worker holds nothing of value, and its batch might take minutes.
-        for process in list((self._pool._processes or {}).values()):
-            process.kill()
-        self._pool.shutdown(cancel_futures=True)
-        self._limit.lift()
-
-
-def one_at_a_time(job: Job, threads: int | None = None) -> InProcess | Pool:
+def one_at_a_time(job: Job, threads: int | None = None) -> Engine:
     """This process, unless the time limit could not interrupt it: on Windows, or outside the main thread."""
-    return InProcess(job, threads) if can_interrupt() or not job.time_limit.seconds else Pool(job, 1)
+    return InProcess(job, threads) if can_interrupt() or not job.time_limit.seconds else pool(job, 1)
 
 
-_job: Job
-_worker: Worker | None
+def pool(job: Job, workers: int, loaded: InProcess | None = None) -> Engine:
+    """Worker processes. A short run is spared their imports."""
+    from cantemist_uima.execution.pool import Pool
 
-
-def _set_up(job: Job, loaded: Worker | None, level: int) -> None:
-    global _job, _worker
-    _job, _worker = job, loaded
-    # The parent's progress bar may have redirected it.
-    sys.stderr = sys.__stderr__
-    become_worker(max(level, logging.WARNING))
-
-
-def become_worker(log_level: int = logging.WARNING) -> None:
-    """Leave Ctrl-C to the parent, and end if it is killed or if a document is stuck past the time limit."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    log_to_stderr(log_level)
-    end_process_when_stuck()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _process(batch: Batch) -> list[Result]:
-    global _worker
-    _worker = _worker or Worker(_job)
-    return _worker.process(batch)
+    return Pool(job, workers, loaded)

@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from cantemist_uima.core.errors import CantemistError
 from cantemist_uima.core.progress import log
 from cantemist_uima.core.typesystem import own_typesystem
-from cantemist_uima.execution.engines import become_worker
+from cantemist_uima.execution.pool import become_worker
 from cantemist_uima.execution.start_up import loading
 from cantemist_uima.execution.time_limit import TimeLimit
 from cantemist_uima.execution.worker import describe

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from support import REPORT, cli, contents, write, write_corpus
 
-from cantemist_uima.execution import automatic, engines, results
+from cantemist_uima.execution import automatic, pool, results
 from cantemist_uima.execution.engines import THREAD_VARIABLES
 
 GIGABYTE = 10**9
@@ -21,12 +21,12 @@ def pools(monkeypatch):
     """The number of workers in each pool that a run starts unasked."""
     started = []
 
-    class Watched(automatic.Pool):
+    class Watched(pool.Pool):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             started.append(len(multiprocessing.active_children()))
 
-    monkeypatch.setattr(automatic, "Pool", Watched)
+    monkeypatch.setattr(pool, "Pool", Watched)
     monkeypatch.setattr(automatic, "_WORK_TO_FORK", 20_000)
     monkeypatch.setattr(automatic, "_WORK_TO_SPAWN", 20_000)
     monkeypatch.setattr(automatic, "usable_cores", lambda: 3)
@@ -68,19 +68,19 @@ def test_a_system_that_cannot_start_workers_still_runs(pools, monkeypatch):
     def refuse(*arguments):
         raise OSError(errno.ENOSYS, "no semaphores")
 
-    monkeypatch.setattr(engines, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(pool, "ProcessPoolExecutor", refuse)
     assert "100 documents" in cli("convert", write_corpus(Path("in"), 100), "-o", "out", "--to", "text").stderr
 
 
 def test_records_are_merged_here_if_the_workers_have_died(registry_table, monkeypatch):
     cli(*registry_table("a.csv", 1), "-o", "a.jsonl", "--workers", 1)
-    merge = engines.Pool.map
+    merge = pool.Pool.map
 
     def after_a_kill(*arguments):
         multiprocessing.active_children()[0].kill()
         return merge(*arguments)
 
-    monkeypatch.setattr(engines.Pool, "map", after_a_kill)
+    monkeypatch.setattr(pool.Pool, "map", after_a_kill)
     monkeypatch.setattr(results, "_CHARACTERS_A_TASK", 1)
     cli(*registry_table("a.csv", 1), "-o", "b.jsonl", "--workers", 2)
     assert Path("b.jsonl").read_bytes() == Path("a.jsonl").read_bytes()
