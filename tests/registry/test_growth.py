@@ -64,8 +64,7 @@ def test_a_spanish_run_loads_no_english_rules_and_no_other_formats():
     command = [sys.executable, "-c", program, "run", "registry", "a.txt", "--per-tumour", "-o", "a.jsonl", "--quiet"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.replace("\\", "/").splitlines()
     english = {line.partition("/lang/en/")[2] for line in loaded if "/lang/en/" in line}
-    # A header or a table may be in either language, and the output's labels are in English.
-    assert (
-        "wording.toml" in english <= {"wording.toml", "staging.toml", "tables.txt", "dates.txt", "registry_table.txt"}
-    )
+    # A header, a table or a section's name may be in either language, and the output's labels are in English.
+    shared = {"tables.txt", "dates.txt", "registry_table.txt", "section_roles.txt"}
+    assert "wording.toml" in english <= {"wording.toml", "staging.toml", *shared}
     assert {"py3langid", "rich", "jinja2", "openpyxl", "cantemist_uima.formats.standards"}.isdisjoint(loaded)
