@@ -1,9 +1,8 @@
 """The words of lang/*/cases.toml."""
 
 from cantemist_uima.fields import Label
+from cantemist_uima.lang import LANGUAGES
 from cantemist_uima.lang.language import get_language
-
-LANGUAGES = ("en", "es")
 
 
 def phrase(language: str, group: str, key: str, /, **facts: object) -> str:

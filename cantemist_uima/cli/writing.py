@@ -11,6 +11,7 @@ from cantemist_uima.cli.options import one_of
 from cantemist_uima.cli.standards import Standards
 from cantemist_uima.cli.suffixes import format_of
 from cantemist_uima.formats.options import WriteOptions
+from cantemist_uima.lang import LANGUAGES
 
 _FORMATS = (
     "xmi, json-cas, brat, conll, text, ctakes, inception, html; a standard: canreg5, omop, mcode; "
@@ -35,7 +36,7 @@ class Writing(Standards):
     def options(self, out: Path, default_format: str | None = None) -> WriteOptions:
         given = {f.name: getattr(self, f.name) for f in fields(WriteOptions) if hasattr(self, f.name)}
         checked: dict[str, Any] = {
-            "language": one_of("--language", self.language, ("en", "es")),
+            "language": one_of("--language", self.language, LANGUAGES),
             "format": format_of(out, self.to, default_format),
             "standards": self.standard_options(),
         }

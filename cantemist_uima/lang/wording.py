@@ -3,10 +3,9 @@
 from copy import copy
 
 from cantemist_uima.core.errors import CantemistError, suggest
+from cantemist_uima.lang import LANGUAGES
 from cantemist_uima.lang.language import Language, get_language
 from cantemist_uima.lang.sections import section_role
-
-_LANGUAGES = ("en", "es")
 
 
 class Wording:
@@ -47,6 +46,6 @@ class Wording:
 
 
 def wording(language: str = "en") -> Wording:
-    if language not in _LANGUAGES:
-        raise CantemistError(f"--language {language}: there is no such language. {suggest(language, _LANGUAGES)}")
+    if language not in LANGUAGES:
+        raise CantemistError(f"--language {language}: there is no such language. {suggest(language, LANGUAGES)}")
     return get_language(language).get(Wording)

@@ -13,11 +13,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from cantemist_uima.cases import Editor, Refusal, Registry, Status
-from cantemist_uima.cases.phrases import LANGUAGES, phrase
+from cantemist_uima.cases.phrases import phrase
 from cantemist_uima.cases.wording import describe
 from cantemist_uima.fields import schema_of
 from cantemist_uima.formats.report.labels import Labels
 from cantemist_uima.formats.report.templating import environment
+from cantemist_uima.lang import LANGUAGES
 from cantemist_uima.lang.language import get_language
 from cantemist_uima.lang.messages import translated
 from cantemist_uima.review.assets import assets_path

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.extent.lexicon import clauses_of, find_terms
 from cantemist_uima.annotators.extent.terms import Clause, Kind, Term, stretch, term_at
-from cantemist_uima.annotators.extent.verdicts import denial_of, is_affirmed, is_denied
+from cantemist_uima.annotators.extent.verdicts import denial_of, is_asserted, is_denied
 from cantemist_uima.core.labels import SETTING, WORK_UP
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
@@ -39,7 +39,7 @@ class SettingAnnotator(PlainTextAnnotator):
 
 
 def _took_place(terms: Sequence[Term], place: int) -> bool:
-    if not is_affirmed(terms, place):
+    if not is_asserted(terms, place):
         return False
     # A form asks "Neoadjuvant therapy: no".
     answers = [term.kind for term in terms[place + 1 : place + 4]]

@@ -61,7 +61,7 @@ def is_doubted(terms: Sequence[Term], place: int) -> bool:
     return found is not None and found.holds is None
 
 
-def is_affirmed(terms: Sequence[Term], place: int) -> bool:
+def is_asserted(terms: Sequence[Term], place: int) -> bool:
     return _qualifier(terms, place) is None
 
 

@@ -16,6 +16,7 @@ from cantemist_uima.cli.reading import Reading
 from cantemist_uima.core.privacy import as_private_as, narrow
 from cantemist_uima.core.progress import log, progress
 from cantemist_uima.execution.start_up import loading, use_one_blas_thread
+from cantemist_uima.lang import LANGUAGES
 
 if TYPE_CHECKING:
     from cantemist_uima.cases import Registry
@@ -44,7 +45,7 @@ def add(
     use_one_blas_thread()
     started = time.monotonic()
     with opt.reported(quiet, language):
-        opt.one_of("--language", language, ("en", "es"))
+        opt.one_of("--language", language, LANGUAGES)
         with loading():
             from cantemist_uima.cases.adding import add_documents
             from cantemist_uima.execution.destination import Destination

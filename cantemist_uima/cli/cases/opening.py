@@ -12,6 +12,7 @@ from cantemist_uima.cli import options as opt
 from cantemist_uima.core.limits import MEGABYTE
 from cantemist_uima.core.privacy import as_private_as
 from cantemist_uima.execution.start_up import use_one_blas_thread
+from cantemist_uima.lang import LANGUAGES
 
 if TYPE_CHECKING:
     from cantemist_uima.cases import Registry
@@ -36,7 +37,7 @@ def opened(
         from cantemist_uima.cases import Refusal, Registry
         from cantemist_uima.core.errors import CantemistError
 
-        language = opt.one_of("--language", language, ("en", "es"))
+        language = opt.one_of("--language", language, LANGUAGES)
         if pipeline:
             _load_fields(pipeline)
         try:

@@ -12,6 +12,7 @@ from cantemist_uima.cli.groups import with_option_groups
 from cantemist_uima.cli.standards import Standards
 from cantemist_uima.core.progress import log
 from cantemist_uima.execution.start_up import use_one_blas_thread
+from cantemist_uima.lang import LANGUAGES
 
 #: Tried first, so that bookmarks outlast a restart.
 _USUAL_PORT = 8573
@@ -40,7 +41,7 @@ def review(
     with opt.reported():
         from cantemist_uima.review.serving import example_registry, serve_review
 
-        language = language and opt.one_of("--language", language, ("en", "es"))
+        language = language and opt.one_of("--language", language, LANGUAGES)
         with (
             nullcontext(registry) if registry else example_registry() as path,
             opened(path, language or "en", pipeline=pipeline),

@@ -59,7 +59,7 @@ class Observation(NamedTuple):
         return not (self.negated or self.uncertain or self.hypothetical)
 
     def in_document(self, document: str, date: str | None, order: int) -> "Observation":
-        return self._make((*self[:-3], document, date, order))
+        return Observation._make((*self[:-3], document, date, order))
 
     def evidence(self, column: str) -> Evidence:
         return Evidence(column, self.document, self.begin, self.end, self.words)
