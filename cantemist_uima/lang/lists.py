@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from math import prod
 from pathlib import Path
 from typing import TypeVar
@@ -33,13 +33,20 @@ def forms(phrase: str) -> list[str]:
     return list(map(" ".join, _spaced_forms(phrase))) if "|" in phrase else [phrase.strip()]
 
 
-def _spaced_forms(phrase: str) -> Iterator[list[str]]:
+def _spaced_forms(phrase: str) -> Iterable[list[str]]:
     """Each form, split at its spaces."""
+    if "|" not in phrase:
+        return [phrase.split()]
     pieces = _CHOICE.split(phrase)
-    choices = [piece.split("|") if index % 2 else [piece] for index, piece in enumerate(pieces)]
+    choices = [piece.split("|") for piece in pieces]
     if "|" in "".join(pieces[::2]) or prod(map(len, choices)) > _MOST_FORMS:
         raise CantemistError(f"write choices as (a|b), not nested, for up to {_MOST_FORMS} phrases.")
     return map(str.split, map("".join, product(*choices)))
+
+
+def _listed_forms(phrases: str) -> list[str]:
+    """Those of the phrases between commas."""
+    return list(chain.from_iterable(map(forms, phrases.split(", "))))
 
 
 def _folded_words(piece: str) -> Phrase:
@@ -65,7 +72,7 @@ class Group:
         fields = defaultdict[str, list[str]](list)
         for index, line in enumerate(self.lines):
             name, _, phrases = line.partition(": ")
-            fields[name] += [form for phrase in phrases.split(", ") for form in self._checked(forms, phrase, index)]
+            fields[name] += self._checked(_listed_forms, phrases, index)
         return fields
 
     @cached_property
@@ -87,7 +94,8 @@ class Group:
 
     def words(self, *fields: str) -> frozenset[str]:
         """The phrases of these fields, or else of the lines, in plain letters."""
-        return frozenset(map(plain, self._written(fields)))
+        written = self._written(fields)
+        return frozenset(plain("\n".join(written)).split("\n") if written else ())
 
     def pattern(self, *fields: str) -> str:
         """A regular expression for the phrases of these fields, or else of the lines, in a plain text."""

@@ -1,6 +1,7 @@
 """The phrase matcher: a trie, walked over a sentence's words or written out as a regular expression."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, groupby, pairwise
 from operator import itemgetter
@@ -11,47 +12,52 @@ from cantemist_uima.lang.letters import plain
 
 Phrase = tuple[str, ...]
 V = TypeVar("V")
+#: It maps the next word to its node, and None to the value of the phrase that ends there.
+_Node = dict[str | None, Any]
 
 
 class PhraseTable(Generic[V]):
     """A match is its first word's place, the place after its last word, and the phrase's value."""
 
     def __init__(self, values: Mapping[Phrase, V]) -> None:
-        # Each node maps the next word to its node, and None to the value of the phrase that ends there.
-        self._root: dict[str | None, Any] = {}
-        for phrase, value in values.items():
-            self.add(phrase, value)
+        self._values, self._by_first_word = dict(values), defaultdict[str, list[Phrase]](list)
+        for phrase in filter(None, values):
+            self._by_first_word[phrase[0]].append(phrase)
+        #: A first word has no node until a text has that word, so a short run builds few of them.
+        self._root: dict[str, _Node | None] = dict.fromkeys(self._by_first_word)
 
     def add(self, phrase: Phrase, value: V) -> None:
-        node = self._root
-        for word in phrase:
-            node = node.setdefault(word, {})
-        node[None] = value
+        self._values[phrase] = value
+        _insert(self._root.get(phrase[0]) or self._build(phrase[0]), phrase[1:], value)
 
-    def items(self) -> Iterator[tuple[Phrase, V]]:
-        pending: list[tuple[Phrase, dict[str | None, Any]]] = [((), self._root)]
-        while pending:
-            phrase, node = pending.pop()
-            pending += [((*phrase, word), child) for word, child in node.items() if word is not None]
-            if None in node:
-                yield phrase, node[None]
+    def items(self) -> Iterable[tuple[Phrase, V]]:
+        return self._values.items()
+
+    def _build(self, first_word: str) -> _Node:
+        node: _Node = {}
+        for phrase in self._by_first_word.get(first_word, ()):
+            _insert(node, phrase[1:], self._values[phrase])
+        self._root[first_word] = node
+        return node
 
     def at(self, words: Sequence[str], first: int) -> tuple[int, V] | None:
         """The longest phrase that starts at this place: the place after its last word, and its value."""
-        found, node = None, self._root
-        for place in range(first, len(words)):
-            if words[place] not in node:
-                break
-            node = node[words[place]]
+        if first >= len(words) or words[first] not in self._root:
+            return None
+        node, stop = self._root[words[first]] or self._build(words[first]), first + 1
+        found = (stop, node[None]) if None in node else None
+        while stop < len(words) and words[stop] in node:
+            node, stop = node[words[stop]], stop + 1
             if None in node:
-                found = place + 1, node[None]
+                found = stop, node[None]
         return found
 
     def every(self, words: Sequence[str]) -> Iterator[tuple[int, int, V]]:
         """From left to right, and at each place the shortest first."""
         root, length = self._root, len(words)
         for first in compress(count(), map(root.__contains__, words)):
-            node, stop = root[words[first]], first + 1
+            node: _Node | None = root[words[first]] or self._build(words[first])
+            stop = first + 1
             while node:
                 if None in node:
                     yield first, stop, node[None]
@@ -64,7 +70,7 @@ class PhraseTable(Generic[V]):
         for first in compress(count(), map(root.__contains__, words)):
             if first < resume:
                 continue
-            node, stop = root[words[first]], first + 1
+            node, stop = root[words[first]] or self._build(words[first]), first + 1
             if None in node:
                 found, resume = node, stop
             while stop < length and words[stop] in node:
@@ -73,6 +79,12 @@ class PhraseTable(Generic[V]):
                     found, resume = node, stop
             if resume > first:
                 yield first, resume, found[None]
+
+
+def _insert(node: _Node, words: Phrase, value: object) -> None:
+    for word in words:
+        node = node.setdefault(word, {})
+    node[None] = value
 
 
 class PhraseFilter:

@@ -77,7 +77,7 @@ class SiteLexicon:
         for role, phrases in (roles | grammar["not sites"].fields).items():
             for meanings in self._of(phrases):
                 meanings.role = role
-        self.table = PhraseTable(dict(self._meanings))
+        self.table = PhraseTable(self._meanings)
         self._speller = self._make_speller(grammar["spelling"])
 
     def _make_speller(self, spelling: Group) -> Speller:
