@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from cantemist_uima import __version__
-from cantemist_uima.execution.start_up import reduce_garbage_collection
+from cantemist_uima.execution.start_up import reduce_garbage_collection, skip_pydantic_plugins
 
 #: Each is a function, or an application with commands of its own.
 _COMMANDS = {
@@ -47,6 +47,9 @@ class _Commands(Mapping[str, Any]):
 
 class _Group(TyperGroup):
     def __init__(self, **options: Any) -> None:
+        # Before a command is imported and its options are read, which the callback would be too late for.
+        reduce_garbage_collection()
+        skip_pydantic_plugins()
         options["commands"] = _Commands()
         super().__init__(**options)
 
@@ -68,4 +71,3 @@ def main(
     ] = False,
 ) -> None:
     """Find tumours in Spanish and English clinical text, code them in ICD-O, and build a registry's records."""
-    reduce_garbage_collection()

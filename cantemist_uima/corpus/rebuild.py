@@ -126,4 +126,4 @@ class Rebuild:
 def _bundled_step(name: str) -> store.Model:
     """The bundled model, as if it had no other step."""
     model = store.Model.open(BUNDLED_MODELS / "default")
-    return replace(model, manifest=model.manifest.model_copy(update={"steps": {name: model.manifest.steps[name]}}))
+    return model._replace(manifest=model.manifest.model_copy(update={"steps": {name: model.manifest.steps[name]}}))

@@ -32,6 +32,11 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
+def skip_pydantic_plugins() -> None:
+    """They are for tracing, and pydantic reads the metadata of every installed package to find them."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+
 def use_one_blas_thread() -> None:
     """Call before NumPy is imported. Its matrices here are small, and forked workers would each inherit all cores."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -12,8 +12,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.core.limits import DOCUMENT_CHARACTERS, DOCUMENT_SECONDS
@@ -42,8 +42,7 @@ def end_process_when_stuck() -> None:
     _may_end_process = True
 
 
-@dataclass(frozen=True)
-class TimeLimit:
+class TimeLimit(NamedTuple):
     #: 0 is no limit.
     seconds: float
 

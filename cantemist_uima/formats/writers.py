@@ -25,7 +25,7 @@ from cantemist_uima.formats.tables.diagnosis import document_row
 from cantemist_uima.formats.tables.outputs import finish_table, finish_workbook
 from cantemist_uima.formats.tables.rows import mention_rows
 from cantemist_uima.formats.uima.xml import typesystem_xml
-from cantemist_uima.lang.wording import wording
+from cantemist_uima.lang.wording import check_language
 
 
 @dataclass(frozen=True)
@@ -214,5 +214,5 @@ def writer_for(options: WriteOptions) -> Writer:
         raise CantemistError(
             "Give --per-document or --per-tumour, not both. A workbook (-o NAME.xlsx) has both tables."
         )
-    wording(options.language)
+    check_language(options.language)
     return WRITERS[options.format]

@@ -1,6 +1,5 @@
 """A language: a folder of word lists, and all that is built from them."""
 
-import tomllib
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -46,6 +45,8 @@ class Language:
     def phrases(self, name: str) -> dict[str, Any]:
         """The content of NAME.toml: words that people read."""
         if name not in self._phrases:
+            import tomllib
+
             self._phrases[name] = tomllib.loads(read_text(self.folder / f"{name}.toml"))
         return self._phrases[name]
 

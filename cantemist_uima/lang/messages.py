@@ -1,16 +1,14 @@
 """Errors and warnings in a person's language. The source writes them in English; messages.toml has the rest."""
 
 import re
-import tomllib
 
-from cantemist_uima.core.files import read_text
 from cantemist_uima.lang.language import Language, all_languages
 
 
 class Messages:
     def __init__(self, language: Language) -> None:
-        file = language.folder / "messages.toml"
-        self.wordings: dict[str, str] = tomllib.loads(read_text(file)) if file.exists() else {}
+        has_own = (language.folder / "messages.toml").exists()
+        self.wordings: dict[str, str] = language.phrases("messages") if has_own else {}
         self._english = sorted(self.wordings, key=len, reverse=True)
         patterns = ("(.{1,80}?)".join(map(re.escape, one.split("{}"))) for one in self._english)
         self._any = re.compile("|".join(f"(?P<m{at}>{pattern})" for at, pattern in enumerate(patterns)) or "(?!)")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cantemist_uima.core.text import COMBINING, folded
 from cantemist_uima.lang.language import Language
@@ -21,8 +21,7 @@ _KEY = re.compile(r"(?:^|(?<=[.;] ))(?![GRVP])([A-Z])\d{1,2} ?(?::|\.?-|\))", re
 _SECOND_SAMPLE = re.compile(r"\bM2\b(?<![/\d]M2)(?<!\d M2)")
 
 
-@dataclass(frozen=True, slots=True)
-class TnmCues:
+class TnmCues(NamedTuple):
     """Folded words that decide whether a category which stands alone is one."""
 
     #: Words of staging and names of tumours. One that starts with "-" is an ending.

@@ -45,7 +45,11 @@ class Wording:
         return found or [column, self.phrases["kept_column"]]
 
 
-def wording(language: str = "en") -> Wording:
+def check_language(language: str) -> None:
     if language not in LANGUAGES:
         raise CantemistError(f"--language {language}: there is no such language. {suggest(language, LANGUAGES)}")
+
+
+def wording(language: str = "en") -> Wording:
+    check_language(language)
     return get_language(language).get(Wording)

@@ -3,7 +3,6 @@
 import hashlib
 import sys
 import traceback
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 from importlib.util import decode_source
@@ -11,7 +10,7 @@ from inspect import isabstract
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from cantemist_uima.core.annotator import Annotator
 from cantemist_uima.core.errors import CantemistError, suggest
@@ -26,8 +25,7 @@ _ADAPTED = {
 }
 
 
-@dataclass(frozen=True)
-class PluginFile:
+class PluginFile(NamedTuple):
     """A plug-in's source. It travels to workers, so they run the code that the run recorded, on any machine."""
 
     path: Path

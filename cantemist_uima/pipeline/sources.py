@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from cassis import Cas
 
@@ -33,8 +33,7 @@ class DisplayedCas(Cas):  # type: ignore[misc]
         return notebook_html(self)
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     cas: Cas
     name: str
     #: The row's other cells as they were given, in the order of the CAS's kept columns.

@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from pydantic import BaseModel
@@ -77,8 +77,7 @@ def has_large_model(folder: Path, steps: Collection[str]) -> bool:
     return any(file.stat().st_size > _LARGE_MODEL_BYTES for file in folder.glob("*/*") if file.parent.name in steps)
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     folder: Path
     manifest: Manifest
 

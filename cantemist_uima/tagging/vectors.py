@@ -3,9 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +29,7 @@ def vector_key(word: str) -> str:
     return without_digits(folded(word))
 
 
-@dataclass(frozen=True)
-class WordVectors:
+class WordVectors(NamedTuple):
     #: Commonest first. Each has a row of `vectors`, of length one, and a row of `clusters`.
     words: list[str]
     vectors: Matrix

@@ -21,7 +21,6 @@ from cantemist_uima.core.cas import replace_candidates, sentences
 from cantemist_uima.core.typesystem import CANDIDATE, SENTENCE, TOKEN, TOKEN_SCORES
 from cantemist_uima.lang.language import has_models
 from cantemist_uima.tagging.alignment import by_sentence
-from cantemist_uima.tagging.crfsuite import train_weights
 from cantemist_uima.tagging.decoding import decode_spans
 from cantemist_uima.tagging.lexicon import Lexicon, Tagged, out_of_fold, tagged_sentences
 from cantemist_uima.tagging.tags import BIOES, OUTSIDE, tag_set
@@ -68,6 +67,8 @@ class CrfAnnotator(Trainable[CrfParams]):
         return self.params.iterations * _SECONDS_AN_ITERATION
 
     def fit(self, training: Training, folder: Path) -> None:
+        from cantemist_uima.tagging.crfsuite import train_weights
+
         documents = list(map(tagged_sentences, training.documents))
         classes, knowledge = WordVectors.bundled().classes(), WordKnowledge.current()
         examples = without_rare_features(list(self._examples(documents, classes, knowledge)))

@@ -1,9 +1,8 @@
 """A CRF's feature weights, indexed so that they load at once and can be looked up for many tokens together."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +15,7 @@ _SCALE = 10_000
 _ARRAYS = ("weights", "trait_rows", "pair_keys", "pair_rows")
 
 
-@dataclass(frozen=True)
-class WeightTables:
+class WeightTables(NamedTuple):
     """Each feature is a row of `weights`. Row 0, trait 0 and word 0 stand for whatever the model does not know."""
 
     #: A column for each tag.
@@ -64,7 +62,7 @@ class WeightTables:
 
     def save(self, folder: Path) -> dict[str, Any]:
         """Write the arrays, and return the names for the model's JSON file."""
-        content = {field.name: getattr(self, field.name) for field in fields(self)}
+        content = self._asdict()
         content["weights"] = np.round(self.weights * _SCALE).astype(np.int32)
         np.savez(folder / _FILE, **{name: content.pop(name) for name in _ARRAYS})
         return content

@@ -3,16 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cantemist_uima.core.text import folded
 
 _FILE = "spellings.json"
 
 
-@dataclass(frozen=True)
-class Spellings:
+class Spellings(NamedTuple):
     #: By folded form, for the words whose usual spelling is not that form.
     usual: dict[str, str]
 

@@ -1,13 +1,12 @@
 """Cutting and packing sentences into windows that an encoder can read, with no word left out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cantemist_uima.tagging.lattice import Floats
 
 
-@dataclass(frozen=True)
-class Encoded:
+class Encoded(NamedTuple):
     """A sentence as the network sees it: subword ids, dictionary features and tag ids, one entry a word."""
 
     words: list[tuple[int, ...]]
@@ -15,8 +14,7 @@ class Encoded:
     tags: list[int] | None = None
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """The words of a sentence that a window shows, and those among them whose tags it decides."""
 
     sentence: int

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from posixpath import splitext
-from typing import IO
+from typing import IO, NamedTuple
 from unicodedata import normalize
 
 from cantemist_uima.core.errors import DocumentError
@@ -20,8 +19,7 @@ def split_name(name: str) -> tuple[str, str]:
     return normalize("NFC", stem), extension.lower()
 
 
-@dataclass(frozen=True)
-class InputFile:
+class InputFile(NamedTuple):
     """Whatever keeps it from being read is a `DocumentError`."""
 
     name: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cantemist_uima.core.errors import DocumentError
 from cantemist_uima.formats.inputs.cells import cell_text
@@ -40,8 +41,7 @@ class Row:
                 raise DocumentError(f"its text is of type {type(cell).__name__}, not a string.")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     headings: tuple[str, ...]
     #: By role: the id and the facts.
     positions: Mapping[str, int]
