@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from cantemist_uima.core.labels import GLEASON, GRADE, ISUP
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.spans import Span, SpanIndex, keep_longest
 from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
@@ -58,7 +59,7 @@ class GradeRules:
         short = r"(?P<short>(?:\b|(?<=[\dabx]))g[hn]?)[ .:-]{0,2}"
         upper = rf"(?:(?: ?- ?| {grade.pattern('range')} )g?(?P<upper>{number})\b)?"
         ending = rf"(?:[ab]\b)?(?=y?[pc]t|(?!\w|[.,]\d|\s?\+|\s?{grade.pattern('units')}(?!\w)))"
-        self._numbered = re.compile(rf"(?:{named}(?:g[hn]?[ -]?)?|{short})(?P<number>{number}){upper}{ending}")
+        self._numbered = compile_late(rf"(?:{named}(?:g[hn]?[ -]?)?|{short})(?P<number>{number}){upper}{ending}")
         openings = grade.words("words", "systems") | (grade.words("kinds") if kinds else set())
         self._named = AnchoredPattern(openings, rf"\b{kinds}{grade.pattern('words', 'systems')}")
         graded, arabic = grade.pattern("graded in Arabic"), grade.pattern("Arabic systems")
@@ -67,11 +68,11 @@ class GradeRules:
             rf"\b{graded}\b[^.\n]{{0,60}}?\b(?P<grade>{arabic}[ :]{{1,2}}(?P<number>[1-3]))\b(?! ?[a-c]\d?\b)",
         )
         self._worded = AnchoredPattern(self._degrees, rf"\b{any_of(self._degrees, gap=_WORD_GAP)}(?!\w)")
-        self._of_tumour = re.compile(rf"\b{grade.pattern('kinds', 'systems')}\b|\bg[hn]")
-        self._performance = re.compile(rf"{grade.pattern('performance')}\W*\d\S*")
-        self._system_after = re.compile(rf"{_between(grade, 'between', 'performance')}{grade.pattern('systems')}\b")
+        self._of_tumour = compile_late(rf"\b{grade.pattern('kinds', 'systems')}\b|\bg[hn]")
+        self._performance = compile_late(rf"{grade.pattern('performance')}\W*\d\S*")
+        self._system_after = compile_late(rf"{_between(grade, 'between', 'performance')}{grade.pattern('systems')}\b")
         self._nuclear, self._components, self._nuclear_systems = (
-            re.compile(rf"\b{grade.pattern(name)}(?![a-z])") for name in ("nuclear", "components", "nuclear systems")
+            compile_late(rf"\b{grade.pattern(name)}(?![a-z])") for name in ("nuclear", "components", "nuclear systems")
         )
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cantemist_uima.core.labels import STAGE
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.spans import Span, keep_longest
 from cantemist_uima.lang.anchored import AnchoredPattern
 from cantemist_uima.lang.language import Language
@@ -52,8 +53,8 @@ class StageRules:
         self._subjects = Subjects(language, lists["other"])
         self._systems = {name: code for code in systems.fields for name in systems.words(code)}
         system = any_of(self._systems)
-        self._system = re.compile(rf"\b{system}\b")
-        self._system_after = re.compile(rf"[\s(,]+(?:{stage.pattern('before system')}\s+){{0,5}}({system})\b")
+        self._system = compile_late(rf"\b{system}\b")
+        self._system_after = compile_late(rf"[\s(,]+(?:{stage.pattern('before system')}\s+){{0,5}}({system})\b")
         between = rf"(?:[\s:=().,/|-]{{1,12}}(?:{stage.pattern('between')}|{system}|{_EDITION})(?!\w)){{0,8}}?"
         named = rf"(?:{stage.pattern('words')}|{system}){between}(?:\.\))?{LABEL_GAP}"
         short = stage.pattern("abbreviations", "loose")
@@ -62,17 +63,17 @@ class StageRules:
             [*stage.words("words"), *self._systems, *glued], rf"\b(?:{named}|(?P<short>{short})[ .:-]{{0,3}}){_GROUP}"
         )
         self._loose, self._bare_after = stage.words("loose"), stage.words("bare after")
-        self._not_after = re.compile(rf"{stage.pattern('not after')}\W*\Z")
+        self._not_after = compile_late(rf"{stage.pattern('not after')}\W*\Z")
         self._stage_word, self._with_five, self._graded, self._uterine, self._of_grade = (
-            re.compile(rf"\b{stage.pattern(name)}")
+            compile_late(rf"\b{stage.pattern(name)}")
             for name in ("words", "has a fifth", "graded by FIGO", "organ graded by FIGO", "of a grade")
         )
-        self._own_grade = re.compile(rf"\b{stage.pattern('whole grade')}\W*\Z")
-        self._grade_after = re.compile(rf" ?\((?:\w+ )?{stage.pattern('of a grade')}(?!\W{{0,2}}\d)")
-        self._numbered_grade = re.compile(rf"\b(?:g|{stage.pattern('not after')}:? )(?:[1-3]|i{{1,3}})\b")
-        self._counted = re.compile(rf" ?(?!{stage.pattern('after number')}\b|{system}|[ycp]+t)[a-z]")
+        self._own_grade = compile_late(rf"\b{stage.pattern('whole grade')}\W*\Z")
+        self._grade_after = compile_late(rf" ?\((?:\w+ )?{stage.pattern('of a grade')}(?!\W{{0,2}}\d)")
+        self._numbered_grade = compile_late(rf"\b(?:g|{stage.pattern('not after')}:? )(?:[1-3]|i{{1,3}})\b")
+        self._counted = compile_late(rf" ?(?!{stage.pattern('after number')}\b|{system}|[ycp]+t)[a-z]")
         self._group = re.compile(_GROUP)
-        self._after_preposition = re.compile(rf"\s+{stage.pattern('after preposition')}\b")
+        self._after_preposition = compile_late(rf"\s+{stage.pattern('after preposition')}\b")
 
     def find(self, document: PlainText) -> list[Span]:
         found = [span for match in self._stated.finditer(document) if (span := self._announced(document, match))]

@@ -2,6 +2,7 @@
 
 import re
 
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import COMBINING, folded, lines
 from cantemist_uima.lang.language import Language
@@ -22,7 +23,7 @@ LIST_ITEM = re.compile(rf"[-–—•·»*▪●■◦►>]|\w{{1,2}}[.)]\s|\d{{
 LEADER = r"\.{3}|(?:\. ){3}|…|\t|_{3}|-{3}|\|| {3}"
 _FIELD = re.compile(rf"[^\W\d](?:[^\r\n:.;]|\.(?=\w)){{0,60}}?(?::(?!\d\d)|(?:{LEADER})[ .]*+[^\s])")
 _LAST_WORD = re.compile(r"(\w+)$")
-_LAST_WORD_IS_ANSWER = re.compile(rf"(?:[:?]|{LEADER}|{EMPTY_BOX}|{TICKED_BOX})[\s.]*+\w+$")
+_LAST_WORD_IS_ANSWER = compile_late(rf"(?:[:?]|{LEADER}|{EMPTY_BOX}|{TICKED_BOX})[\s.]*+\w+$")
 _WORD = re.compile(rf"[\w{COMBINING}]+")
 _WRAP_WIDTHS, _LONGEST_LINE = range(30, 133), 200
 

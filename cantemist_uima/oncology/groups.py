@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from cantemist_uima.oncology.ranges import in_ranges
-
 #: Codes that are newer than the rules are with their neighbours.
 _HISTOLOGIES = {
     1: "8051-8086 8120-8131",
@@ -24,6 +22,7 @@ _HISTOLOGIES = {
     16: "8720-8790 8930-8936 8950-8983 9000-9030 9060-9110 9260-9365 9380-9539",
     17: "8000-8005",
 }
+_RANGES = [(item[:4], item[-4:], group) for group, ranges in _HISTOLOGIES.items() for item in ranges.split()]
 #: The specific groups that each unspecific one joins. A tumour that is only called a cancer may also be in the blood.
 _JOINS = {5: range(1, 5), 14: range(8, 14), 17: range(1, 17)}
 SYSTEMIC_GROUPS = range(8, 16)
@@ -50,10 +49,7 @@ _NERVOUS_SYSTEM = ("C70", "C71", "C72", "C75.1", "C75.2", "C75.3")
 @cache
 def histology_group(histology: str) -> int:
     """A code that the rules do not list counts as another specified type."""
-    for group, ranges in _HISTOLOGIES.items():
-        if in_ranges(histology, ranges):
-            return group
-    return 16
+    return next((group for first, last, group in _RANGES if first <= histology <= last), 16)
 
 
 def site_group(site: str) -> str:

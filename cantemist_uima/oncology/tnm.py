@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.text import COMBINING, folded
 from cantemist_uima.oncology.tnm_spellings import respelt
 
@@ -32,14 +33,14 @@ _LETTER = re.compile(r"[TNMtnm](?: ?[0-4xX+]|(?<=[TNM])\)? *[:=|\t]|(?<=[Tt])[iI
 _START = re.compile(rf"(?<![^\W\d_]|[{COMBINING}])(?:{_PREFIX}|(?-i:y?[pc]) )?\Z", re.IGNORECASE)
 _SUFFIX = re.compile(r" ?[(\[] ?(m ?\d?|\d|sn|f|mic?|(?:i|mol) ?[+-]|[dl]cis|paget) ?[)\]]| (sn)\b", re.IGNORECASE)
 _REMARK = r"\((?:[^()]|\([^()]{0,80}\)){0,300}\)|\[[^\[\]]{0,300}\]"
-_SEPARATOR = re.compile(rf"(?:/\d+|{_DESCRIPTOR}\b|[^\S\n]|[,;/(–-]){{0,8}}\n? {{0,8}}", re.IGNORECASE)
-_ASIDE = re.compile(rf"[\s,-]{{0,3}}(?:{_REMARK}|{_DESCRIPTOR})", re.IGNORECASE)
+_SEPARATOR = compile_late(rf"(?:/\d+|{_DESCRIPTOR}\b|[^\S\n]|[,;/(–-]){{0,8}}\n? {{0,8}}", re.IGNORECASE)
+_ASIDE = compile_late(rf"[\s,-]{{0,3}}(?:{_REMARK}|{_DESCRIPTOR})", re.IGNORECASE)
 #: A prefix for the whole classification, as in "pTNM: T3 N1" and "p(T3, N1)".
 _SHARED_PREFIX = re.compile(r"\b(y?[pc])(?:TNM\)?[\s:=(|]{1,60}|\()\Z")
 #: Nottingham's three scores are written like this: T3 N3 M2.
 _IMPOSSIBLE_M = re.compile(r"[ ,+-]{0,3}M[23]\b")
 _HIGHEST = {"T": "4", "N": "3", "M": "1"}
-_NOTHING_ELSE = re.compile(rf"(?:(?:e?sta[dg]\w*|tnm)\b)?(?:{_REMARK}|{_DESCRIPTOR}|[\W\d])*+", re.IGNORECASE)
+_NOTHING_ELSE = compile_late(rf"(?:(?:e?sta[dg]\w*|tnm)\b)?(?:{_REMARK}|{_DESCRIPTOR}|[\W\d])*+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope, scope_from
 from cantemist_uima.core.cas import Annotation
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.spans import Offsets, overlapping_indices
 from cantemist_uima.core.typesystem import SECTION
 from cantemist_uima.lang.layout import (
@@ -51,7 +52,7 @@ _LONGEST_LIST, _LONGEST_ITEM, _TITLE, _LONGEST_LOOK_BACK = 30, 140, 200, 300
 _LONGEST_HEADING = 5
 _HISTORIES = (Role.FAMILY, Role.HISTORY)
 _MARKER_ONLY = re.compile(r"\s*(?:\w{1,2}[.)-]+\s*)?")
-_MARKER = re.compile(rf"\s*(?:(?:{LIST_ITEM.pattern})[\s-]*)?")
+_MARKER = compile_late(rf"\s*(?:(?:{LIST_ITEM.pattern})[\s-]*)?")
 
 
 class OpenCue(NamedTuple):

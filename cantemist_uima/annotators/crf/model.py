@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import chain, count, islice, repeat
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic_core import from_json
@@ -22,10 +23,12 @@ from cantemist_uima.annotators.crf.features import (
 from cantemist_uima.annotators.crf.tables import WeightTables
 from cantemist_uima.core.cas import Sentence
 from cantemist_uima.core.text import folded
-from cantemist_uima.tagging.crfsuite import Weights
 from cantemist_uima.tagging.lattice import Floats, Ints, Lattice
 from cantemist_uima.tagging.lexicon import BANDS, Lexicon
 from cantemist_uima.tagging.traits import WordKnowledge
+
+if TYPE_CHECKING:
+    from cantemist_uima.tagging.crfsuite import Weights
 
 _FILE = "crf.json"
 #: Score of a tag that the corpus never has, such as an inside tag where every mention is one word.
@@ -34,7 +37,7 @@ _WORDS_KEPT = 40_000
 
 
 def save_model(
-    weights: Weights,
+    weights: "Weights",
     lexicon: Lexicon,
     classes: Classes,
     tags: Sequence[str],

@@ -1,11 +1,11 @@
 """A clause with no subject of its own, such as "no se ha detectado ninguna", which speaks of the test before it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from cantemist_uima.annotators.markers.passage import AMOUNTS, Passage
 from cantemist_uima.annotators.markers.results import GENES, MUTATED, WILD_TYPE, WORDS, value_of
 from cantemist_uima.annotators.markers.tokens import CLOSE, COLON, COMMA, NUMBER, OPEN, SEMICOLON, VARIANT, Token
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.lang.language import Language
 
 _MARKS = (COLON, COMMA, SEMICOLON, OPEN, CLOSE)
@@ -20,7 +20,7 @@ _OF_OTHER_TESTS = frozenset({"amplification", "amplified", "rearrangement", "rea
 class BareClauses:
     def __init__(self, language: Language) -> None:
         words = language.lists("markers")["asides"]
-        self._found, self._of_the_test = re.compile(words.pattern("found")), words.words("of the test")
+        self._found, self._of_the_test = compile_late(words.pattern("found")), words.words("of the test")
 
     def result(self, code: str, tokens: Sequence[Token], is_continued: bool) -> tuple[str, Sequence[Token]] | None:
         """The result of a sentence with its clause. The rest of the marker's own sentence may end in such a clause."""
