@@ -64,7 +64,7 @@ FIELDS = [
         "documents",
         Text(),
         Label("Documents", "Documentos"),
-        "The documents that tell of the tumour.",
+        "The documents that mention the tumour.",
         "Documentos que hablan del tumor.",
     ),
     _column(
