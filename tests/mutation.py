@@ -56,6 +56,8 @@ class Wrapper(ast.NodeTransformer):
         return node
 
     def wrap(self, node, forced):
+        if isinstance(node, ast.Constant):  # The default in `code or ""` is no condition.
+            return node
         conditions.append(Condition(self.module, self.function, forced, ast.unparse(node), node.lineno))
         arguments = [ast.Constant(len(conditions) - 1), ast.Constant(forced), self.visit(node)]
         return ast.copy_location(ast.Call(ast.Name("_condition", ast.Load()), arguments, []), node)
