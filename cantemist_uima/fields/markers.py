@@ -75,8 +75,7 @@ class _Markers(Choice):
 
 
 def _rank(observation: Observation) -> tuple[bool, ...]:
-    *by_source, is_uncertain = authority(observation)
-    return *by_source, observation.value == _EQUIVOCAL, is_uncertain
+    return *authority(observation), observation.value == _EQUIVOCAL
 
 
 def _result(column: str, case: Case) -> Result | None:

@@ -68,9 +68,9 @@ STAGE_GROUP = _StageGroup(_STAGE, "IIIB")
 
 def _classifications(case: Case) -> list[Observation]:
     """Oldest first. A bare "M1" is mostly shorthand for a metastasis, often of years later."""
-    stated = (one for one in case.observations(TNM) if not (one.negated or one.hypothetical))
+    stated = (one for one in case.observations(TNM) if one.affirmed)
     usable = (one for one in stated if one.value != "M1" or one.is_correction)
-    return sorted(usable, key=lambda one: (one.order, *authority(one)[:2]))
+    return sorted(usable, key=lambda one: (one.order, *authority(one)))
 
 
 def _categories(case: Case) -> dict[str, list[tuple[tuple[bool, ...], Category, Observation]]]:
@@ -119,7 +119,7 @@ def _parts(classification: str | None) -> dict[str, Any]:
 
 
 def _stage(case: Case) -> Result | None:
-    if not (stated := best_of_each_document([one for one in case.observations(STAGE) if not one.hypothetical])):
+    if not (stated := best_of_each_document(case.observations(STAGE))):
         return None
     return with_rivals(Result(stated[0].value.upper(), stated[:1]), case.stated("stage"))
 

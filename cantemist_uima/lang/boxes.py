@@ -7,6 +7,7 @@ from cantemist_uima.lang.plain import PlainText
 
 _BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
 _LETTER, _LETTER_OR_DIGIT = re.compile("[a-z]"), re.compile("[a-z0-9]")
+_DIGIT_NEXT, _LAST_DIGIT = re.compile(r" *\d"), re.compile(r"\d *$")
 _OPTION_END = re.compile(r"[\n;:]|\. |$")
 _LONGEST_LINE = 200
 
@@ -30,7 +31,10 @@ def _blanked(document: PlainText) -> str:
         if start == line:
             # A number before a box is the option in "0 [ ] 1 [x]", but only numbers it in "1 [x] yes".
             option = _LETTER if _LETTER.search(text, box.end(), end) else _LETTER_OR_DIGIT
-            box_follows_option = bool(option.search(text, line, box.start()))
+            # Words before a scale of numbers are its label.
+            option = _LAST_DIGIT if _DIGIT_NEXT.match(text, box.end()) and option is not _LETTER else option
+            first = option.search(text, line, box.start())
+            box_follows_option, start = bool(first), first.start() if first else start
         begin, stop = box.span()
         if box["empty"]:
             begin, stop = (start, stop) if box_follows_option else (begin, end)

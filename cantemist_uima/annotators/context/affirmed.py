@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from cantemist_uima.annotators.context.cues import FAMILY, HISTORICAL, OTHER_PERSON
+from cantemist_uima.annotators.context.cues import CONDITION, FAMILY, GENERAL, HISTORICAL, OTHER_PERSON
 from cantemist_uima.annotators.context.passages import Passages
 from cantemist_uima.annotators.context.status import BY_ROLE, UNMARKED, Status
 from cantemist_uima.core.cas import Annotation
@@ -22,4 +22,6 @@ def status_by_section(mention: Annotation, passages: Passages, by_tumour: bool, 
     is_relatives = FAMILY in kinds or (role is Role.FAMILY and by_tumour)
     subject = OTHER if OTHER_PERSON in kinds else FAMILY_MEMBER if is_relatives else PATIENT
     is_past = HISTORICAL in kinds or role is Role.HISTORY
-    return Status(historical=is_past, subject=PATIENT if mention.label == ECOG else subject)
+    if mention.label == ECOG:
+        return Status(uncertain=CONDITION in kinds or GENERAL in kinds, historical=is_past)
+    return Status(historical=is_past, subject=subject)

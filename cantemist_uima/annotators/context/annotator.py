@@ -8,14 +8,14 @@ from cassis import Cas
 
 from cantemist_uima.annotators.context.affirmed import status_by_section
 from cantemist_uima.annotators.context.agreement import align_statuses
-from cantemist_uima.annotators.context.cues import HEDGE, UNCERTAINTY, Cues
+from cantemist_uima.annotators.context.cues import RECORDED_AS, Cues
 from cantemist_uima.annotators.context.forms import Forms
 from cantemist_uima.annotators.context.passages import Passages
 from cantemist_uima.annotators.context.sentence import SentenceJudge, set_status
 from cantemist_uima.annotators.context.status import UNMARKED, Evidence
 from cantemist_uima.core.annotator import Annotator, Params
 from cantemist_uima.core.cas import Annotation, remove_all
-from cantemist_uima.core.labels import AFFIRMED_LAYERS
+from cantemist_uima.core.labels import AFFIRMED_LAYERS, ECOG
 from cantemist_uima.core.mentions import is_morphology, mentions
 from cantemist_uima.core.typesystem import CONTEXT_CUE, CONTEXT_SCOPE, MENTION, SENTENCE, TOKEN
 from cantemist_uima.lang.language import get_language, language_of
@@ -55,7 +55,8 @@ class ContextAnnotator(Annotator[ContextParams]):
                 else:
                     (affirmed if mention.label in AFFIRMED_LAYERS else by_sentence)[index].append(mention)
             for index, found in affirmed.items():
-                if index in by_sentence:
+                # A performance status may be a condition, which only its sentence's scopes tell.
+                if index in by_sentence or any(mention.label == ECOG for mention in found):
                     by_sentence[index] += found
                     continue
                 follows_tumour = any(map(is_morphology, by_sentence.get(index - 1, ())))
@@ -77,7 +78,7 @@ def _record(cas: Cas, evidence: Iterable[Evidence]) -> None:
     new_cue, new_scope = map(cas.typesystem.get_type, (CONTEXT_CUE, CONTEXT_SCOPE))
     made = []
     for kind, cue, scope in evidence:
-        kind = UNCERTAINTY if kind == HEDGE else kind
+        kind = RECORDED_AS.get(kind, kind)
         marked = new_cue(begin=cue[0], end=cue[1], kind=kind)
         made += [marked, new_scope(begin=scope[0], end=scope[1], kind=kind, cue=marked)]
     cas.add_all(made)

@@ -21,6 +21,7 @@ from cantemist_uima.annotators.context.reading import CLOSING, OPENING, Reading
 _LONGEST_SCOPE, _LONGEST_LIST_ITEM, _LONGEST_BRACKET, _LONGEST_LEAD_IN = 30, 6, 15, 9
 _DENIES, _DOUBTS = f"{NEGATION} {BEFORE}", f"{UNCERTAINTY} {BEFORE}"
 _OPENS_CLAUSE = (CLAUSE_START, SCOPE_END, _DENIES, _DOUBTS, f"{FAMILY} {BEFORE}")
+_OPENS_ASIDE = (SCOPE_END, NEW_FINDING)
 
 
 def forward_scope(reading: Reading, hit: Hit, rule: Rule) -> range:
@@ -79,12 +80,17 @@ def _denies_an_adjective(reading: Reading, hit: Hit) -> bool:
 
 def past_aside(reading: Reading, comma: int) -> int | None:
     """Where the scope goes on in "no se ven, en la gammagrafía, metástasis"."""
-    if reading.word(comma) != "," or reading.word(comma + 1) not in reading.grammar.preposition:
+    if reading.word(comma) != ",":
         return None
-    if reading.word(comma + 1) in reading.grammar.of:
+    first, aside = reading.word(comma + 1), reading.words[comma + 1 : comma + _LONGEST_LIST_ITEM + 2]
+    if first in reading.grammar.of:
         return comma + 1
-    aside = reading.words[comma + 1 : comma + _LONGEST_LIST_ITEM + 2]
-    return comma + aside.index(",") + 2 if "," in aside and not reading.has(comma + 1, SCOPE_END, NEW_FINDING) else None
+    if "," not in aside or not (first in reading.grammar.preposition or reading.has(comma + 1, *_OPENS_ASIDE)):
+        return None
+    resume = comma + aside.index(",") + 2
+    # "No se ve, sin embargo, hay metástasis" starts anew.
+    starts_anew = _starts_clause(reading, resume) and reading.word(resume) not in reading.grammar.article
+    return resume if reading.name_starts.isdisjoint(range(comma, resume)) and not starts_anew else None
 
 
 def _past_bracket(reading: Reading, opening: int, has_content: bool) -> int | None:
@@ -124,6 +130,8 @@ def _ends_at(reading: Reading, index: int, hit: Hit, rule: Rule, has_content: bo
         # As in "negativa para displasia y para malignidad".
         if reading.word(index + 1) == reading.words[hit.stop - 1] and index + 2 in reading.name_starts:
             return False
+        if rule.category == UNCERTAINTY and not takes_and and _is_affirmed_next(reading, index):
+            return True
         is_listed = takes_and or is_between or (is_name_next and not is_bare) or _joins_names(reading, index, hit)
         return not is_listed or _starts_clause(reading, index + 1)
     if word == ":" and not has_content:
@@ -156,6 +164,12 @@ def _joins_names(reading: Reading, conjunction: int, hit: Hit) -> bool:
     """As in "sin evidencia de carcinoma y melanoma"."""
     has_lead = hit.stop not in reading.name_starts and reading.grammar.is_empty(reading.word(hit.stop))
     return has_lead and conjunction in reading.name_stops and conjunction + 1 in reading.name_starts
+
+
+def _is_affirmed_next(reading: Reading, conjunction: int) -> bool:
+    """As in "sugestivas de metástasis y metástasis óseas" and "posible neumonía y metástasis conocidas"."""
+    following = reading.words[conjunction + 1 : conjunction + 4]
+    return following[:1] == (reading.words[conjunction - 1],) or not reading.grammar.proven.isdisjoint(following)
 
 
 def _is_in_relative_clause(reading: Reading, verb: int) -> bool:

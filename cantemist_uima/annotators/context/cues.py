@@ -14,8 +14,10 @@ from cantemist_uima.lang.lists import read_lists
 from cantemist_uima.lang.phrases import Phrase, PhraseFilter, PhraseTable
 
 NEGATION, UNCERTAINTY, HEDGE, HYPOTHETICAL, GENERAL = "negation", "uncertainty", "hedge", "hypothetical", "general"
-FAMILY, OTHER_PERSON, HISTORICAL = "family", "other", "historical"
-DOUBTS, PEOPLE = frozenset({UNCERTAINTY, HEDGE, HYPOTHETICAL, GENERAL}), frozenset({FAMILY, OTHER_PERSON})
+CONDITION, FAMILY, OTHER_PERSON, HISTORICAL = "condition", "family", "other", "historical"
+DOUBTS, PEOPLE = frozenset({UNCERTAINTY, HEDGE, HYPOTHETICAL, CONDITION, GENERAL}), frozenset({FAMILY, OTHER_PERSON})
+#: The kinds under which these are recorded.
+RECORDED_AS = {HEDGE: UNCERTAINTY, CONDITION: HYPOTHETICAL}
 BEFORE, AFTER, NEXT_TO, ALONE = "before", "after", "next to", "alone"
 AROUND, BETWEEN, WITHIN = "around", "between", "within"
 
@@ -38,7 +40,7 @@ _GROUPS = (
     *(FALSE_CUE, SCOPE_END, CLAUSE_START, KNOWN_FINDING, NEW_FINDING, NEGATED_SUBJECT, ALTERNATIVES),
     *(PATIENT_AGAIN, PRESENT_ILLNESS, END_OF_RELATIVE, DIFFERENTIAL, LINK, *_LOOKED_UP),
 )
-_REACH = re.compile(r"reach (\d{1,3})")
+_REACH = re.compile(r"reach (\d{1,3})(, of spread)?")
 _LONGEST_LOOKED_UP = 4
 
 
@@ -47,6 +49,8 @@ class Rule(NamedTuple):
     direction: str
     #: None where the file gives none.
     reach: int | None = None
+    #: It holds only if a word for spread is in its scope.
+    of_spread: bool = False
 
 
 #: The rules and the groups of a phrase.
@@ -114,7 +118,8 @@ def _meaning(header: str, path: Path) -> _Meaning:
     reach = _REACH.fullmatch(setting)
     if comma and not (reach and group in _CUE_GROUPS):
         raise CantemistError(f"{path}: in [{header}], only cues have a reach, as in [negation after, reach 2].")
-    rules = (Rule(*_CUE_GROUPS[group], int(reach[1]) if reach else None),) if group in _CUE_GROUPS else ()
+    settings = (int(reach[1]), bool(reach[2])) if reach else (None, False)
+    rules = (Rule(*_CUE_GROUPS[group], *settings),) if group in _CUE_GROUPS else ()
     return rules, frozenset({group})
 
 

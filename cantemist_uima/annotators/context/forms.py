@@ -23,6 +23,7 @@ _BOX = re.compile(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
 _PROSE = re.compile(r"(?:[^\W_0]|(?<=\w)0| (?! )|[/-](?=\w)){0,90}+(?:[,;]|\.(?! ?\.)|[^\W\d_])")
 # Its first part only saves time, by passing over words.
 _SEPARATOR = re.compile(rf"(?! ?[^\W_])(?:[:?=→]|->|{LEADER}| [-–—] (?=\S)|  )(?:[\s.:_…|>]|-(?=-)|(?<=-)-)*")
+_BEFORE_OPTIONS = re.compile(rf"{_SEPARATOR.pattern}|(?<=[^\W\d]{{4}})\. ")
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _UNSEPARATED = re.compile(r"0(?<![\w.,/]0) ?/ ?\d|-(?<!\w-)\s*$")
 _ZERO = re.compile(r"0(?![.,]?\d)")
@@ -153,7 +154,7 @@ def _options(text: str, line: Offsets, boxes: list[re.Match[str]]) -> list[Offse
     )
     if opens or not closes:
         return list(zip((box.end() for box in boxes), [*(box.start() for box in boxes[1:]), line[1]], strict=True))
-    separators = _SEPARATOR.finditer(text, line[0], boxes[0].start())
+    separators = _BEFORE_OPTIONS.finditer(text, line[0], boxes[0].start())
     first = max((match.end() for match in separators if match.end() < boxes[0].start()), default=line[0])
     return list(zip([first, *(box.end() for box in boxes[:-1])], (box.start() for box in boxes), strict=True))
 

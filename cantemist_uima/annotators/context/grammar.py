@@ -48,6 +48,7 @@ class Grammar:
     recurrence: Words
     attribute: Words
     spread: Words
+    proven: Words
     gerund_ending: Endings
     not_a_gerund: Words
     adjective_ending: Endings

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from cantemist_uima.annotators.context.cues import (
+    CONDITION,
     DIFFERENTIAL,
     DOUBTS,
+    GENERAL,
     HISTORICAL,
     HYPOTHETICAL,
     KNOWN_FINDING,
@@ -42,6 +44,8 @@ def is_only_the_place(scope: Scope, tumour: range, reading: Reading) -> bool:
 def _holds(scope: Scope, mention: range, reading: Reading) -> bool:
     category = scope.rule.category
     if scope.cue and mention.start <= scope.cue.start and scope.cue.stop <= mention.stop:
+        if category == CONDITION and scope.cue.start == mention.start:
+            return True
         if category in DOUBTS:
             # "Adenocarcinoma de probable origen pulmonar" doubts only the origin.
             doubted = reading.words[scope.cue.stop : mention.stop][:3]
@@ -103,12 +107,16 @@ def _is_granted(mention: range, scope: Scope, reading: Reading) -> bool:
         index -= 1
     if reading.words[mention.start] in grammar.disease and reading.word(index - 2) in grammar.extent:
         return False
+    # "Se recomienda en el estadio III" speaks of any.
+    if scope.rule.category == GENERAL and reading.word(index - 1) in grammar.in_:
+        return False
     if index > scope.words.start and reading.has(index, KNOWN_FINDING):
         # "Se descarta así el linfoma" names what it denies, though "no se ve el tumor" does not.
         is_named = scope.cue and reading.words[scope.cue.start] not in grammar.bare_negation
         return not (is_named and all(map(grammar.is_empty, reading.words[scope.words.start : index])))
+    is_supposed = scope.rule.category in (HYPOTHETICAL, CONDITION)
     is_cause = reading.word(index) in grammar.cause and index > scope.words.start
-    return (is_cause and scope.rule.category == HYPOTHETICAL) or bool(_granting_word(mention, scope, reading))
+    return (is_cause and is_supposed) or bool(_granting_word(mention, scope, reading))
 
 
 def _granting_word(mention: range, scope: Scope, reading: Reading) -> str | None:

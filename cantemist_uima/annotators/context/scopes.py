@@ -46,6 +46,8 @@ class Scope(NamedTuple):
 
 def scopes(reading: Reading) -> list[Scope]:
     found = [scope for hit in reading.hits.values() if hit.rules for scope in _scopes_of(reading, hit) if scope.words]
+    spread = reading.grammar.spread
+    found = [s for s in found if not (s.rule.of_spread and spread.isdisjoint(map(reading.word, s.words)))]
     # The "ni" of "no se descarta A ni B" carries the doubt on.
     if doubts := [s for s in found if s.rule.category in DOUBTS and reading.has(s.cue.start, ALTERNATIVES)]:
         doubted = {index for scope in doubts for index in scope.words if reading.word(index) in reading.grammar.nor}
@@ -145,7 +147,9 @@ def _has_words_after(reading: Reading, hit: Hit) -> bool:
     if following == "," and start_of_list(reading, hit):
         return True
     if following == ",":
-        return not is_answer and hit.stop - hit.first > 1 and bool(past_aside(reading, hit.stop))
+        # "Biopsia:" heads a statement, where "Necrosis:" asks a question.
+        is_whole = is_answer and not reading.cues.layout.names_tissue(" ".join(reading.written[: hit.first][-6:]))
+        return not is_whole and hit.stop - hit.first > 1 and bool(past_aside(reading, hit.stop))
     return following[0].isalnum() or following in _OPENS_SCOPE or (following == "-" and not reading.gap(hit.stop))
 
 

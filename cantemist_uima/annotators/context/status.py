@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cantemist_uima.annotators.context.cues import (
+    CONDITION,
     DOUBTS,
     FAMILY,
     HEDGE,
     HISTORICAL,
+    HYPOTHETICAL,
     NEGATION,
     OTHER_PERSON,
     PEOPLE,
     UNCERTAINTY,
+    WITHIN,
 )
 from cantemist_uima.annotators.context.forms import AFFIRMATION, Answer
 from cantemist_uima.annotators.context.judgement import holding, is_only_the_place, is_recurrence_denied
@@ -19,7 +22,7 @@ from cantemist_uima.annotators.context.passages import Passages
 from cantemist_uima.annotators.context.reading import Reading
 from cantemist_uima.annotators.context.scopes import Scope
 from cantemist_uima.core.cas import Annotation
-from cantemist_uima.core.labels import LATERALITY, MARKER
+from cantemist_uima.core.labels import GRADE, LATERALITY, MARKER, STAGE, TNM
 from cantemist_uima.core.mentions import FAMILY_MEMBER, OTHER, PATIENT, is_morphology
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.lang.sections import Role
@@ -68,7 +71,7 @@ def cued_by(scopes: Sequence[Scope], mention: Annotation, words: range, reading:
     if is_morphology(mention):
         held = [scope for scope in held if not is_only_the_place(scope, words, reading)]
     elif _is_result(mention):
-        held = [scope for scope in held if _holds_for_result(scope, words, mention.value, reading)]
+        held = [scope for scope in held if _holds_for_result(scope, words, mention, reading)]
     kinds, subject = frozenset([scope.rule.category for scope in held]), None
     if HEDGE in kinds and passages.is_tissue_result(reading.tokens[0][0], mention.begin):
         kinds -= {HEDGE}
@@ -125,15 +128,34 @@ def _denies_ahead(scope: Scope) -> bool:
     return scope.rule.category == NEGATION and not scope.is_backward
 
 
-def _holds_for_result(scope: Scope, mention: range, value: str | None, reading: Reading) -> bool:
+def _holds_for_result(scope: Scope, mention: range, result: Annotation, reading: Reading) -> bool:
     """A result such as "HER2 negativo" says so in its value. Only a denial right before another value negates it."""
     category = scope.rule.category
     if category in PEOPLE or category == HISTORICAL:
         return True
-    if scope.is_backward or (scope.cue and scope.cue.start in mention):
+    if scope.cue and scope.cue.start in mention:
+        return category == CONDITION and scope.cue.start == mention.start
+    if category in DOUBTS and result.label in (TNM, STAGE, GRADE, MARKER):
+        return _doubts_value(scope, mention, result, reading)
+    if scope.is_backward:
         return False
     is_governed = all(map(reading.grammar.is_empty, reading.words[scope.words.start : mention.start]))
-    return category != NEGATION or (is_governed and value not in _NEGATIVE_RESULTS)
+    return category != NEGATION or (is_governed and result.value not in _NEGATIVE_RESULTS)
+
+
+def _doubts_value(scope: Scope, mention: range, result: Annotation, reading: Reading) -> bool:
+    """ "Compatible con" affirms a value, and a marker that was looked for still has its result."""
+    category, between = scope.rule.category, reading.words[scope.words.start : mention.start]
+    if category == HEDGE or (category == HYPOTHETICAL and result.label in (MARKER, GRADE)):
+        return False
+    if category != UNCERTAINTY:
+        return not scope.is_backward or scope.rule.direction == WITHIN
+    if result.value == "equivocal":
+        return False
+    if scope.is_backward:
+        return scope.words.stop == mention.stop
+    # "Sugestivo de neoplasia, T3" and "de probable origen ovárico estadio III" doubt something else.
+    return "," not in between and reading.grammar.attribute.isdisjoint(between)
 
 
 def _answered(kinds: set[str], answer: Answer, is_denied_before: bool) -> set[str]:

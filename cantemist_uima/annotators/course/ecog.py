@@ -7,6 +7,7 @@ from cantemist_uima.core.labels import ECOG
 from cantemist_uima.core.spans import Span
 from cantemist_uima.lang.boxes import without_unticked
 from cantemist_uima.lang.language import Language
+from cantemist_uima.lang.layout import EMPTY_BOX
 from cantemist_uima.lang.plain import PlainText, PlainTextAnnotator
 
 _GRADES = {"o": "0", "i": "1", "ii": "2", "iii": "3", "iv": "4"}
@@ -23,9 +24,11 @@ class _Rules:
         words = language.lists("course")["performance"]
         self.grades = _GRADES | {word: grade for grade in "01234" for word in words.words(grade)}
         grade = rf"(?:[0-4]|{'|'.join(sorted(self.grades, key=len, reverse=True))})"
-        filler = rf"(?:[\s:=(),./|_-]|\[x\]|{words.pattern('name', 'filler')}(?![a-z]))"
+        filler = rf"(?:\s++|[:=(),./|_-]|\[x\]|{words.pattern('name', 'filler')}(?![a-z]))"
         stated = rf"({grade})(?:(?: ?[-/] ?| {words.pattern('range')} )({grade}))?"
-        end = rf"(?![a-z\d%]|[.,/]\d| ?{words.pattern('unit')}\b)"
+        # The plain form of a box's sign is "~".
+        blank_scale = rf"(?: *(?:~|{EMPTY_BOX}) *\d?){{2}}"
+        end = rf"(?![a-z\d%]|[.,/]\d|{blank_scale}| ?{words.pattern('unit')}\b)"
         # "ECOGII" is a score, but "PSI" is a word of its own.
         name = rf"(?<![a-z]){words.pattern('name')}(?:(?![a-z])|(?<=[a-z]{{3}}))"
         self.score = re.compile(rf"{name}{filler}{{0,40}}?{stated}{end}")
