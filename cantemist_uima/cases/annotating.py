@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from cassis import Cas
@@ -31,7 +30,7 @@ T = TypeVar("T")
 
 
 def job_for(plan: Plan, read: ReadOptions) -> Job:
-    job = replace(Job.of(plan, read, WriteOptions()), render=_render)
+    job = Job.of(plan, read, WriteOptions())._replace(render=_render)
     if not job.links_tumours:
         raise CantemistError(f"{plan.spec.path} has no step that links tumours. Use registry, or one that extends it.")
     return job

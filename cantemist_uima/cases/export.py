@@ -48,7 +48,7 @@ def export(registry: Registry, out: Path, write: WriteOptions, wanted: Filter = 
     if out.exists() and out.samefile(registry.path):
         raise CantemistError(f"{out} is the registry itself. Choose another place with -o.")
     cases, writer = _Cases(registry, wanted), writer_for(write)
-    destination = Destination(out, replace(writer, finish=cases.write) if write.format in TABLES else writer)
+    destination = Destination(out, writer._replace(finish=cases.write) if write.format in TABLES else writer)
     try:
         destination.make_records()
         publisher = Publisher(destination, write, resume=False, overwrite=overwrite, loses_corrections=False)

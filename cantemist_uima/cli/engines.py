@@ -1,7 +1,7 @@
 """The options that say where documents are processed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,7 +40,7 @@ class Workers:
     def starter(self) -> Starter:
         """What starts the chosen engine for a job."""
         start = self._engine()
-        return lambda job: start(replace(job, seconds_allowed=self.time_limit))
+        return lambda job: start(job._replace(seconds_allowed=self.time_limit))
 
     def _engine(self) -> Starter:
         from cantemist_uima.execution.automatic import Automatic

@@ -1,7 +1,6 @@
 """Rebuilding the models that ship inside the package."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -88,7 +87,7 @@ class Rebuild:
 
     def regex(self, target: Path) -> None:
         documents = read_corpus(self._first + self._later, _READ)
-        train_pipeline(replace(read_spec("regex"), reuse=None), documents, [], target / "regex")
+        train_pipeline(read_spec("regex")._replace(reuse=None), documents, [], target / "regex")
 
     def combine(self, models: Sequence[store.Model], folder: Path) -> store.Model:
         return store.combined(models, self._default, folder)
@@ -97,7 +96,7 @@ class Rebuild:
         """The tokenizer and these steps of `default`."""
         no_gates = {f"{name}.gate": None for name in names if name in ("bilstm", "tagger") and "crf" not in names}
         spec = read_spec("default", {**self._settings, **no_gates, **(changes or {})})
-        return replace(spec, reuse=None, steps=tuple(step for step in spec.steps if step.name in ("tokenizer", *names)))
+        return spec._replace(reuse=None, steps=tuple(step for step in spec.steps if step.name in ("tokenizer", *names)))
 
     def _teacher_steps(self) -> PipelineSpec:
         return self._steps("crf", "bilstm", "fusion", changes=_TEACHER)

@@ -1,7 +1,7 @@
 """Rebuilding Tables 6 and 7 of Osborne et al. (2020)."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +103,7 @@ class Reproduction:
         settings = {key: value for key, value in self._settings.items() if key.partition(".")[0] in steps}
         spec = read_spec(name, {**(system.reduced if self._reduced else {}), **system.settings, **settings})
         models, outputs = self._folder / "models", self._folder / self._scored_on.name
-        spec = replace(spec, reuse=models / system.base if system.base else None)
+        spec = spec._replace(reuse=models / system.base if system.base else None)
         if any(map(is_trained, assemble(spec))):
             train_pipeline(
                 spec, read_corpus(self._training, ReadOptions()), [], models / system.name, keep_current=True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cassis import Cas
 
@@ -35,8 +35,7 @@ _previewed_values = attrgetter("code", "confidence", "negated", "uncertain", "su
 DOCUMENTS_PREVIEWED = 30
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """All that a worker needs to know. Without a `spec`, documents are only converted."""
 
     read: ReadOptions

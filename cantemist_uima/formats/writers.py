@@ -6,7 +6,7 @@ A format's own modules are imported where they are used, so that a short run doe
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cassis import Cas
 
@@ -39,8 +39,7 @@ class Rendered:
     patient: str | None = None
 
 
-@dataclass(frozen=True)
-class Writer:
+class Writer(NamedTuple):
     render: Callable[[Cas, Document, WriteOptions, Conclusions], Rendered]
     #: Of the files for each document. A table has none.
     extensions: tuple[str, ...] = ()

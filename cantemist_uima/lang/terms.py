@@ -7,8 +7,8 @@ one of terms, or else rows that each start with a code.
 
 import io
 import re
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cantemist_uima.core.delimited import SEPARATORS, cells, rows
 from cantemist_uima.core.errors import CantemistError
@@ -23,8 +23,7 @@ _LINES_BEFORE_DATA = 30
 _COLUMNS_OF_CODE_LIST = 3
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     separator: str
     #: Lines above the first row of data.
     skipped: int
@@ -84,7 +83,7 @@ def _layout(source: list[str], path: Path) -> _Layout:
             if len(filled) > 1:
                 if any(title.strip(SEPARATORS + " \r\n") for title in source[: first_code.skipped]):
                     log.warning("%s: the lines above line %d are read as a title.", path, first_code.skipped + 1)
-                return replace(first_code, separator=separator, code_column=filled[0])
+                return first_code._replace(separator=separator, code_column=filled[0])
     if first_code:
         return first_code
     raise CantemistError(

@@ -1,7 +1,6 @@
 """What a run will use, checked but not yet loaded."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from cantemist_uima.core.errors import CantemistError, suggest
@@ -70,4 +69,4 @@ class Plan:
         readers = coders or [step.name for step in self.steps if MENTION in step.reads]
         entries.insert(next(map(names.index, readers), len(entries)), added(LOCAL_TERMS))
         self.chosen += [LOCAL_TERMS] * self.finds_mentions
-        self._use(replace(self.spec, steps=tuple(entries)))
+        self._use(self.spec._replace(steps=tuple(entries)))

@@ -1,9 +1,9 @@
 """A pipeline's YAML with what it extends, its settings applied and its paths resolved."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cantemist_uima.core.errors import CantemistError, suggest
 from cantemist_uima.core.locations import BUNDLED_MODELS, PIPELINES
@@ -14,8 +14,7 @@ from cantemist_uima.pipeline.steps import StepSpec, located, resolve_steps
 _SHARED_BUNDLES = {"fast": "default"}
 
 
-@dataclass(frozen=True)
-class PipelineSpec:
+class PipelineSpec(NamedTuple):
     path: Path
     description: str
     #: The disabled ones too.
@@ -40,7 +39,7 @@ class PipelineSpec:
 
     def enabling(self, names: Collection[str]) -> "PipelineSpec":
         steps = tuple(replace(step, enabled=True) if step.name in names else step for step in self.steps)
-        return replace(self, steps=steps)
+        return self._replace(steps=steps)
 
 
 def find_pipeline(pipeline: str | Path, folder: Path = Path()) -> Path:

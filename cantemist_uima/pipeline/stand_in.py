@@ -45,7 +45,7 @@ def with_stand_in(spec: PipelineSpec) -> PipelineSpec | None:
                 return None
             step = replaced
         steps.append(step)
-    return replace(spec, steps=tuple(steps))
+    return spec._replace(steps=tuple(steps))
 
 
 def describe_stand_in(spec: PipelineSpec) -> str:

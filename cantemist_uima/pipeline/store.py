@@ -109,7 +109,7 @@ class Model(NamedTuple):
 
     def adopted(self, spec: PipelineSpec) -> PipelineSpec:
         """The pipeline with the settings that this model was trained with."""
-        return replace(spec, steps=tuple(self._adopted(step) for step in spec.steps))
+        return spec._replace(steps=tuple(self._adopted(step) for step in spec.steps))
 
     def _adopted(self, step: StepSpec) -> StepSpec:
         stored = self.manifest.steps.get(step.name)

@@ -28,8 +28,7 @@ class Derived(NamedTuple):
     contradicts: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """T, N or M of one scheme. `other` is the scheme of the other edition, which a report may have followed."""
 
     name: str
