@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import time
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -65,7 +66,8 @@ def test_failures_are_filed_without_the_text_and_the_run_is_recorded(notes, trou
         "finished",
         {"done": 69, "skipped": 0, "failed": 2, "mentions": 138},
     )
-    assert len(record["models"]["regex"]["mentions.json"]) == 64 and "dkpro-cassis" in record["versions"]
+    assert len(record["models"]["regex"]["mentions.json"]) == 64
+    assert all(record["versions"][name] == version(name) for name in ("dkpro-cassis", "numpy"))
 
 
 def test_workers_give_the_output_of_one(notes):

@@ -42,3 +42,14 @@ def test_an_anchored_pattern_finds_what_the_plain_one_does(seed):
     pattern = rf"\b{any_of(phrases)}(?:\W{{0,2}}[2g])?"
     expected = [match.span() for match in re.finditer(pattern, document.text)]
     assert [match.span() for match in AnchoredPattern(phrases, pattern).finditer(document)] == expected != []
+
+
+@pytest.mark.parametrize("is_met_before", [False, True])
+def test_an_added_phrase_joins_those_that_start_alike(is_met_before):
+    table = PhraseTable({("a",): 1, ("a", "b"): 2})
+    if is_met_before:
+        assert table.at("ab", 0) == (2, 2)
+    table.add(("a", "b"), 3)
+    table.add(("a", "c"), 4)
+    assert list(table.every("abac")) == [(0, 1, 1), (0, 2, 3), (2, 3, 1), (2, 4, 4)]
+    assert dict(table.items()) == {("a",): 1, ("a", "b"): 3, ("a", "c"): 4}
