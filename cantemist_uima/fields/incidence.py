@@ -211,7 +211,7 @@ def _is_found_here(case: Case, name: Observation) -> bool:
     """Whether the note makes the diagnosis: it reports a lesion or a biopsy, or holds nothing but the diagnosis."""
     settings, names = _settings(case, name), story(case).names_in(name.order).values()
     is_seen = any(one.order == name.order for one in case.observations(SIZE))
-    if is_seen or case["basis"] == "death_certificate" or any(one.value == "growth" or one.uncertain for one in names):
+    if is_seen or case["basis"] == "death_certificate" or any(one.uncertain for one in names):
         return True
     is_sampled = any(proof.name.order == name.order for proof in proofs(case))
     is_bare = needs_microscopy(name.code) and not name.sentence[0] and settings.isdisjoint(("imaging", "examination"))

@@ -98,9 +98,12 @@ def _primary_of(account: Account, primaries: list[Primary], prior: SitePrior) ->
 
 
 def _is_biopsy_of(primary: Primary, account: Account) -> bool:
-    """A biopsy and the resection that follows it are of one tumour, though the resection finds another type."""
+    """A biopsy and the resection that follows it are of one tumour, though the resection finds another type.
+
+    The next document's account has only been placed already if it is the stronger, as a resection is.
+    """
     first, tumour = primary.first, account.tumour
-    is_before = account.order + 1 in primary.orders and first.resected and not (tumour.resected or tumour.historical)
+    is_before = account.order + 1 in primary.orders and not tumour.historical
     is_same_place = same_tumour(first, tumour).same_site and not _sides_differ(first, tumour)
     return is_before and is_same_place and not first.site.startswith(_SKIN)
 
@@ -109,7 +112,7 @@ def _is_misplaced(placed: Tumour, tumour: Tumour) -> bool:
     """A report of the resection may leave the organ to the biopsy's, as in "Hysterectomy: tumour of 2 cm"."""
     likeness = same_tumour(placed, tumour)
     runners_up = tumour.rivals.get("site", ()) if Reason.DOUBTFUL_SITE in tumour.review else ()
-    is_runner_up = placed.histology == tumour.histology and any(site[:3] == placed.site[:3] for site in runners_up)
+    is_runner_up = any(site[:3] == placed.site[:3] for site in runners_up)
     is_vague = likeness.neighbours and (tumour.histology == "8000" or tumour.site.startswith(_UTERUS))
     return not placed.historical and likeness.same_type and (is_runner_up or is_vague)
 
@@ -145,8 +148,8 @@ def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
 
 
 def _likelihood(primary: Primary, tumour: Tumour, prior: SitePrior) -> tuple[bool, bool, bool, float]:
-    """A tumour that documents are about goes before one that is only in the history."""
-    first, is_current = primary.first, any(one.tumour.main and not one.tumour.historical for one in primary.accounts)
+    """A current tumour goes before one that is only in the history."""
+    first, is_current = primary.first, any(not one.tumour.historical for one in primary.accounts)
     is_same = first.histology == tumour.histology
     return can_spread(first.histology, first.behaviour), is_same, is_current, prior.share(tumour.histology, first.site)
 

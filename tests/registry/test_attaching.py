@@ -4,69 +4,14 @@ import json
 import random
 
 import pytest
+from case_tables import read_patients
 
 from cantemist_uima import Pipeline, mentions
-from cantemist_uima.oncology import tuning
 from cantemist_uima.pipeline.tables import tumour_rows
 from cantemist_uima.records.conclusions import document_summary
 
 BREAST = "Mama izquierda, BAG: carcinoma ductal infiltrante."
 COLON = "Colon sigmoide, biopsia: adenocarcinoma."
-LUNG = "Biopsia B24-1187. Pulmón derecho, lóbulo superior: adenocarcinoma."
-SKIN = "Piel de nariz, extirpación: carcinoma basocelular."
-#: Each patient's documents, a month apart, and then the stated values of each site.
-PATIENTS = [
-    ([BREAST, "Mastectomía izquierda. Bordes libres. pT2 pN0."], {"C50": "pT2 pN0"}),
-    ([BREAST, "Mastectomía izquierda: fibroadenoma, sin carcinoma residual.\nypT0 ypN0."], {"C50": "ypT0 ypN0"}),
-    ([BREAST + " HER2: 2+.", "Informe complementario. FISH de HER2: amplificado."], {"C50": "positive"}),
-    ([LUNG, "Comité de tumores: estadio IV. Tratamiento sistémico."], {"C34": "IV"}),
-    (["RM de pelvis: cT3 cN1.", "Recto, biopsia: adenocarcinoma."], {"C20": "cT3 cN1"}),
-    (
-        ["Recto, biopsia: adenocarcinoma.", "RM: engrosamiento de recto sugestivo de neoplasia, T3 N1."],
-        {"C20": "T3 N1"},
-    ),
-    # By organ, by the usual organ of a marker, and by the number of the specimen.
-    ([COLON, BREAST, "Hemicolectomía izquierda: 0 de 18 ganglios. pT3 pN0."], {"C18": "pT3 pN0", "C50": ""}),
-    ([LUNG, BREAST, "Estudio molecular. EGFR: deleción del exón 19."], {"C34": "mutated", "C50": ""}),
-    ([LUNG, COLON, "Estudio molecular del bloque B24-1187. KRAS: mutado."], {"C34": "mutated", "C18": ""}),
-    ([COLON, SKIN, "Comité de tumores: estadio IIIB."], {"C18": "IIIB", "C44": ""}),
-    ([BREAST, LUNG, "Antecedente de cáncer de mama. Estudio molecular.\nEGFR mutado."], {"C50": "", "C34": "mutated"}),
-    # Another organ's, the other side's, and one from long before.
-    ([BREAST, "Nefrectomía derecha. pT1b pN0."], {"C50": ""}),
-    ([BREAST, "Mastectomía derecha. pT1c pN0."], {"C50": ""}),
-    (["Comité de tumores: estadio IIIB.", *["Control sin incidencias."] * 8, COLON], {"C18": ""}),
-    ([BREAST, COLON, "Revisión de la mamografía.\nComité: estadio IIA."], {"C50": "IIA", "C18": ""}),
-    ([BREAST, "Comité: estadio IIA.", COLON], {"C50": "IIA", "C18": ""}),
-    ([BREAST, COLON, "Colonoscopia normal.\nLa mama es un cT2 cN0."], {"C50": "cT2 cN0", "C18": ""}),
-    ([BREAST, "Acude por su adenocarcinoma de colon.\nQueda como estadio IIIB."], {"C50": "", "C18": "IIIB"}),
-    # A pT that follows chemotherapy is a ypT.
-    (
-        [BREAST + " Es un cT2 cN1.", "Recibe quimioterapia neoadyuvante.", "Mastectomía izquierda: pT1a pN0."],
-        {"C50": "cT2 cN1"},
-    ),
-    ([LUNG + " T2a N2.", "Lobectomía: ypT1a (15 mm, con márgenes libres) y pN0."], {"C34": "T2a N2"}),
-    # Numbered problems.
-    (
-        [
-            "Problemas:\n1. Adenocarcinoma de recto.\n2. Carcinoma papilar de tiroides.\n3. HTA.\n"
-            "Plan:\n1. Es un cT3 cN1.\n2. Fue un pT1a pN0.\n3. Sigue igual."
-        ],
-        {"C20": "cT3 cN1", "C73": "pT1a pN0"},
-    ),
-    (
-        ["1. Adenocarcinoma de próstata.\n2. Hemicolectomía derecha, pT3 pN0. Fue un adenocarcinoma de colon."],
-        {"C61": "", "C18": "pT3 pN0"},
-    ),
-    (["1. Carcinoma lobulillar de mama derecha en 2019.\n2. Nódulo pulmonar, cT1b cN0, sin biopsia."], {"C50": ""}),
-    (
-        ["Diagnósticos: adenocarcinoma de recto y carcinoma basocelular de la piel nasal.\nQueda como cT3 cN1."],
-        {"C20": "cT3 cN1", "C44": ""},
-    ),
-    # After a line of history.
-    ([COLON + "\nPersonales: HTA.\nFamiliares: sin interés.\nEstadificación: estadio IIIB."], {"C18": "IIIB"}),
-    ([COLON + "\nFamiliares: madre con insuficiencia renal.\nEstadio IIIB."], {"C18": "IIIB"}),
-    ([COLON + "\nPersonales: insuficiencia renal. Estadio IIIB."], {"C18": ""}),
-]
 
 
 @pytest.fixture(scope="module")
@@ -79,37 +24,6 @@ def summarise():
         return json.loads(json.dumps(found))
 
     return summaries
-
-
-def stated(summaries):
-    """Each site's values. A question mark says that one of them may be another tumour's."""
-    return {
-        row["site"][:3]: " ".join(filter(None, map(row.get, ("tnm", "stage", "her2", "egfr", "kras"))))
-        + "?" * ("another tumour's" in (row["review"] or ""))
-        for row in tumour_rows(summaries)
-        if row["reportable"]
-    }
-
-
-@pytest.fixture(scope="module")
-def patients(summarise):
-    return [summarise(texts) for texts, _ in PATIENTS]
-
-
-@pytest.mark.parametrize("number", range(len(PATIENTS)))
-def test_whose_a_finding_is(patients, number):
-    assert stated(patients[number]) == PATIENTS[number][1]
-
-
-@pytest.mark.parametrize("name", [name for name in vars(tuning) if name.endswith(("_FIT", "_DAYS"))])
-def test_each_weight_decides_some_patient(patients, monkeypatch, name):
-    value = getattr(tuning, name)
-
-    def changes_a_patient(factor):
-        monkeypatch.setattr(tuning, name, value * factor)
-        return any(stated(summaries) != expected for summaries, (_, expected) in zip(patients, PATIENTS, strict=True))
-
-    assert changes_a_patient(0) or changes_a_patient(4)
 
 
 def test_a_finding_that_two_tumours_could_own_goes_to_the_last_named_and_is_flagged(summarise):
@@ -207,8 +121,12 @@ def test_a_metastasis_that_a_person_withdraws_takes_its_place_with_it(is_deleted
 
 
 def test_the_order_of_the_documents_does_not_matter(summarise):
-    rng, texts = random.Random(7), sorted({text for documents, _ in PATIENTS for text in documents})
-    pool = summarise(texts[:12]) + summarise(texts[12:24], "q")
+    documents = (
+        one for patient in read_patients() if patient.name.startswith("attaching") for one in patient.documents
+    )
+    rng = random.Random(7)
+    texts = rng.sample(sorted({text for _, text in documents}), 24)
+    pool = summarise(texts[:12]) + summarise(texts[12:], "q")
     for _ in range(150):
         chosen = [
             one | {"patient": rng.choice("ab"), "date": rng.choice([None, "2024-01-15", "2024-03-15", "2025-01-15"])}

@@ -1,7 +1,5 @@
 """The linker's rules, each on the invented patients of records/."""
 
-from itertools import takewhile
-
 import pytest
 from case_tables import Patient, annotate, facts, linked_records, linked_summaries, read_patients
 
@@ -10,8 +8,7 @@ from cantemist_uima.core.mentions import morphology_mentions
 from cantemist_uima.oncology import tuning
 
 PATIENTS = list(read_patients())
-#: Those from ACCESSION_FIT on assign other findings to tumours, which these tables do not list.
-CONSTANTS = list(takewhile("ACCESSION_FIT".__ne__, filter(str.isupper, vars(tuning))))
+CONSTANTS = list(filter(str.isupper, vars(tuning)))
 CONSTANTS.remove("CLEAR_LEAD")  # It has a test of its own.
 WITNESSES = [patient for patient in PATIENTS if patient.name.startswith("tuning")]
 

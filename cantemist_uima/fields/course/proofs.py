@@ -104,7 +104,7 @@ def _in_document(case: Case, order: int, steps: list[Observation]) -> Iterator[P
         named.add(name.code)
         is_own_result = is_report and not name.historical and name.role not in _ASKING
         specimen = _specimen_of_report(name, steps) if is_own_result else _specimen_in_note(name, steps, is_repeated)
-        is_vague = name.value == "growth" or (name.uncertain and is_untyped(name.code))
+        is_vague = name.uncertain and is_untyped(name.code)
         is_shown = (is_own_result or not is_vague) if specimen else is_own_result and _is_typed(case, name)
         if not is_shown or (specimen and specimen.code == "inconclusive" and (name.uncertain or not is_own_result)):
             continue

@@ -40,7 +40,7 @@ def observation_of(report: Report, parts: Parts, label: str, finding: Finding, *
         side=parts.sides.get(site),
         organ=organ.code if organ else None,
         organ_side=parts.sides.get(organ),
-        by_pathology=finding.role in _PATHOLOGY_ROLES or (report.is_of_pathology and finding.role is not Role.QUESTION),
+        by_pathology=finding.role in _PATHOLOGY_ROLES or report.is_of_pathology,
         by_person=finding.by_person,
         is_correction=finding.is_correction,
         **more,

@@ -59,8 +59,7 @@ class Owners:
                 owned[cluster][observation_of(report, self.parts, label, finding, **how)] = finding
         for cluster in self._clusters:
             name, own = cluster.best, owned[cluster]
-            is_graded = name.finding.is_correction and name.code.grade in tuple("1234")
-            if is_graded and not any(one.label == GRADE and one.is_correction for one in own):
+            if name.finding.is_correction and not any(one.label == GRADE and one.is_correction for one in own):
                 # The last digit of a person's code is their word on the grade.
                 grade = observation_of(report, self.parts, GRADE, name.finding, with_diagnosis=True)
                 own[grade._replace(value=name.code.grade)] = name.finding

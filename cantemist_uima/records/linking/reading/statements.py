@@ -9,7 +9,7 @@ from cantemist_uima.oncology.spread import place_of_spread
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.linking.observations import observation_of
 from cantemist_uima.records.linking.reading.cues import Cue
-from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 
@@ -21,12 +21,12 @@ def statements(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
 def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
     """The most telling name of each sentence."""
     best: dict[tuple[int, int], Name] = {}
-    for name in sorted(cluster.names, key=lambda one: (one.is_typed, one.kind is not Kind.GROWTH, -one.finding.begin)):
+    for name in sorted(cluster.names, key=lambda one: (one.is_typed, -one.finding.begin)):
         if not name.finding.negated:
             best[name.finding.sentence] = name
     for name in best.values():
-        is_spread = name.is_secondary or name.kind is Kind.SPREAD or _is_called_metastatic(linker, name)
-        value = "metastasis" if is_spread else "growth" if name.kind is Kind.GROWTH else "primary"
+        is_spread = name.is_secondary or _is_called_metastatic(linker, name)
+        value = "metastasis" if is_spread else "primary"
         found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding)
         # A person's word on the histology is none on the date or the basis.
         yield found._replace(
