@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import ne
 from typing import Any, NamedTuple
 
 from cantemist_uima.core.spans import Offsets
@@ -65,7 +67,8 @@ class Observation(NamedTuple):
         return Evidence(column, self.document, self.begin, self.end, self.words)
 
     def to_json(self) -> dict[str, Any]:
-        return {name: one for (name, default), one in zip(_DEFAULTS.items(), self, strict=True) if one != default}
+        """Without the attributes that have their default."""
+        return dict(compress(zip(self._fields, self, strict=True), map(ne, self, _DEFAULTS.values())))
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any], **more: Any) -> "Observation":

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cached_property
+from itertools import filterfalse
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -102,7 +103,8 @@ class Parts:
         }
 
     def accessions(self) -> list[str]:
-        return sorted({re.sub(r"\W", "", number) for number in _ACCESSION.findall(self._report.text)})
+        rest = " ".join(filterfalse(str.isalpha, self._report.text.split()))
+        return sorted({re.sub(r"\W", "", number) for number in _ACCESSION.findall(rest)})
 
     def _opening(self, begin: int, end: int) -> Finding | None:
         at = bisect_left(self._site_begins, begin)
