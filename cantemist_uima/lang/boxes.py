@@ -2,10 +2,11 @@
 
 import re
 
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.lang.layout import EMPTY_BOX, TICKED_BOX, has_boxes
 from cantemist_uima.lang.plain import PlainText
 
-_BOX = re.compile(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
+_BOX = compile_late(rf"(?P<empty>{EMPTY_BOX})|{TICKED_BOX}")
 _LETTER, _LETTER_OR_DIGIT = re.compile("[a-z]"), re.compile("[a-z0-9]")
 _DIGIT_NEXT, _LAST_DIGIT = re.compile(r" *\d"), re.compile(r"\d *$")
 _OPTION_END = re.compile(r"[\n;:]|\. |$")

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -80,6 +81,7 @@ class Cues:
         lists = read_lists(path, _GROUPS) if path else language.lists("context")
         meanings: dict[Phrase, _Meaning] = {}
         self._looked_up: dict[str, set[Phrase]] = defaultdict(set)
+        merge = cache(_merged)
         for header, group in lists.items():
             phrases = group.phrases()
             if any(map(str.isdigit, set().union(*phrases))):
@@ -88,7 +90,7 @@ class Cues:
                 self._looked_up[header].update(phrases)
             elif phrases:
                 meaning = _meaning(header, path or language.folder)
-                merged = {phrase: _merged(meanings[phrase], meaning) for phrase in meanings.keys() & phrases}
+                merged = {phrase: merge(meanings[phrase], meaning) for phrase in meanings.keys() & phrases}
                 meanings |= dict.fromkeys(phrases, meaning) | merged
         self._table = PhraseTable(meanings)
         self._with_scope = PhraseFilter(_without_numbers(phrase) for phrase, (rules, _) in meanings.items() if rules)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cantemist_uima.annotators.context.cues import NEGATION, UNCERTAINTY
 from cantemist_uima.annotators.context.grammar import Grammar, grammar_of
+from cantemist_uima.core.patterns import compile_late
 from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.language import Language
@@ -18,7 +19,7 @@ AFFIRMATION = "affirmation"
 _KINDS = {"no": NEGATION, "yes": AFFIRMATION, "unknown": UNCERTAINTY}
 _LONGEST_LABEL, _LONGEST_ANSWER, _LONGEST_PLACE, _MOST_OPTIONS = 7, 6, 4, 8
 
-_BOX = re.compile(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
+_BOX = compile_late(rf"(?P<ticked>{TICKED_BOX})|{EMPTY_BOX}")
 # This only saves time: most mentions have no label's end after them.
 _PROSE = re.compile(r"(?:[^\W_0]|(?<=\w)0| (?! )|[/-](?=\w)){0,90}+(?:[,;]|\.(?! ?\.)|[^\W\d_])")
 # Its first part only saves time, by passing over words.
