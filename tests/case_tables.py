@@ -101,7 +101,7 @@ def _recoded(cas, text):
     for match in filter(itemgetter(1), _RECODED.finditer(text)):
         begin, (words, value) = len(_RECODED.sub(r"\1", text[: match.start()])), match.groups()
         label, _, value = value.rpartition(":")
-        is_of_tumour = value[0].isdigit() or value in ("denied", "deleted")
+        is_of_tumour = value[:1].isdigit() or value in ("denied", "deleted")
         label = label or (SITE if value.startswith("C") else MORPHOLOGY if is_of_tumour else LATERALITY)
         mention = next((one for one in mentions(cas, label) if one.begin <= begin < one.end), None)
         if value in ("no-side", "deleted"):

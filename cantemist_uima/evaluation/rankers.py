@@ -28,8 +28,9 @@ from cantemist_uima.pipeline.runtime import Pipeline
 from cantemist_uima.records.linking.coding import record_code
 from cantemist_uima.records.linking.linker import Linker
 from cantemist_uima.records.linking.location.subsites import Location
-from cantemist_uima.records.linking.ranking.histologies import RULES_CHOICE, UNNAMED, histology_features
+from cantemist_uima.records.linking.ranking.histologies import CHOSEN, OTHER, histology_features
 from cantemist_uima.records.linking.ranking.weights import Features, Rankers, Weights, judged_rankers
+from cantemist_uima.records.linking.reading.report import Report
 from cantemist_uima.records.merging import patient_records
 
 #: The pull towards the judged weights keeps what they say of reports that the labelled ones do not include.
@@ -50,12 +51,18 @@ class Example(NamedTuple):
 
 
 def starting_rankers() -> Rankers:
-    return Rankers(judged_rankers(get_language()).site, {RULES_CHOICE: 2.0})
+    return Rankers(judged_rankers(get_language()).site, {CHOSEN: 2.0})
+
+
+def _linked(labelled: Labelled, rankers: Rankers) -> Linker:
+    report = Report(labelled.cas)
+    report.rankers = rankers
+    return Linker(report)
 
 
 def examples_of(report: Labelled) -> Iterator[tuple[str, Example]]:
     """For each ranker, the main tumour's candidates. There are none if the linker chose another tumour."""
-    linker = Linker(report.cas, starting_rankers())
+    linker = _linked(report, starting_rankers())
     if not linker.clusters or not linker.report.is_of_pathology:
         return
     main, site = linker.clusters[0], report.sites[0]
@@ -65,12 +72,9 @@ def examples_of(report: Labelled) -> Iterator[tuple[str, Example]]:
     sites, right_sites = linker.ranker.features(main.best.histology), {code[:3] for code in report.sites}
     if not right_sites.isdisjoint(sites):
         yield "site", Example(sites, right_sites)
-    histologies, right = histology_features(linker.report, main), set()
-    for histology in histologies.keys() - {UNNAMED}:
-        main.prefer({histology: 1.0})
-        coded = record_code(linker.report, main, Location(site, None, None)).histology
-        right |= {histology} if {coded, histology_at(site, histology)} & {*report.histologies} else set()
-    yield "histology", Example(histologies, right or {UNNAMED})
+    coded = record_code(linker.report, main, Location(site, None, None)).histology
+    is_right = not {coded, histology_at(site, main.best.histology)}.isdisjoint(report.histologies)
+    yield "histology", Example(histology_features(linker.report, main), {CHOSEN if is_right else OTHER})
 
 
 def fit(examples: Sequence[Example], start: Weights) -> dict[str, float]:
@@ -102,7 +106,7 @@ def learn(examples: Iterable[tuple[str, Example]]) -> Rankers:
 
 def outcomes(report: Labelled, rankers: Rankers) -> list[str]:
     """What is right in the main record, and whether it has no reason for review that rests on the linker."""
-    summary = Summary("", None, Linker(report.cas, rankers).tumours(), [], patient="")
+    summary = Summary("", None, _linked(report, rankers).tumours(), [], patient="")
     main = next((one for one in patient_records([summary.to_json()]) if one.main and one.reportable), None)
     if not main:
         return []

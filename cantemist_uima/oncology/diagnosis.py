@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ class Authority(IntEnum):
     PERSON = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     """One statement of a morphology."""
 
     histology: str
@@ -54,58 +52,34 @@ def primary_behaviour(behaviour: str) -> str:
     return "3" if behaviour in "69" else behaviour
 
 
-def choose_diagnosis(statements: Sequence[Diagnosis], preferred: str | None = None) -> Choice:
+def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
     """Malignant over benign, invasive over in situ, a subtype over its family, and then the best supported.
 
     A person's code or an addendum that names a type sets the others aside. A resection overrules an earlier biopsy
-    of another type. Ties go to the earlier statement. `preferred` is a ranker's choice among the
-    `eligible_histologies`, which takes the place of these rules.
+    of another type. Ties go to the earlier statement.
     """
-    listed = _by_behaviour(_by_authority(list(enumerate(statements))))
-    if preferred and all(item.histology != preferred for _, item in listed):
-        listed = _by_behaviour(list(enumerate(statements)))
+    standing = _gravest(_not_overruled(statements))
     support: dict[str, float] = defaultdict(float)
-    sureness: dict[str, float] = defaultdict(float)
-    for _, item in listed:
+    for item in standing:
         support[item.histology] += _support(item.authority) * item.confidence
-        sureness[item.histology] = max(sureness[item.histology], item.confidence / (1 + item.secondary))
 
-    def total(histology: str) -> float:
-        inherits = sureness[histology] >= tuning.SUBTYPE_CODE
-        wider = (
-            value for name, value in support.items() if refines(histology, name) and (inherits or is_untyped(name))
-        )
-        return support[histology] + sum(wider)
+    def with_wider_names(histology: str) -> float:
+        return support[histology] + sum(value for wider, value in support.items() if refines(histology, wider))
 
-    best = preferred or max(_allowed_by_resection(listed), key=total)
-    position, chosen = max(
-        (pair for pair in listed if pair[1].histology == best),
-        key=lambda pair: (primary_behaviour(pair[1].behaviour), pair[1].behaviour < "6", pair[1].authority),
+    best = max(_allowed_by_resection(standing), key=with_wider_names)
+    chosen = max(
+        (item for item in standing if item.histology == best), key=lambda item: (item.behaviour < "6", item.authority)
     )
-    rivals = [value for name, value in support.items() if not are_compatible(name, best)]
-    is_contested = max(rivals, default=0) > tuning.RIVAL_SHARE * support[best]
-    return Choice(position, primary_behaviour(chosen.behaviour), is_contested)
+    rival = max((value for other, value in support.items() if not are_compatible(other, best)), default=0)
+    is_contested = rival > tuning.RIVAL_SHARE * support[best]
+    return Choice(statements.index(chosen), primary_behaviour(chosen.behaviour), is_contested)
 
 
-def eligible_histologies(statements: Sequence[Diagnosis]) -> list[str]:
-    """Those of the gravest behaviour, in order of first mention."""
-    return list(dict.fromkeys(item.histology for _, item in _by_behaviour(list(enumerate(statements)))))
-
-
-_Listed = list[tuple[int, Diagnosis]]
-
-
-def _allowed_by_resection(listed: _Listed) -> list[str]:
-    """The histologies in order of first mention, without the earlier ones that a resection contradicts."""
-    resected = [(position, item) for position, item in listed if item.in_resection and not is_untyped(item.histology)]
-
-    def stands(position: int, item: Diagnosis) -> bool:
-        # A note that comes after the resection may still quote the biopsy.
-        is_quoted = any(one.histology == item.histology for at, one in listed if at < resected[0][0])
-        is_final = item.authority >= Authority.FINAL or (position > resected[0][0] and not is_quoted)
-        return is_final or any(are_compatible(item.histology, other.histology) for _, other in resected)
-
-    return list(dict.fromkeys(item.histology for position, item in listed if not resected or stands(position, item)))
+def _allowed_by_resection(statements: Sequence[Diagnosis]) -> list[str]:
+    """The histologies in order of first mention, without those that a resection contradicts."""
+    named = list(dict.fromkeys(item.histology for item in statements))
+    resected = {item.histology for item in statements if item.in_resection}
+    return [histology for histology in named if any(are_compatible(histology, one) for one in resected)] or named
 
 
 def _support(authority: Authority) -> float:
@@ -113,59 +87,37 @@ def _support(authority: Authority) -> float:
     return weights[min(authority, Authority.FINAL)]
 
 
-def _by_authority(listed: _Listed) -> _Listed:
+def _not_overruled(statements: Sequence[Diagnosis]) -> Sequence[Diagnosis]:
     """Drops the statements that a person, an addendum or a pathologist's answer overrules."""
     # A person's code for a word such as "cancer" says nothing of the type.
-    if corrected := [pair for pair in listed if pair[1].authority == Authority.PERSON and pair[1].histology != "8000"]:
+    if corrected := [item for item in statements if item.authority is Authority.PERSON and item.histology != "8000"]:
         return corrected
-    highest = max((item.authority for _, item in listed if not is_untyped(item.histology)), default=Authority.CLINICAL)
-    if highest == Authority.ADDENDUM:
-        return _after_addendum(listed)
-    if highest >= Authority.PATHOLOGY:
-        return [pair for pair in listed if pair[1].authority > Authority.QUESTION]
-    return listed
+    typed = [item for item in statements if not is_untyped(item.histology)]
+    if added := [item for item in typed if item.authority is Authority.ADDENDUM]:
+        return [item for item in statements if item in added or _outlasts(item, added)]
+    if any(item.authority >= Authority.PATHOLOGY for item in typed):
+        return [item for item in statements if item.authority > Authority.QUESTION]
+    return statements
 
 
-def _after_addendum(listed: _Listed) -> _Listed:
-    """An addendum that only repeats the family leaves the subtype standing."""
-    added = [item for _, item in listed if item.authority == Authority.ADDENDUM and not is_untyped(item.histology)]
-
-    def is_subtype(item: Diagnosis) -> bool:
-        return any(
-            refines(item.histology, family.histology) and item.behaviour == primary_behaviour(family.behaviour)
-            for family in added
-        )
-
-    def is_apart(item: Diagnosis) -> bool:
-        """A focus in situ of another type is a further finding, and corrects no invasive cancer."""
-        is_cancer = item.authority == Authority.FINAL and item.behaviour == "3" and not is_untyped(item.histology)
-        return is_cancer and all(
-            one.behaviour == "2" and not are_compatible(item.histology, one.histology) for one in added
-        )
-
-    return [
-        (at, item) for at, item in listed if item.authority == Authority.ADDENDUM or is_subtype(item) or is_apart(item)
-    ]
-
-
-def _by_behaviour(listed: _Listed) -> _Listed:
-    """Keep the gravest behaviour. A loose word such as "cancer" does not make a carcinoma in situ invasive."""
-    exact = [item for _, item in listed if not is_untyped(item.histology) or item.behaviour == "2"]
-    in_situ = [item for item in exact if item.behaviour == "2"]
-
-    def gravity(item: Diagnosis) -> str:
-        if item.behaviour == "3" and not item.invasive and any(_is_wider(item, other) for other in in_situ):
-            return "0"
-        # "Tumour", with the behaviour 1 that goes with it, says nothing against a named benign one.
-        return (
-            "" if exact and is_untyped(item.histology) and item.behaviour < "2" else primary_behaviour(item.behaviour)
-        )
-
-    gravest = max(gravity(item) for _, item in listed)
-    return [pair for pair in listed if gravity(pair[1]) == gravest]
-
-
-def _is_wider(item: Diagnosis, in_situ: Diagnosis) -> bool:
-    if is_untyped(item.histology):
+def _outlasts(item: Diagnosis, addenda: list[Diagnosis]) -> bool:
+    """An addendum corrects nothing if it only repeats the family, or adds a focus in situ of another type."""
+    families = (one for one in addenda if refines(item.histology, one.histology))
+    if any(item.behaviour == primary_behaviour(family.behaviour) for family in families):
         return True
-    return are_compatible(item.histology, in_situ.histology) and item.authority < in_situ.authority
+    return all(one.behaviour == "2" and not are_compatible(item.histology, one.histology) for one in addenda)
+
+
+def _gravest(statements: Sequence[Diagnosis]) -> list[Diagnosis]:
+    """Those of the gravest behaviour. A loose name such as "cancer" does not make a carcinoma in situ invasive."""
+    in_situ = [item for item in statements if item.behaviour == "2"]
+    exact = [item for item in statements if not any(_is_loose_name(item, other) for other in in_situ)]
+    gravest = max(primary_behaviour(item.behaviour) for item in exact)
+    return [item for item in exact if primary_behaviour(item.behaviour) == gravest]
+
+
+def _is_loose_name(item: Diagnosis, in_situ: Diagnosis) -> bool:
+    if item.behaviour != "3" or item.invasive:
+        return False
+    is_less_reliable = are_compatible(item.histology, in_situ.histology) and item.authority < in_situ.authority
+    return is_untyped(item.histology) or is_less_reliable

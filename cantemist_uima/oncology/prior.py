@@ -68,8 +68,9 @@ _IMPLIED_SHARE, _COMMON_SHARE, _RARE_SHARE = 0.5, 0.05, 0.0003
 
 
 @cache
-def fixed_site(histology: str) -> str | None:
-    return next((site for ranges, site in _FIXED.items() if in_ranges(histology, ranges)), None)
+def fixed_site(histology: str) -> str:
+    """Empty for most histologies."""
+    return next((site for ranges, site in _FIXED.items() if in_ranges(histology, ranges)), "")
 
 
 @cache
@@ -79,9 +80,10 @@ def _usual_sites(histology: str) -> list[str]:
     return next((sites.split() for ranges, sites in _USUAL.items() if in_ranges(histology, ranges)), [])
 
 
-def implied_site(histology: str) -> str | None:
-    """The site that the name of the tumour gives by itself, such as the skin for a basal cell carcinoma."""
-    return next(iter(_usual_sites(histology)), None)
+@cache
+def implied_site(histology: str) -> str:
+    """The site that the name of the tumour gives by itself, such as the skin for a basal cell carcinoma, if any."""
+    return next(iter(_usual_sites(histology)), "")
 
 
 class SitePrior:
@@ -120,7 +122,7 @@ class SitePrior:
             total = sum(percents.values())
             for site, percent in percents.items():
                 shares[site] += weight * percent / total
-        implied = (implied_site(histology) or "")[:3]
+        implied = implied_site(histology)[:3]
         for site in _expected(histology):
             shares[site] = max(shares[site], _IMPLIED_SHARE if site == implied else _COMMON_SHARE)
         return dict(shares)

@@ -44,18 +44,14 @@ PLACED_WORDS = 8
 
 # Confidence in a morphology code.
 
-#: A name with no noun such as "carcinoma" needs this much to make a case alone.
-CREDIBLE_CODE = 0.35
 #: A further tumour whose site no words give needs this much.
 FURTHER_TUMOUR_CODE = 0.45
-#: A subtype needs this much to take over from its family, and twice as much in a metastasis.
-SUBTYPE_CODE = 0.35
 #: A record with less is flagged.
 SURE_CODE = 0.7
 #: A code that is this many times as likely as any other is only doubted in favour of that one.
 CLEAR_LEAD = 4.0
 #: Like SURE_CODE, for the probability that a learnt ranker gives.
-SURE_RANKED_CODE = 0.8
+SURE_RANKED_CODE = 0.85
 
 # Probability of a site.
 

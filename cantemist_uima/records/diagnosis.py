@@ -12,7 +12,7 @@ from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.tnm import distant_metastasis, is_stage
 from cantemist_uima.oncology.tumour import Tumour
 from cantemist_uima.records.linking.linker import Linker
-from cantemist_uima.records.linking.reading.report import Finding
+from cantemist_uima.records.linking.reading.report import Finding, Report
 from cantemist_uima.records.record import MainDiagnosis
 from cantemist_uima.records.tumour_type import diagnosis_offsets
 
@@ -22,7 +22,7 @@ def main_diagnosis(cas: Cas, tumours: list[Tumour] | None = None) -> MainDiagnos
     found = morphology_mentions(cas)
     if any(mention.negated is None for mention in found):
         raise DocumentError("--per-document needs mentions that a context step has judged. Use default or fast.")
-    linker = Linker(cas)
+    linker = Linker(Report(cas))
     findings = linker.report.layers[MORPHOLOGY]
     spread = [finding for finding in findings if finding.affirmed and _is_metastasis(finding)]
     cells: dict[str, Any] = {

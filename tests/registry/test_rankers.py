@@ -16,9 +16,9 @@ def test_examples_outweigh_a_wrong_start():
     assert [next(iter(probabilities(candidates, weights))) for weights in (start, learnt)] == ["C22", "C18"]
 
 
-def test_the_command_learns_what_the_rules_get_wrong(capsys):
-    """Invented hospitals whose coders follow the comment, though the rules follow the diagnosis."""
-    text = "Diagnosis: Lung, right, biopsy: adenocarcinoma.\nComment: It is a squamous cell carcinoma of the lung."
+def test_the_command_learns_to_flag_what_the_rules_get_wrong(capsys):
+    """Invented hospitals whose coders never accept the diagnosis."""
+    text = "Diagnosis: Lung, right, biopsy: adenocarcinoma.\nGross description: two cores."
     patients = [f"X-{number % 5}-{number}" for number in range(30)]
     tumour = {"site": ["C34.9"], "histology": ["8070"]}
     write(Path("set/notes.jsonl"), "".join(json.dumps({"patient": one, "text": text}) + "\n" for one in patients))
@@ -27,5 +27,5 @@ def test_the_command_learns_what_the_rules_get_wrong(capsys):
     )
     main("set", "rankers.json")
     figures = json.loads(capsys.readouterr().out)
-    assert (figures["judged"]["both"], figures["learnt"]["both"]) == (0, 1)
-    assert json.loads(Path("rankers.json").read_text("utf-8"))["histology"]["in comment"] > 0
+    assert (figures["judged"]["unflagged"], figures["learnt"]["unflagged"]) == (1, 0)
+    assert json.loads(Path("rankers.json").read_text("utf-8"))["histology"]["type 8140"] > 0

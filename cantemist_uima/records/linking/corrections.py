@@ -19,24 +19,25 @@ _COLUMNS = {SITE: "site", LATERALITY: "laterality", MORPHOLOGY: "histology"}
 def apply_corrected_sites(clusters: list[Cluster], places: list[Place]) -> None:
     """A site that a person added or recoded beats what the other mentions and the histology say."""
     for place in places:
-        if clusters and is_corrected_primary(place) and (cluster := _corrected_cluster(place, clusters)):
+        if is_corrected_primary(place) and (cluster := _corrected_cluster(place, clusters)):
             cluster.site = place.site_for(cluster.best.histology)[:3]
 
 
 def is_corrected_primary(place: Place) -> bool:
-    is_denied = place.finding.negated or bool(place.name and place.name.finding.negated)
-    return place.finding.is_correction and not is_denied and place.link not in _SECONDARY_LINKS
+    if not place.finding.is_correction or place.link in _SECONDARY_LINKS:
+        return False
+    return not (place.finding.negated or (place.name and place.name.finding.negated))
 
 
 def _corrected_cluster(place: Place, clusters: list[Cluster]) -> Cluster | None:
     """The tumour that the words tie it to, or else the nearest, unless a tumour is in that organ already."""
-    if place.name and place.name.kind is not Kind.GROWTH:
-        tied = next((cluster for cluster in clusters if place.name in cluster.names), None)
-        if tied or place.name.kind is Kind.BENIGN:
-            return tied
+    if tied := next((cluster for cluster in clusters if place.name in cluster.names), None):
+        return tied
+    if place.name and place.name.kind is Kind.BENIGN:
+        return None
     if any(place.site_for(cluster.best.histology).startswith(cluster.site) for cluster in clusters):
         return None
-    nearest = min(clusters, key=lambda one: min(abs(name.finding.begin - place.finding.begin) for name in one.names))
+    nearest = min(clusters, key=lambda cluster: cluster.distance(place.finding))
     if place.code.startswith(NODES) and not is_haematological(nearest.best.histology):
         return None
     # A site in passing does not overrule the tumour's own words. It is reported instead.
@@ -45,11 +46,13 @@ def _corrected_cluster(place: Place, clusters: list[Cluster]) -> Cluster | None:
 
 def unused_corrections(report: Report, tumours: list[Tumour], metastases: set[Finding]) -> Iterator[Finding]:
     """The affirmed sites, sides and diagnoses of a person that no tumour of the document has."""
-    cited = {(item.begin, item.end) for tumour in tumours for item in tumour.evidence}
     for label, column in _COLUMNS.items():
-        values = {tumour.values.get(column) for tumour in tumours}
         for finding in report.layers[label]:
-            value = finding.value if label == LATERALITY else finding.code.upper().partition("/")[0]
-            is_used = value in values or finding in metastases or (finding.begin, finding.end) in cited
-            if finding.is_edited and finding.affirmed and not is_used:
-                yield finding
+            if finding.is_edited and finding.affirmed and finding not in metastases:
+                value = finding.value if label == LATERALITY else finding.code.upper().partition("/")[0]
+                if not any(tumour.values.get(column) == value or _cites(tumour, finding) for tumour in tumours):
+                    yield finding
+
+
+def _cites(tumour: Tumour, finding: Finding) -> bool:
+    return (finding.begin, finding.end) in {(item.begin, item.end) for item in tumour.evidence}

@@ -10,10 +10,10 @@ from cantemist_uima.oncology.spread import is_likely_metastasis
 from cantemist_uima.oncology.topography import unspecified_subsite
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.linking.location.subsites import Location
+from cantemist_uima.records.linking.ranking.histologies import histology_confidence
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
-from cantemist_uima.records.linking.reading.names import Kind
-from cantemist_uima.records.linking.reading.places import NAMING, Link
-from cantemist_uima.records.linking.tumours.clusters import Cluster
+from cantemist_uima.records.linking.reading.places import NAMING, Place
+from cantemist_uima.records.linking.tumours.clusters import Cluster, taken_sites
 from cantemist_uima.records.linking.tumours.later import later_biopsies, may_be_new_primary
 
 #: A runner-up with less probability is not worth showing, and nor are more of them.
@@ -21,17 +21,17 @@ _LEAST_RIVAL, _MOST_RIVALS = 0.05, 3
 
 
 class Doubts:
-    def __init__(self, cluster: Cluster, location: Location, clusters: list[Cluster], ranker: SiteRanker) -> None:
-        self._cluster, self._location, self._clusters, self._ranker = cluster, location, clusters, ranker
+    def __init__(self, cluster: Cluster, location: Location, others: list[Cluster], ranker: SiteRanker) -> None:
+        self._cluster, self._location, self._others, self._ranker = cluster, location, others, ranker
         self._histology = cluster.best.histology
 
-    def reasons(self, has_values: bool, is_disputed: bool) -> list[Reason]:
+    def reasons(self, is_main: bool, has_values: bool, is_disputed: bool) -> list[Reason]:
         """`has_values` says that the tumour has a stage, a grade or a marker."""
-        cluster, is_doubtful_code = self._cluster, is_disputed or self._has_doubtful_code()
+        cluster = self._cluster
         doubts = {
             Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
             Reason.DOUBTFUL_SITE: self.site_confidence < tuning.SURE_SITE and cluster.site != UNKNOWN,
-            Reason.DOUBTFUL_CODE: is_doubtful_code and not cluster.best.finding.is_correction,
+            Reason.DOUBTFUL_CODE: is_disputed or self._has_doubtful_code(is_main),
             Reason.SECOND_PRIMARY: any(other.is_sited for other in cluster.absorbed) or self._has_biopsy_elsewhere(),
         }
         return [reason for reason, holds in doubts.items() if holds]
@@ -39,24 +39,20 @@ class Doubts:
     def rivals(self) -> dict[str, list[str]]:
         cluster, site = self._cluster, self._location.site
         organs = {} if fixed_site(self._histology) else self._ranker.probabilities(self._histology)
-        types = cluster.ranked or {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
-        rivals = {
+        types = {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
+        return {
             "site": [unspecified_subsite(organ) for organ in _runners_up(organs, site[:3])],
             "histology": [histology_at(site, histology) for histology in _runners_up(types, self._histology)],
         }
-        return {column: codes for column, codes in rivals.items() if codes}
 
     @cached_property
     def site_confidence(self) -> float:
         """The ranker's probability, among the sites that the report's other tumours leave."""
         site, source = self._cluster.site, self._location.source
-        if (fixed_site(self._histology) or "").startswith(site) or (source and source.is_correction):
+        if fixed_site(self._histology).startswith(site) or (source and source.is_correction):
             return 1.0
-        taken = {other.site for other in self._clusters if other.is_stated} - {site}
-        left = {
-            organ: share for organ, share in self._ranker.probabilities(self._histology).items() if organ not in taken
-        }
-        share = left.get(site, 0.0) / (sum(left.values()) or 1)
+        ranked, taken = self._ranker.probabilities(self._histology), taken_sites(self._cluster, self._others)
+        share = ranked.get(site, 0.0) / sum(ranked[organ] for organ in sorted(ranked.keys() - taken | {UNKNOWN}))
         if self._is_only_hinted():
             return min(share, tuning.HINTED_SITE)
         return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
@@ -69,29 +65,28 @@ class Doubts:
 
     def _is_only_hinted(self) -> bool:
         """The specimen is a metastasis, and only its stains point to the organ."""
-        headings = (one for one in self._ranker.places if one.link is Link.HEADING and one.name in self._cluster.names)
-        specimen = self._ranker.specimen or next(headings, None)
-        is_unnamed = self._location.source is None and not implied_site(self._histology)
-        return is_unnamed and specimen is not None and is_likely_metastasis(specimen.code, self._histology)
+        if self._location.source or implied_site(self._histology):
+            return False
+        sampled = filter(None, (self._ranker.specimen, *self._own_places()))
+        return any(is_likely_metastasis(place.code, self._histology) for place in sampled)
 
     def _is_named_after_site(self) -> bool:
-        """Judged weights underrate a tumour's own name. Learnt ones are calibrated."""
-        cluster = self._cluster
-        if self._ranker.is_learnt or is_likely_metastasis(cluster.site, self._histology):
-            return False
-        naming = (place for place in self._ranker.places if place.link in NAMING and place.name in cluster.names)
-        return {place.site_for(self._histology)[:3] for place in naming} == {cluster.site}
+        """The weights underrate a tumour's own name."""
+        named = {place.site_for(self._histology)[:3] for place in self._own_places() if place.link in NAMING}
+        return named == {self._cluster.site}
 
-    def _has_doubtful_code(self) -> bool:
+    def _own_places(self) -> list[Place]:
+        return [place for name in self._cluster.names for place in self._ranker.tied[name]]
+
+    def _has_doubtful_code(self, is_main: bool) -> bool:
         cluster = self._cluster
-        if cluster.ranked:
-            return cluster.ranked[self._histology] < tuning.SURE_RANKED_CODE
+        if self._ranker.is_learnt and is_main:
+            return histology_confidence(self._ranker.report, cluster) < tuning.SURE_RANKED_CODE
         if max(name.diagnosis.confidence for name in cluster.diagnoses) < tuning.SURE_CODE:
             return True
         # A person called one mention benign, and others still call the tumour malignant.
-        benign = [one for one in self._clusters if one.best.kind is Kind.BENIGN and one.best.finding.is_correction]
-        has_rival = cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
-        return has_rival or any(one.site == cluster.site for one in benign)
+        is_disputed = any(one.site == cluster.site and one.best.finding.is_correction for one in self._others)
+        return is_disputed or cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
 
 
 def _runners_up(shares: dict[str, float], chosen: str) -> list[str]:

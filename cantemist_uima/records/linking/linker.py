@@ -3,16 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from cassis import Cas
-
 from cantemist_uima.oncology.codes import Code
 from cantemist_uima.oncology.tumour import Reason, Tumour
 from cantemist_uima.records.linking.coding import RecordCode, document_code, record_code
 from cantemist_uima.records.linking.corrections import unused_corrections
 from cantemist_uima.records.linking.doubts import Doubts
 from cantemist_uima.records.linking.location.subsites import Location, locate
-from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
-from cantemist_uima.records.linking.ranking.weights import Rankers
+from cantemist_uima.records.linking.ranking.sites import UNKNOWN
 from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.links import read_places
 from cantemist_uima.records.linking.reading.names import Kind, Name, read_names
@@ -26,16 +23,12 @@ from cantemist_uima.records.linking.values import Owners, Value
 class Linker:
     """One document's names of tumours, what its sites have to do with them, and the tumours that they make."""
 
-    def __init__(self, cas: Cas, rankers: Rankers | None = None) -> None:
-        """`rankers` replace the language's own weights, while new ones are being learnt."""
-        self.report = Report(cas)
-        if rankers:
-            self.report.rankers = rankers
+    def __init__(self, report: Report) -> None:
+        self.report = report
         self.names = read_names(self.report)
         self.places = read_places(self.report, self.names) if self.names else []
-        self.ranker = SiteRanker(self.report, self.names, self.places)
-        self._cases = CaseFinder(self.report, self.names, self.places, self.ranker)
-        self.clusters = self._cases.find()
+        self._cases = CaseFinder(self.report, self.names, self.places)
+        self.ranker, self.clusters = self._cases.ranker, self._cases.find()
 
     @cached_property
     def owners(self) -> Owners:
@@ -69,17 +62,16 @@ class Linker:
         return (cluster.best, document_code(self.report, cluster)) if cluster else None
 
     def cleared_sites(self) -> list[str]:
-        """The specimen of a pathology report that denies a cancer and finds none."""
+        """For a document with no tumour: the specimen, if it is a biopsy in which a cancer is denied."""
         is_denied = any(name.finding.negated and name.kind is not Kind.SPREAD for name in self.names)
-        biopsy = self._cases.biopsy() if is_denied and not self.clusters else None
+        biopsy = self._cases.biopsy() if is_denied else None
         return [biopsy.code] if biopsy else []
 
     def _tumour(self, cluster: Cluster, stated: list[Value]) -> Tumour:
-        location = locate(self.report, cluster, self.clusters, self.places)
-        code, doubts = (
-            record_code(self.report, cluster, location),
-            Doubts(cluster, location, self.clusters, self.ranker),
-        )
+        others, is_main = [other for other in self.clusters if other is not cluster], cluster is self.clusters[0]
+        location = locate(self.report, cluster, others, self.places)
+        code = record_code(self.report, cluster, location)
+        doubts = Doubts(cluster, location, others, self.ranker)
         found = self._values(cluster, location, code, stated)
         sources = {column: source for column, _, source in found if source}
         set_by_person = [column for column in sources if sources[column].by_person]
@@ -89,13 +81,13 @@ class Linker:
         return Tumour(
             {column: value for column, value, _ in found},
             [self.report.evidence(column, source) for column, source in sources.items()],
-            main=cluster is self.clusters[0],
+            main=is_main,
             suspected=cluster.suspected,
             historical=cluster.historical,
             by_pathology=any(name.by_pathology for name in cluster.diagnoses),
             resected=any(name.in_resection for name in cluster.diagnoses),
             site_confidence=round(doubts.site_confidence, 4),
-            review=doubts.reasons(bool(stated), code.is_disputed),
+            review=doubts.reasons(is_main, bool(stated), code.is_disputed),
             set_by_person=set_by_person,
             rivals=doubts.rivals(),
         )
@@ -118,4 +110,4 @@ class Linker:
 
 def _is_staged_in_situ(cluster: Cluster, stated: list[Value]) -> bool:
     is_invasive = any(Cue.INVASIVE in name.cues or name.finding.is_correction for name in cluster.names)
-    return not is_invasive and any(column == "t" and value in ("a", "is") for column, value, _ in stated)
+    return not is_invasive and {column: value for column, value, _ in stated}.get("t") in ("a", "is")

@@ -16,6 +16,7 @@ from cantemist_uima.fields import Case, Observation, Schema, Summary, schema_in
 from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.tumour import Account, Tumour
 from cantemist_uima.records.linking.linker import Linker
+from cantemist_uima.records.linking.reading.report import Report
 from cantemist_uima.records.linking.reading.statements import statements
 from cantemist_uima.records.tumour_type import (
     EVIDENCE,
@@ -91,7 +92,7 @@ def store_tumours(cas: Cas) -> None:
 
 
 def _link(cas: Cas) -> Linked:
-    linker = Linker(cas)
+    linker = Linker(Report(cas))
     tumours = dict(enumerate(linker.tumours(), 1))
     numbers = {cluster: number for number, cluster in enumerate(linker.clusters, 1)}
     observations = [

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.oncology import tuning
+from cantemist_uima.oncology.spread import is_far_organ
 from cantemist_uima.records.linking.location.votes import Vote
 from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.places import LOCATING, STATING, Link, Place
@@ -31,7 +32,7 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
 
     `is_alone` says that the report has no other cancer, which a form's side might be of.
     """
-    sides = [side for side in report.layers[LATERALITY] if side.value and not side.negated]
+    sides = [side for side in report.layers[LATERALITY] if side.value]
     in_forms = [side for side in sides if is_alone and not side.code]
     own = {*in_forms, *(vote.place.side for vote in votes)}
     corrected = [side for side in sides if side.is_correction and side in own]
@@ -40,13 +41,15 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
         stated
         or _both_sides(report, cluster, places)
         or _voted_side(votes)
-        or _side_nearby(cluster.site, places, is_alone)
+        or _side_nearby(report, cluster.site, places, is_alone)
     )
 
 
-def only_side(report: Report) -> Finding | None:
-    """A pathology report that speaks of one side throughout is of that side, though it never says so of the organ."""
-    if not report.is_of_pathology or report.is_reviewed:
+def only_side(report: Report, cluster: Cluster, places: list[Place]) -> Finding | None:
+    """A pathology report that speaks of one side throughout is of that side, unless it is a metastasis's."""
+    if not report.is_of_pathology or report.is_reviewed or all(name.is_secondary for name in cluster.names):
+        return None
+    if any(place.side and is_far_organ(cluster.site, place.code) for place in places):
         return None
     named = {side: word for word in reversed(report.read(0, len(report.text))) for side in word.groups & _SIDES}
     if len(named) != 1:
@@ -57,21 +60,21 @@ def only_side(report: Report) -> Finding | None:
 
 def _both_sides(report: Report, cluster: Cluster, places: list[Place]) -> Finding | None:
     """The tumour is diagnosed on each side of an organ in which that makes it bilateral."""
-    stated = [place for place in places if _is_involved(report, cluster, place)] if cluster.site in _BILATERAL else []
-    sides = {place.side.value: place.side for place in stated if place.side}
-    if "right" in sides and "left" in sides:
+    if cluster.site not in _BILATERAL:
+        return None
+    sides = {place.side.value: place.side for place in places if place.side and _is_involved(report, cluster, place)}
+    if {"right", "left"} <= sides.keys():
         return replace(max(sides.values(), key=lambda side: side.begin), value="bilateral")
-    return next((one.side for one in stated if one.side_value == "bilateral" and one.link is not Link.EN_BLOC), None)
+    return sides.get("bilateral")
 
 
 def _is_involved(report: Report, cluster: Cluster, place: Place) -> bool:
     """Whether the words affirm the tumour at this place in its own organ."""
     site, links = place.finding, _OVARY_LINKS if cluster.site == _OVARY else (*STATING, Link.LOCATED)
-    # An operation on both sides does not say that the tumour is on both.
-    if not site.affirmed or (site.is_procedure and place.side_value == "bilateral"):
+    # An operation or a specimen of both sides does not say that the tumour is on both.
+    if not site.affirmed or (place.side_value == "bilateral" and (site.is_procedure or place.link is Link.EN_BLOC)):
         return False
-    is_linked = place.link in links or (place.link is Link.RESECTION and site.historical)
-    is_in_organ = is_linked and place.code.startswith(_BILATERAL[cluster.site])
+    is_in_organ = place.code.startswith(_BILATERAL[cluster.site]) and (place.link in links or site.historical)
     return is_in_organ and (place.name in cluster.names or _has_same_tumour(report, place))
 
 
@@ -94,11 +97,11 @@ def _voted_side(votes: list[Vote]) -> Finding | None:
     return max(sided, key=lambda pair: (tally[pair[0].value], pair[1]))[0] if sided else None
 
 
-def _side_nearby(organ: str, places: list[Place], is_alone: bool) -> Finding | None:
+def _side_nearby(report: Report, organ: str, places: list[Place], is_alone: bool) -> Finding | None:
     nearby = [one for one in places if one.code.startswith(_SAME_SIDE.get(organ, ())) and one.link in _GROWTH_LINKS]
     # What a scan called a metastasis may have proved to be this tumour.
     nearby += [place for place in places if place.code.startswith(organ) and place.link is Link.SPREAD and not is_alone]
     if _PLEURA.startswith(organ):
         # An effusion gives the side of the pleura.
         nearby += [place for place in places if place.code == _PLEURA]
-    return next((place.side for place in nearby if place.side_value and not place.finding.negated), None)
+    return next((place.side for place in nearby if place.side and not report.is_after_denial(place.finding)), None)

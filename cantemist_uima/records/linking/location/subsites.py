@@ -6,7 +6,6 @@ from typing import NamedTuple
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.groups import is_paired, needs_side
 from cantemist_uima.oncology.prior import implied_site
-from cantemist_uima.oncology.spread import is_far_organ
 from cantemist_uima.oncology.topography import parts_of, unspecified_subsite
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 from cantemist_uima.records.linking.location.sides import only_side, side_of
@@ -22,6 +21,8 @@ _COLON, _SEVERAL_NODE_REGIONS = "C18.9", "C77.8"
 _SUBSITE_BY_HISTOLOGY = ("C22", "C42", "C69.2", "C74")
 #: ICD-O keeps the curvatures of the stomach for a tumour that no part of it is named for.
 _LAST_RESORTS = ("C16.5", "C16.6")
+#: The digestive and the respiratory tract.
+_TRACTS = ("C26", "C39")
 _GROWTH_LINKS = (*STATING, Link.LOCATED, Link.MASS)
 
 
@@ -32,20 +33,19 @@ class Location(NamedTuple):
     side: Finding | None
 
 
-def locate(report: Report, cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> Location:
+def locate(report: Report, cluster: Cluster, others: list[Cluster], places: list[Place]) -> Location:
     if cluster.site == UNKNOWN:
         return _unknown_primary(places)
-    votes = votes_for(report, cluster, clusters, places)
-    is_alone = all(other is cluster or other.best.kind is Kind.BENIGN for other in clusters)
+    votes = votes_for(report, cluster, others, places)
+    is_alone = all(other.best.kind is Kind.BENIGN for other in others)
     side = side_of(report, cluster, votes, places, is_alone)
-    if side and side.value != "bilateral" and not side.is_correction:
+    if side and side.value != "bilateral":
         votes = on_side(votes, side.value)
     location = Location(*_subsite(cluster.site, cluster.best.histology, votes), side)
     if is_alone:
         location = _in_separately_coded_part(location, cluster, places)
-    has_sided_metastasis = any(place.side and is_far_organ(cluster.site, place.code) for place in places)
-    if is_alone and not location.side and needs_side(location.site) and not has_sided_metastasis:
-        location = location._replace(side=only_side(report))
+        if not location.side and needs_side(location.site):
+            location = location._replace(side=only_side(report, cluster, places))
     has_side = location.side and (is_paired(location.site) or location.side.by_person)
     return location if has_side else location._replace(side=None)
 
@@ -53,8 +53,7 @@ def locate(report: Report, cluster: Cluster, clusters: list[Cluster], places: li
 def _unknown_primary(places: list[Place]) -> Location:
     """A tumour that is only known to be of digestive or respiratory origin has a code of its own."""
     for place in places:
-        is_tract = place.code.startswith(("C26", "C39")) and place.link in NAMING
-        if (is_tract or place.code.startswith(UNKNOWN)) and not place.finding.negated:
+        if place.code.startswith(UNKNOWN) or (place.code.startswith(_TRACTS) and place.link in NAMING):
             return Location(place.code, place.finding, None)
     return Location(UNKNOWN_SITE, None, None)
 
@@ -71,27 +70,30 @@ def _in_separately_coded_part(location: Location, cluster: Cluster, places: list
 
 
 def _subsite(organ: str, histology: str, votes: list[Vote]) -> tuple[str, Finding | None]:
+    """The site, and the mention with the heaviest vote for it or else for the organ."""
+    if corrected := next((vote.place for vote in votes if vote.weight == CORRECTION), None):
+        return corrected.site_for(histology), corrected.finding
+    site = _elected(organ, histology, votes)
+    cited = max(votes, key=lambda vote: (vote.place.site_for(histology) == site, vote.weight), default=None)
+    return site, cited.place.finding if cited else None
+
+
+def _elected(organ: str, histology: str, votes: list[Vote]) -> str:
+    default = unspecified = unspecified_subsite(organ)
+    if (implied := implied_site(histology)).startswith(organ):
+        if implied.startswith(_SUBSITE_BY_HISTOLOGY):
+            return implied
+        default = implied
     tally: dict[str, float] = defaultdict(float)
     for place, weight, gives_subsite in votes:
-        site = place.site_for(histology)
-        if (gives_subsite and site != unspecified_subsite(organ)) or weight == CORRECTION:
+        if gives_subsite and (site := place.site_for(histology)) != unspecified:
             tally[site] += weight
-    site = _elected(organ, histology, tally)
-    cited = [vote for vote in votes if vote.place.site_for(histology) == site] or votes
-    return site, max(cited, key=lambda vote: vote.weight).place.finding if cited else None
+    site, weight = max(tally.items(), key=_rank, default=(default, 0.0))
+    if weight < tuning.SUBSITE_VOTES:
+        return default
+    return _SEVERAL_NODE_REGIONS if organ == NODES and len(tally) > 1 else site
 
 
 def _rank(tallied: tuple[str, float]) -> tuple[bool, float]:
     site, weight = tallied
-    return weight >= CORRECTION or (weight >= tuning.MASS_VOTE and site not in _LAST_RESORTS), weight
-
-
-def _elected(organ: str, histology: str, tally: dict[str, float]) -> str:
-    implied = implied_site(histology) or ""
-    default = implied if implied.startswith(organ) else unspecified_subsite(organ)
-    site, weight = max(tally.items(), key=_rank, default=(default, 0.0))
-    if weight >= CORRECTION:
-        return site
-    if weight < tuning.SUBSITE_VOTES or (default == implied and implied.startswith(_SUBSITE_BY_HISTOLOGY)):
-        return default
-    return _SEVERAL_NODE_REGIONS if organ == NODES and len(tally) > 1 else site
+    return weight >= tuning.MASS_VOTE and site not in _LAST_RESORTS, weight

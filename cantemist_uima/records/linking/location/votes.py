@@ -1,5 +1,6 @@
 """How much each mention of a tumour's organ counts for its subsite and its side."""
 
+from collections import defaultdict
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -28,17 +29,19 @@ class Vote(NamedTuple):
     gives_subsite: bool
 
 
-def votes_for(report: Report, cluster: Cluster, clusters: list[Cluster], places: list[Place]) -> list[Vote]:
+def votes_for(report: Report, cluster: Cluster, others: list[Cluster], places: list[Place]) -> list[Vote]:
     """The mentions of the tumour's organ, apart from those of another tumour in it."""
-    rivals = {name for other in clusters if other is not cluster and other.site == cluster.site for name in other.names}
+    rivals = {name for other in others if other.site == cluster.site for name in other.names}
     has_rivals = any(name.kind is not Kind.BENIGN for name in rivals)
     histology, names = cluster.best.histology, set(cluster.names)
     in_organ = [one for one in places if one.site_for(histology).startswith(cluster.site) and one.name not in rivals]
-    votes = [
-        Vote(place, _weight(report, place, names, has_rivals), _gives_subsite(report, place, names))
-        for place in in_organ
-    ]
-    return on_side([vote for vote in votes if vote.weight], cluster.side)
+    by_link, votes = _link_weights(), []
+    for place in in_organ:
+        if is_corrected_primary(place):
+            votes.append(Vote(place, CORRECTION, True))
+        elif weight := _weight(report, place, by_link[place.link], names, has_rivals):
+            votes.append(Vote(place, weight, _gives_subsite(report, place, names)))
+    return on_side(votes, cluster.side)
 
 
 def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
@@ -48,32 +51,26 @@ def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
 
 def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
     """False for a landmark, for a specimen without the tumour, and for the place of another disease."""
-    if place.finding.is_correction or (place.name in names and place.link not in (Link.INVASION, Link.EN_BLOC)):
+    if place.name in names and place.link not in (Link.INVASION, Link.EN_BLOC):
         return True
     specimens, site = {name.finding.specimen for name in names}, place.finding
     is_specimen = site.is_procedure or (place.link is Link.MASS and site is report.layers[SITE][0])
     is_landmark = place.code in _LANDMARKS and not is_specimen
     if is_landmark or (site.specimen and specimens != {None} and site.specimen not in specimens):
         return False
-    if _is_forms_answer(report, place):
-        return True
     if ends := [name.finding.end for name in names if name.finding.sentence == site.sentence]:
         # As in "carcinoma of the colon, and a benign polyp in the sigmoid".
         between = report.words(site, min(ends), site.begin)
         rest = dropwhile(lambda word: Cue.CONJUNCTION not in word.groups, between)
-        return place.name is not None or all(Cue.OTHER_DISEASE not in word.groups for word in rest)
+        return all(Cue.OTHER_DISEASE not in word.groups for word in rest)
     return Cue.OTHER_DISEASE not in report.cues(site, tuning.DISEASE_REACH, tuning.DISEASE_REACH)
 
 
-def _is_forms_answer(report: Report, place: Place) -> bool:
-    return place.link is Link.LOCATED and report.follows_colon(place.finding)
-
-
-def _weight(report: Report, place: Place, names: set[Name], has_rivals: bool) -> float:
-    if is_corrected_primary(place):
-        return CORRECTION
-    weight = _link_weight(place.link) * (tuning.HILUM_FACTOR if place.code == _HILUM else 1)
-    if _is_forms_answer(report, place):
+def _weight(report: Report, place: Place, weight: float, names: set[Name], has_rivals: bool) -> float:
+    """`weight` is that of the mention's link."""
+    if place.code == _HILUM:
+        weight *= tuning.HILUM_FACTOR
+    if place.link is Link.LOCATED and report.follows_colon(place.finding):
         weight *= tuning.FORM_FACTOR
     if place.finding.is_procedure:
         # An operation takes more than the tumour's own subsite.
@@ -90,11 +87,10 @@ def _weight(report: Report, place: Place, names: set[Name], has_rivals: bool) ->
     return weight * _untied_factor(place, has_rivals)
 
 
-def _link_weight(link: Link) -> float:
-    """Other links say nothing of where in the organ the tumour is."""
-    if link in STATING or link is Link.LOCATED:
-        return tuning.STATED_VOTE
-    return {
+def _link_weights() -> dict[Link, float]:
+    """The other links say nothing of where in the organ the tumour is."""
+    return defaultdict(float) | {
+        **dict.fromkeys((*STATING, Link.LOCATED), tuning.STATED_VOTE),
         Link.EN_BLOC: tuning.MASS_VOTE,
         Link.MASS: tuning.MASS_VOTE,
         Link.RESECTION: tuning.RESECTION_VOTE,
@@ -104,7 +100,7 @@ def _link_weight(link: Link) -> float:
         Link.EXAMINATION: tuning.EXAMINATION_VOTE,
         Link.MASSES: tuning.MASSES_VOTE,
         Link.INVASION: tuning.INVASION_VOTE,
-    }.get(link, 0.0)
+    }
 
 
 def _untied_factor(place: Place, has_rivals: bool) -> float:

@@ -1,1 +1,1 @@
-"""Ranks the sites and histologies that a tumour may have."""
+"""Ranks the sites that a tumour may have, and says how sure its histology is."""

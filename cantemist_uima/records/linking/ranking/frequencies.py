@@ -11,5 +11,5 @@ DATA = Path(__file__).parent / "data"
 
 @cache
 def site_prior() -> SitePrior:
-    rows = [line.split() for line in read_text(DATA / "site_frequencies.txt").splitlines() if line[:1].isdigit()]
+    _unit, _credit, *rows = map(str.split, read_text(DATA / "site_frequencies.txt").splitlines())
     return SitePrior({(histology, item[:3]): float(item[4:]) for histology, *sites in rows for item in sites})

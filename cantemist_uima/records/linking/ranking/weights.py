@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from cantemist_uima.core.files import read_text
@@ -18,7 +19,7 @@ LEARNT_FILE = "rankers.json"
 class Rankers(NamedTuple):
     #: A weight such as "mass akin" is for a `Link` and a `Tie`. It multiplies log2(1 + the count of such mentions).
     site: Weights
-    #: Empty where rules choose the histology.
+    #: Empty where rules say how sure the histology is.
     histology: Weights
 
 
@@ -32,10 +33,18 @@ def learnt_rankers(language: Language) -> Rankers | None:
     return Rankers(**json.loads(read_text(file))) if file.exists() else None
 
 
+def counted(features: Iterable[str]) -> Features:
+    return {name: math.log2(1 + count) for name, count in Counter(features).items()}
+
+
+def holding(facts: Mapping[str, bool]) -> Features:
+    return dict.fromkeys(filter(facts.__getitem__, facts), 1.0)
+
+
 def probabilities(candidates: Mapping[str, Features], weights: Weights) -> dict[str, float]:
     """A softmax over the candidates, likeliest first. Ties go to the earlier."""
     scores = {
-        candidate: sum(weights.get(name, 0.0) * value for name, value in features.items())
+        candidate: sum([weights.get(name, 0.0) * value for name, value in features.items()])
         for candidate, features in candidates.items()
     }
     top = max(scores.values())

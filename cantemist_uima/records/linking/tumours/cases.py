@@ -1,9 +1,6 @@
 """Which names make a case: not denied ones, suspicions that came to nothing, or guesses that the report overrules."""
 
-from functools import cached_property
-
 from cantemist_uima.core.labels import STAGE, TNM
-from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.records.linking.ranking.sites import SiteRanker
@@ -21,11 +18,13 @@ _PAPILLARY_UROTHELIAL = "8130"
 
 
 class CaseFinder:
-    def __init__(self, report: Report, names: list[Name], places: list[Place], ranker: SiteRanker) -> None:
-        self._report, self._names, self._places, self._ranker = report, names, places, ranker
+    def __init__(self, report: Report, names: list[Name], places: list[Place]) -> None:
+        self._report, self._names, self._places = report, names, places
         standing = without_overruled(names, places)
         self._affirmed = [name for name in standing if name.finding.affirmed]
         self._doubted = [name for name in standing if name.finding.uncertain and not name.finding.negated]
+        self._spread = [name for name in self._affirmed if name.says_spread]
+        self.ranker = SiteRanker(report, names, places)
 
     def find(self) -> list[Cluster]:
         """The report's tumours: the main one first, then other cases or else a suspicion, then benign ones."""
@@ -35,37 +34,30 @@ class CaseFinder:
         cases = self._cluster(cancers)
         if len(cases) == 1:
             cases[0].suspected = self._is_refuted(cases[0], cancers) or not any(map(self._is_credible, cancers))
-        # A tumour that was first called benign and has become malignant is one tumour.
-        malignant = {name.histology for name in cancers}
-        cases += [one for one in benign if one.site in _REPORTABLE_IF_BENIGN and one.best.histology not in malignant]
-        cases.sort(key=lambda cluster: -cluster.prominence)
-        return (cases or self._suspicion()) + [cluster for cluster in benign if cluster not in cases]
+        harmless = {cluster for cluster in benign if cluster.site not in _REPORTABLE_IF_BENIGN}
+        tumours = sorted(cases + benign, key=lambda cluster: (cluster in harmless, -cluster.prominence))
+        return self._suspicion() + tumours if harmless.issuperset(tumours) else tumours
 
     def biopsy(self) -> Place | None:
         """The specimen, unless it is a resection. One that finds nothing left confirms that there was a tumour."""
-        specimen = self._ranker.specimen
-        if not specimen or Cue.RESECTION in self._report.cues(specimen.finding, tuning.CUE_REACH):
+        specimen = self.ranker.specimen
+        if not specimen or specimen.finding.is_procedure:
             return None
-        is_resected = specimen.finding.is_procedure or any(place.link is Link.RESECTION for place in self._places)
-        return None if is_resected else specimen
+        return None if Cue.RESECTION in self._report.cues(specimen.finding, tuning.CUE_REACH) else specimen
 
     def _cluster(self, names: list[Name]) -> list[Cluster]:
-        return cluster_names(names, self._places, self._ranker) if names else []
-
-    def _spread(self) -> list[Name]:
-        return [name for name in self._affirmed if name.kind is Kind.SPREAD and name.says_spread]
+        return cluster_names(names, self.ranker) if names else []
 
     def _promote_borderline(self) -> None:
         """A "tumour of the bladder, pTa" is a cancer. So is a tumour of uncertain behaviour that has metastasised."""
-        has_own_spread = bool(self._spread()) and not any(name.is_typed_cancer for name in self._affirmed)
+        has_own_spread = self._spread and not any(name.is_typed_cancer for name in self._affirmed)
         for name in self._affirmed:
-            if name.code.behaviour == "1" and not name.finding.is_correction:
-                can_be_malignant = name.is_typed and self._report.vocabulary.is_valid(f"{name.histology}/3")
-                if _is_staged_growth(name) or (has_own_spread and can_be_malignant):
-                    name.make_malignant()
+            is_borderline = name.code.behaviour == "1" and not name.finding.is_correction
+            if is_borderline and (has_own_spread or _is_staged_growth(name)):
+                name.make_malignant()
         for place in self._places:
             # A "tumour of the rectum" with a TNM is named after its site, as a carcinoma is.
-            if place.link is Link.MASS and place.name and place.name.is_staged and place.name.kind is Kind.CANCER:
+            if place.link is Link.MASS and place.name and place.name.is_staged:
                 place.link = Link.NAMED
 
     def _cancers(self, has_benign: bool) -> list[Name]:
@@ -79,33 +71,27 @@ class CaseFinder:
         """With no cancer named, a metastasis implies one, and so does a "neoplasm" that is staged or has a site."""
         is_staged = any(finding.affirmed for label in (TNM, STAGE) for finding in self._report.layers[label])
         if has_benign and not is_staged:
-            return []
-        spread, growths = self._spread(), list(filter(_may_be_malignant, self._affirmed))
-        if not spread and not is_staged:
+            return self._spread
+        growths = list(filter(_may_be_malignant, self._affirmed))
+        if not is_staged:
             named = {place.name for place in self._places if place.link in NAMING}
             growths = [name for name in growths if name in named and not name.by_pathology]
         for name in growths:
             name.make_malignant()
-        return growths or spread
+        return growths or self._spread
 
     def _is_credible(self, name: Name) -> bool:
         """Whether this name alone makes a case."""
         if name.finding.by_person or name.is_staged:
             return True
-        if name.is_aside and self._is_answered and not self._is_listed(name):
+        if name.is_aside and self._is_answered():
             return False
         return bool(name.cues & {Cue.NOUN, Cue.SPREAD, Cue.SECONDARY}) or _is_tumour_by_its_context(name)
 
-    @cached_property
     def _is_answered(self) -> bool:
         """It is a pathology report, with a conclusion or a result of its own."""
-        has_result = any(name.excludes_cancer and not name.is_aside for name in self._names)
-        return self._report.is_of_pathology and (self._report.has_conclusion or has_result)
-
-    def _is_listed(self, name: Name) -> bool:
-        """A specimen's own diagnosis may follow a comment on an earlier specimen, with no new heading."""
-        is_headed = any(place.name is name and place.link in (Link.HEADING, Link.EN_BLOC) for place in self._places)
-        return is_headed and name.finding.role is Role.COMMENT
+        has_result = self._report.has_conclusion or any(name.excludes_cancer for name in self._names)
+        return has_result and self._report.is_of_pathology
 
     def _is_refuted(self, case: Cluster, cancers: list[Name]) -> bool:
         """Only the request names it, and a biopsy of its own site concludes that there is no cancer."""
@@ -135,7 +121,7 @@ class CaseFinder:
 
 
 def _is_staged_growth(name: Name) -> bool:
-    return name.is_staged and name.is_sited and (name.kind is Kind.GROWTH or name.histology == _PAPILLARY_UROTHELIAL)
+    return name.is_staged and (name.kind is Kind.GROWTH or name.histology == _PAPILLARY_UROTHELIAL)
 
 
 def _may_be_malignant(name: Name) -> bool:
@@ -143,16 +129,16 @@ def _may_be_malignant(name: Name) -> bool:
 
 
 def _suggests_cancer(name: Name) -> bool:
-    return name.kind in (Kind.CANCER, Kind.SPREAD) or (name.kind is Kind.GROWTH and Cue.CANCER in name.cues)
+    return name.kind in (Kind.CANCER, Kind.SPREAD) or Cue.CANCER in name.cues
 
 
 def _is_tumour_by_its_context(name: Name) -> bool:
     """The taggers take some words for tumours, as in "biloma" or "malignant hypertension"."""
     is_placed = name.by_pathology or name.is_sited
-    if name.code.behaviour == "2" and not (is_placed or name.authority >= Authority.FINAL):
+    if name.code.behaviour == "2" and not is_placed:
         # A "severe dysplasia" may be of a joint.
         return False
-    return name.confidence >= tuning.CREDIBLE_CODE and (name.is_typed or is_placed)
+    return name.is_typed or is_placed
 
 
 def _may_be_request(name: Name) -> bool:

@@ -22,7 +22,7 @@ def _without_answered(names: list[Name]) -> list[Name]:
 
 def _without_ruled_out(names: list[Name]) -> list[Name]:
     """An addendum may deny a type. So may any later result, if the type was named once and another takes its place."""
-    typed = [name for name in names if name.is_typed_cancer and not name.finding.uncertain]
+    typed = [name for name in names if name.is_typed_cancer]
     affirmed = [name.histology for name in typed if name.finding.affirmed]
     added = {name.histology for name in typed if name.authority is Authority.ADDENDUM and name.finding.affirmed}
     counts, last = Counter(affirmed), {name.histology: name for name in typed}
@@ -58,6 +58,6 @@ def _is_one_diagnosis(final: list[Name]) -> bool:
 
 
 def _is_revised(name: Name, added: list[Name]) -> bool:
-    if name.authority >= Authority.ADDENDUM or name.finding.historical or not name.is_typed:
+    if name.authority >= Authority.ADDENDUM or name.finding.historical:
         return False
     return not any(are_compatible(name.histology, other.histology) for other in added)
