@@ -85,7 +85,8 @@ def past_aside(reading: Reading, comma: int) -> int | None:
     first, aside = reading.word(comma + 1), reading.words[comma + 1 : comma + _LONGEST_LIST_ITEM + 2]
     if first in reading.grammar.of:
         return comma + 1
-    if "," not in aside or not (first in reading.grammar.preposition or reading.has(comma + 1, *_OPENS_ASIDE)):
+    is_phrase = first in reading.grammar.preposition or first in reading.grammar.including
+    if "," not in aside or not (is_phrase or reading.has(comma + 1, *_OPENS_ASIDE)):
         return None
     resume = comma + aside.index(",") + 2
     # "No se ve, sin embargo, hay metástasis" starts anew.
@@ -168,7 +169,7 @@ def _joins_names(reading: Reading, conjunction: int, hit: Hit) -> bool:
 
 def _is_affirmed_next(reading: Reading, conjunction: int) -> bool:
     """As in "sugestivas de metástasis y metástasis óseas" and "posible neumonía y metástasis conocidas"."""
-    following = reading.words[conjunction + 1 : conjunction + 4]
+    following = reading.words[conjunction + 1 : conjunction + 5]
     return following[:1] == (reading.words[conjunction - 1],) or not reading.grammar.proven.isdisjoint(following)
 
 
