@@ -1,6 +1,6 @@
 """The weights, thresholds and distances by which findings are linked into tumours.
 
-Read them as `tuning.NAME`. The tests change those of sites and diagnoses in turn, and fail unless a record changes.
+Read them as `tuning.NAME`. The tests change each in turn, and fail unless a record changes.
 The site ranker's own weights are data, in each language's `site_weights.json`.
 """
 

@@ -32,9 +32,7 @@ class Linker:
 
     @cached_property
     def owners(self) -> Owners:
-        """A benign tumour owns no stage or marker, unless the report is about it."""
-        staged = [one for one in self.clusters if one.best.kind is not Kind.BENIGN or one is self.clusters[0]]
-        return Owners(self.report, self.names, staged)
+        return Owners(self.report, self.names, self.clusters)
 
     @cached_property
     def spread(self) -> dict[Cluster, list[Metastasis]]:

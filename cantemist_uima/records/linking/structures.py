@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from itertools import chain
 from typing import Any, NamedTuple
 
 from cassis import Cas
@@ -94,15 +95,7 @@ def store_tumours(cas: Cas) -> None:
 def _link(cas: Cas) -> Linked:
     linker = Linker(Report(cas))
     tumours = dict(enumerate(linker.tumours(), 1))
-    numbers = {cluster: number for number, cluster in enumerate(linker.clusters, 1)}
-    observations = [
-        one._replace(tumour=numbers[cluster]) if cluster else one
-        for cluster, own in linker.owners.owned.items()
-        for one in own
-    ]
-    observations += [
-        one._replace(tumour=numbers[cluster]) for cluster in numbers for one in statements(linker, cluster)
-    ]
+    observations = [*chain.from_iterable(linker.owners.owned.values()), *statements(linker)]
     observations.sort(key=lambda one: (one.begin, -one.end, one.label))
     about = {
         "cleared": [] if tumours else linker.cleared_sites(),

@@ -34,9 +34,12 @@ class Owners:
     """Tells which of a report's tumours a finding is about."""
 
     def __init__(self, report: Report, names: list[Name], clusters: list[Cluster]) -> None:
-        self._report, self._clusters, self.parts = report, clusters, Parts(report)
+        self._report, self.parts = report, Parts(report)
+        self.numbers = {cluster: number for number, cluster in enumerate(clusters, 1)}
+        # A benign tumour owns no stage or marker, unless the report is about it.
+        self._clusters = [one for one in clusters if one.best.kind is not Kind.BENIGN or one is clusters[0]]
         self._cluster_of: dict[Name | None, Cluster] = {
-            name: one for one in clusters for name in (*one.absorbed, *one.names)
+            name: one for one in self._clusters for name in (*one.absorbed, *one.names)
         }
         self._names = [n for n in names if n in self._cluster_of or (n.kind is Kind.BENIGN and n.finding.affirmed)]
         self._begins = [name.finding.begin for name in self._names]
@@ -61,8 +64,8 @@ class Owners:
             name, own = cluster.best, owned[cluster]
             if name.finding.is_correction and not any(one.label == GRADE and one.is_correction for one in own):
                 # The last digit of a person's code is their word on the grade.
-                grade = observation_of(report, self.parts, GRADE, name.finding, with_diagnosis=True)
-                own[grade._replace(value=name.code.grade)] = name.finding
+                grade = observation_of(report, self.parts, GRADE, name.finding, tumour=self.numbers[cluster])
+                own[grade._replace(value=name.code.grade, with_diagnosis=True)] = name.finding
         return owned
 
     def values(self) -> dict[Cluster, list[Value]]:
@@ -86,9 +89,13 @@ class Owners:
         if not self._clusters or (label in _STAGING and self._is_of_other_problem(finding)):
             return None, {}
         if cluster := self._named(finding):
-            return cluster, {"with_diagnosis": finding.sentence in self._diagnoses[cluster]}
+            return cluster, {
+                "tumour": self.numbers[cluster],
+                "with_diagnosis": finding.sentence in self._diagnoses[cluster],
+            }
         cluster = self._likeliest(finding, self._report.schema.organs(label, finding.code))
-        return self._able_to_spread(cluster) if _ADVANCED.search(finding.value) else cluster, {"is_guess": True}
+        cluster = self._able_to_spread(cluster) if _ADVANCED.search(finding.value) else cluster
+        return cluster, {"tumour": self.numbers[cluster], "is_guess": True}
 
     def _is_of_benign_lesion(self, label: str, finding: Finding) -> bool:
         """Its sentence or its specimen names a lesion that is no case, and no cancer. Each lesion has its own grade."""

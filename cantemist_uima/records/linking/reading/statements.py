@@ -13,12 +13,13 @@ from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.tumours.clusters import Cluster
 
 
-def statements(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
-    yield from _diagnoses(linker, cluster)
-    yield from _metastases(linker, cluster)
+def statements(linker: Linker) -> Iterator[Observation]:
+    for cluster, number in linker.owners.numbers.items():
+        yield from _diagnoses(linker, cluster, number)
+        yield from _metastases(linker, cluster, number)
 
 
-def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
+def _diagnoses(linker: Linker, cluster: Cluster, number: int) -> Iterator[Observation]:
     """The most telling name of each sentence."""
     best: dict[tuple[int, int], Name] = {}
     for name in sorted(cluster.names, key=lambda one: (one.is_typed, -one.finding.begin)):
@@ -27,7 +28,7 @@ def _diagnoses(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
     for name in best.values():
         is_spread = name.is_secondary or _is_called_metastatic(linker, name)
         value = "metastasis" if is_spread else "primary"
-        found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding)
+        found = observation_of(linker.report, linker.owners.parts, DIAGNOSIS, name.finding, tumour=number)
         # A person's word on the histology is none on the date or the basis.
         yield found._replace(
             code=name.histology, value=value, by_pathology=name.by_pathology, by_person=False, is_correction=False
@@ -40,9 +41,9 @@ def _is_called_metastatic(linker: Linker, name: Name) -> bool:
     return any(not word.groups.isdisjoint((Cue.SPREAD, Cue.SECONDARY)) for word in words[:2])
 
 
-def _metastases(linker: Linker, cluster: Cluster) -> Iterator[Observation]:
+def _metastases(linker: Linker, cluster: Cluster, number: int) -> Iterator[Observation]:
     """The first statement of each place. A region, such as the thorax, is none."""
     places = [one.place for one in linker.spread.get(cluster, ()) if one.place and not is_ill_defined(one.place.code)]
     for value, place in {place_of_spread(one.code): one for one in reversed(places)}.items():
-        found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding)
+        found = observation_of(linker.report, linker.owners.parts, METASTASIS, place.finding, tumour=number)
         yield found._replace(code="", value=value, by_person=False, is_correction=False)
