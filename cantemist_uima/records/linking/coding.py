@@ -34,14 +34,21 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
     name, behaviour = cluster.best, cluster.choice.behaviour
     if name.finding.by_person:
         return RecordCode(name.histology, behaviour)
-    wording = " ".join(report.words_of(one) for one in (name.finding, location.source) if one)
-    histology = _subtype(report, name) or name.histology
-    code = report.vocabulary.current(f"{histology}/{behaviour}", wording)
+    pair = f"{_subtype(report, name) or name.histology}/{behaviour}"
+    code = report.vocabulary.current(pair, _wording(report, name, location.source, pair))
     if name.kind is Kind.CANCER and code[-1] in "01":
         # ICD-O-3.2 no longer calls this wording malignant. A person decides, so that no case is lost unseen.
         return RecordCode(histology_at(location.site, name.histology), behaviour, is_disputed=True)
     code = _by_papillomavirus(report, name, location.site, code)
     return RecordCode(histology_at(location.site, code[:4]), code[-1])
+
+
+def _wording(report: Report, name: Name, site: Finding | None, pair: str) -> str:
+    """Some codes depend on the site. Its words do not count if they would make another type, as "intestinal" does."""
+    own = report.words_of(name.finding)
+    placed = f"{own} {report.words_of(site)}" if site else own
+    reading = report.vocabulary.read(words_of(folded(placed)))
+    return placed if reading and reading.code == pair else own
 
 
 def _by_papillomavirus(report: Report, name: Name, site: str, code: str) -> str:
