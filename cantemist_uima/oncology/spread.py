@@ -1,5 +1,7 @@
 """What counts as distant spread, by the primary site."""
 
+from functools import lru_cache
+
 from cantemist_uima.oncology.groups import are_neighbours, is_carcinoma, site_group
 from cantemist_uima.oncology.histology import is_untyped, tissue_of
 from cantemist_uima.oncology.prior import implied_site
@@ -119,11 +121,12 @@ def stage_means_spread(site: str, stage: str) -> bool:
     return stage.startswith("IV") and stage not in local and not site.startswith(_NERVOUS_SYSTEM)
 
 
+@lru_cache(maxsize=4096)
 def is_likely_metastasis(site: str, histology: str) -> bool:
     """A carcinoma or a melanoma in the liver or a bone, say, unless it is of that organ's own kind."""
     travels = (is_carcinoma(histology) and not is_untyped(histology)) or tissue_of(histology) == "skin"
     travels = travels or (histology == _GIST and site.startswith("C22"))
-    is_own_kind = (implied_site(histology) or "")[:3] == site[:3] or (site[:3], histology[:3]) in _OWN_KINDS
+    is_own_kind = implied_site(histology)[:3] == site[:3] or (site[:3], histology[:3]) in _OWN_KINDS
     return site.startswith(_SELDOM_PRIMARY) and (travels or histology == "8010") and not is_own_kind
 
 

@@ -88,7 +88,7 @@ def _voted_side(votes: list[Vote]) -> Finding | None:
     # "Both breasts" is mostly said of a test.
     sided = [
         (place.side, weight)
-        for place, weight, _ in votes
+        for place, weight in votes
         if place.side and place.side.value and (place.side.value != "bilateral" or weight >= tuning.MASS_VOTE)
     ]
     tally: dict[str, float] = defaultdict(float)

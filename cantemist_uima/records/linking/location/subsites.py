@@ -9,7 +9,7 @@ from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.oncology.topography import parts_of, unspecified_subsite
 from cantemist_uima.oncology.tumour import UNKNOWN_SITE
 from cantemist_uima.records.linking.location.sides import only_side, side_of
-from cantemist_uima.records.linking.location.votes import CORRECTION, Vote, on_side, votes_for
+from cantemist_uima.records.linking.location.votes import CORRECTION, Vote, gives_subsite, on_side, votes_for
 from cantemist_uima.records.linking.ranking.sites import NODES, UNKNOWN
 from cantemist_uima.records.linking.reading.names import Kind
 from cantemist_uima.records.linking.reading.places import NAMING, STATING, Link, Place
@@ -41,7 +41,7 @@ def locate(report: Report, cluster: Cluster, others: list[Cluster], places: list
     side = side_of(report, cluster, votes, places, is_alone)
     if side and side.value != "bilateral":
         votes = on_side(votes, side.value)
-    location = Location(*_subsite(cluster.site, cluster.best.histology, votes), side)
+    location = Location(*_subsite(report, cluster, votes), side)
     if is_alone:
         location = _in_separately_coded_part(location, cluster, places)
         if not location.side and needs_side(location.site):
@@ -69,24 +69,26 @@ def _in_separately_coded_part(location: Location, cluster: Cluster, places: list
     return next((Location(part.code, part.finding, part.side or side) for part in parts), location)
 
 
-def _subsite(organ: str, histology: str, votes: list[Vote]) -> tuple[str, Finding | None]:
+def _subsite(report: Report, cluster: Cluster, votes: list[Vote]) -> tuple[str, Finding | None]:
     """The site, and the mention with the heaviest vote for it or else for the organ."""
+    histology = cluster.best.histology
     if corrected := next((vote.place for vote in votes if vote.weight == CORRECTION), None):
         return corrected.site_for(histology), corrected.finding
-    site = _elected(organ, histology, votes)
+    site = _elected(report, cluster, votes)
     cited = max(votes, key=lambda vote: (vote.place.site_for(histology) == site, vote.weight), default=None)
     return site, cited.place.finding if cited else None
 
 
-def _elected(organ: str, histology: str, votes: list[Vote]) -> str:
+def _elected(report: Report, cluster: Cluster, votes: list[Vote]) -> str:
+    organ, histology, names = cluster.site, cluster.best.histology, set(cluster.names)
     default = unspecified = unspecified_subsite(organ)
     if (implied := implied_site(histology)).startswith(organ):
         if implied.startswith(_SUBSITE_BY_HISTOLOGY):
             return implied
         default = implied
     tally: dict[str, float] = defaultdict(float)
-    for place, weight, gives_subsite in votes:
-        if gives_subsite and (site := place.site_for(histology)) != unspecified:
+    for place, weight in votes:
+        if (site := place.site_for(histology)) != unspecified and gives_subsite(report, place, names):
             tally[site] += weight
     site, weight = max(tally.items(), key=_rank, default=(default, 0.0))
     if weight < tuning.SUBSITE_VOTES:

@@ -25,8 +25,6 @@ _LANDMARKS = ("C50.0", "C18.1", "C67.7")
 class Vote(NamedTuple):
     place: Place
     weight: float
-    #: It may give the subsite, and not only the side.
-    gives_subsite: bool
 
 
 def votes_for(report: Report, cluster: Cluster, others: list[Cluster], places: list[Place]) -> list[Vote]:
@@ -35,13 +33,12 @@ def votes_for(report: Report, cluster: Cluster, others: list[Cluster], places: l
     has_rivals = any(name.kind is not Kind.BENIGN for name in rivals)
     histology, names = cluster.best.histology, set(cluster.names)
     in_organ = [one for one in places if one.site_for(histology).startswith(cluster.site) and one.name not in rivals]
-    by_link, votes = _link_weights(), []
-    for place in in_organ:
-        if is_corrected_primary(place):
-            votes.append(Vote(place, CORRECTION, True))
-        elif weight := _weight(report, place, by_link[place.link], names, has_rivals):
-            votes.append(Vote(place, weight, _gives_subsite(report, place, names)))
-    return on_side(votes, cluster.side)
+    by_link = _link_weights()
+    weights = [
+        CORRECTION if is_corrected_primary(place) else _weight(report, place, by_link[place.link], names, has_rivals)
+        for place in in_organ
+    ]
+    return on_side([vote for vote in map(Vote, in_organ, weights) if vote.weight], cluster.side)
 
 
 def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
@@ -49,7 +46,7 @@ def on_side(votes: list[Vote], side: str | None) -> list[Vote]:
     return [vote for vote in votes if not side or vote.place.side_value in (None, side)]
 
 
-def _gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
+def gives_subsite(report: Report, place: Place, names: set[Name]) -> bool:
     """False for a landmark, for a specimen without the tumour, and for the place of another disease."""
     if place.name in names and place.link not in (Link.INVASION, Link.EN_BLOC):
         return True

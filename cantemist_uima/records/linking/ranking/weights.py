@@ -2,8 +2,7 @@
 
 import json
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cantemist_uima.core.files import read_text
@@ -33,8 +32,8 @@ def learnt_rankers(language: Language) -> Rankers | None:
     return Rankers(**json.loads(read_text(file))) if file.exists() else None
 
 
-def counted(features: Iterable[str]) -> Features:
-    return {name: math.log2(1 + count) for name, count in Counter(features).items()}
+def counted(features: list[str]) -> Features:
+    return {name: math.log2(1 + features.count(name)) for name in dict.fromkeys(features)}
 
 
 def holding(facts: Mapping[str, bool]) -> Features:
