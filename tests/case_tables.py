@@ -5,6 +5,8 @@ its date, as `{2024-03-01}`. `\\n` is a line break, and `{20}` stands for 20 wor
 a mention that a person has recoded or added, `{derecha=left}` a side, and `{derecha=no-side}` a side that they deleted.
 `{IIB=STAGE:IIIA}` gives any layer's mention a value, `{metástasis=denied}` and `{M0=TNM:denied}` deny one, and
 `{metástasis=deleted}` deletes one. A document that starts with `{undated}` has no date, and `{reviewed}` is settled.
+`{cáncer=negated:true;subject:patient}` sets any features of a mention. In a document that starts with `{foreign}`, the
+mentions are another tool's, with no stamps, confidences or sentences.
 
 Records are parted by ` + `, and each lists facts that must hold: `C50`, `C50.4`, `8500`, `8500/3`, a side or `no-side`,
 `distant` or `local`, `main` or `further`, and a runner-up such as `or:C25.9`. Any column can be given as `stage=iib`,
@@ -22,11 +24,13 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import yaml
+
 from cantemist_uima.core.cas import add, remove_all
 from cantemist_uima.core.labels import LATERALITY, MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import is_morphology, mentions
 from cantemist_uima.core.review import set_reviewed
-from cantemist_uima.core.typesystem import MENTION, TUMOUR
+from cantemist_uima.core.typesystem import MENTION, SENTENCE, TUMOUR
 from cantemist_uima.formats.tables.tumours import tumour_row
 from cantemist_uima.oncology.tumour import Reason
 from cantemist_uima.records.conclusions import document_summary
@@ -35,7 +39,8 @@ from cantemist_uima.records.linking.structures import LINKING
 from cantemist_uima.records.merging import patient_records
 
 TABLES = Path(__file__).parent / "registry"
-_RECODED = re.compile(r"\{([^{}=]+)=([^{}]+)\}|\{reviewed\}")
+_RECODED = re.compile(r"\{([^{}=]*)=([^{}]+)\}|\{reviewed\}|\{foreign\}")
+_FEATURE = re.compile(r"([a-z_]+):([^;]*)")
 _DATED = re.compile(r"(?:\{([\d-]{10}|undated)\} ?)?(.*)", re.DOTALL)
 
 
@@ -98,8 +103,13 @@ def annotate(pipeline, patients):
 
 
 def _recoded(cas, text):
-    for match in filter(itemgetter(1), _RECODED.finditer(text)):
+    for match in filter(itemgetter(2), _RECODED.finditer(text)):
         begin, (words, value) = len(_RECODED.sub(r"\1", text[: match.start()])), match.groups()
+        if _FEATURE.match(value):
+            mention = next(one for one in mentions(cas) if one.begin == begin)
+            for name, given in _FEATURE.findall(value):
+                setattr(mention, name, yaml.safe_load(given))
+            continue
         label, _, value = value.rpartition(":")
         is_of_tumour = value[:1].isdigit() or value in ("denied", "deleted")
         label = label or (SITE if value.startswith("C") else MORPHOLOGY if is_of_tumour else LATERALITY)
@@ -113,6 +123,10 @@ def _recoded(cas, text):
             setattr(mention, "code" if label in (SITE, MORPHOLOGY) else "value", value)
     if "=no-side}" in text or "{reviewed}" in text:
         set_reviewed(cas, True)
+    if "{foreign}" in text:
+        remove_all(cas, list(cas.select(SENTENCE)))
+        for mention in mentions(cas):
+            mention.stamp = mention.confidence = mention.code_confidence = mention.alternatives = None
     return cas
 
 

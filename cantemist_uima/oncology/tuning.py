@@ -14,8 +14,6 @@ REPORT_HEAD = 120
 REQUEST_REACH = 250
 #: From a tumour to the TNM or stage that stages it.
 STAGE_REACH = 60
-#: From a tumour to a site that a cue ties to it.
-TIE_REACH = 120
 #: From a specimen's name to its diagnosis.
 HEADING_REACH = 80
 #: What a title may hold besides its site.
@@ -44,6 +42,10 @@ PLACED_WORDS = 8
 
 # Confidence in a morphology code.
 
+#: For a name that the text only suspects.
+UNCERTAIN_FACTOR = 0.5
+#: The share of the taggers' doubt about a mention's extent that is doubt about its code.
+SPAN_DOUBT = 0.25
 #: A further tumour whose site no words give needs this much.
 FURTHER_TUMOUR_CODE = 0.45
 #: A record with less is flagged.

@@ -6,6 +6,7 @@ Each rests on a mention, never on bare words, so that a mention which a person h
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from cantemist_uima.core.labels import STAGE, TNM
@@ -21,6 +22,7 @@ from cantemist_uima.oncology.spread import (
     stage_means_spread,
 )
 from cantemist_uima.oncology.tnm import distant_metastasis
+from cantemist_uima.records.linking.observations import was_withdrawn
 from cantemist_uima.records.linking.reading.cues import NODES, Cue, sites_in
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import Link, Place
@@ -31,7 +33,12 @@ from cantemist_uima.records.linking.values import Owners
 _LUNG, _BREAST, _NERVOUS_SYSTEM = "C34", "C50", ("C70", "C71", "C72")
 #: Soft tissue, regions of the body and lymph nodes.
 _SURROUNDINGS = ("C49", "C76", "C77")
+_SPREADING = (Link.SPREAD, Link.RELAPSE)
 _TAKING = (Link.SAMPLE, Link.RESECTION, Link.HEADING, Link.EN_BLOC)
+_SPREAD_CUES = frozenset((Cue.SPREAD, Cue.RELAPSE, Cue.SECONDARY))
+_CLAUSE_ENDS = frozenset((Cue.STOP, Cue.CONJUNCTION))
+#: After a denial of metastases, these do not narrow it to one place.
+_UNQUALIFIED = frozenset((Cue.DISTANT, Cue.CONJUNCTION))
 #: In characters. It reaches the start of an adjective that follows a finding.
 _WORD_AFTER = 2
 #: "In 3 of 12", or "3/12", which counts nodes.
@@ -76,18 +83,14 @@ class SpreadFinder:
 
     def _is_denied_after(self, stage: Finding) -> bool:
         """As in "stage IV, with no metastases". "With no brain metastases" leaves the other places open."""
-        sentence = (name for name in self._names if stage.end <= name.finding.begin < stage.sentence[1])
-        spread = [name.finding for name in sentence if name.kind is Kind.SPREAD]
-        if len(spread) != 1 or not spread[0].negated:
+        end = stage.sentence[1]
+        name = next((one for one in self._names if stage.end <= one.finding.begin < end), None)
+        if not name or not name.says_spread or not name.finding.negated:
             return False
         # "No new metastases" and "now with no metastases" take earlier ones for granted.
-        lead = self._report.words(stage, stage.end, spread[0].begin)[-2:]
-        if not lead or Cue.DENIAL not in lead[-1].groups or not all(word.groups for word in lead):
-            return False
-        rest = self._report.words(stage, spread[0].end, stage.sentence[1])
-        if any(spread[0].begin <= place.finding.begin < stage.sentence[1] for place in self._places):
-            return False
-        return not rest or not rest[0].groups.isdisjoint((Cue.DISTANT, Cue.CONJUNCTION))
+        before = self._report.words(stage, stage.end, name.finding.begin)[-2:]
+        after = self._report.words(stage, name.finding.end, end)[:1]
+        return all(word.groups for word in before) and all(word.groups & _UNQUALIFIED for word in after)
 
     def _by_place(self) -> _Statements:
         # In "margins, and metastasis in two nodes", the site after the name is its place.
@@ -96,53 +99,73 @@ class SpreadFinder:
             name = _name_at(place)
             words = name.finding if name else place.finding
             is_before = name and name.kind is Kind.SPREAD and name in followed and place.finding.begin < words.begin
-            if words.affirmed and place.finding.affirmed and not is_before and not self._is_unproven(name):
+            is_affirmed = (name or place.is_spread_itself) and words.affirmed and place.finding.affirmed
+            if is_affirmed and not is_before and not self._is_denied(place, name):
                 yield from self._at(place, name, words)
 
-    def _is_unproven(self, name: Name | None) -> bool:
-        """As in "nonspecific lung nodules", which the corpus would code as metastases."""
-        if not name or name.kind is not Kind.SPREAD or name.says_spread:
-            return False
-        cues = self._report.cues(name.finding, after=tuning.SPREAD_REACH)
-        return Cue.UNPROVEN in cues and cues.isdisjoint((Cue.SPREAD, Cue.RELAPSE, Cue.SECONDARY))
+    def _is_denied(self, place: Place, name: Name | None) -> bool:
+        """Whether the words around them take back a metastasis whose mentions are both affirmed."""
+        is_after_denial = self._report.is_after_denial(place.finding)
+        if not name:
+            return is_after_denial
+        # As in "the cancer has not spread to the liver". A name that is itself after the denial has its own status.
+        if is_after_denial and not self._report.is_after_denial(name.finding):
+            return True
+        if name.kind is Kind.SPREAD:
+            return self._is_unproven(name)
+        # The word "metastases" still ties its site to a tumour after a person has deleted its mention.
+        return self._holds_denial(name) or was_withdrawn(self._report, place.finding)
+
+    def _is_unproven(self, name: Name) -> bool:
+        """As in "nonspecific lung nodules" or "liver lesions are not metastatic". The corpus codes both as /6."""
+        finding, reach = name.finding, tuning.SPREAD_REACH
+        cues = self._report.cues(finding, after=reach)
+        if cues.isdisjoint(_SPREAD_CUES):
+            return Cue.UNPROVEN in cues
+        words = (word.groups for word in self._report.words(finding, finding.begin, finding.end + reach))
+        before = takewhile(_SPREAD_CUES.isdisjoint, words)
+        return Cue.DENIAL in frozenset().union(*takewhile(_CLAUSE_ENDS.isdisjoint, before))
+
+    def _holds_denial(self, name: Name) -> bool:
+        """The taggers may take the whole of "carcinoma without metastases" for the name of a metastatic tumour."""
+        words = self._report.words(name.finding, name.finding.begin, name.finding.end)
+        pairs = pairwise(word.groups for word in words if Cue.FILLER not in word.groups)
+        return any(first & {Cue.DENIAL, Cue.CLEAR} and Cue.SPREAD in second for first, second in pairs)
 
     def _at(self, place: Place, name: Name | None, words: Finding) -> _Statements:
         # Under a report's title, before its conclusion, a cancer is the request's and not the specimen's.
         is_requested = place.link is Link.HEADING and words.role is None and self._report.has_conclusion
-        if (name or place.is_spread_itself) and not is_requested:
-            cluster = self._owners.spreading(words)
-            if (
-                (_is_distant(place, name, cluster) or self._is_beyond_breast(place, name, cluster))
-                and not self._is_resected_with(place, words, cluster)
-                and not any(map(self._is_direct, (place.finding, words)))
-            ):
-                yield cluster, Metastasis(words if name and name.kind is Kind.SPREAD else place.finding, place)
+        cluster = self._owners.spreading(words)
+        if (
+            not is_requested
+            and (_is_distant(place, name, cluster) or self._is_beyond_breast(place, cluster))
+            and not self._is_resected_with(place, words, cluster)
+            and not any(map(self._is_direct, (place.finding, words)))
+        ):
+            yield cluster, Metastasis(words if name and name.kind is Kind.SPREAD else place.finding, place)
 
-    def _is_beyond_breast(self, place: Place, name: Name | None, cluster: Cluster) -> bool:
+    def _is_beyond_breast(self, place: Place, cluster: Cluster) -> bool:
         """The mediastinal nodes share a code with the internal mammary ones, and the other axilla with the tumour's."""
-        if cluster.site != _BREAST or not as_nodes(place.code) or not (name and _affirms_metastasis(place, name)):
+        if cluster.site != _BREAST or not as_nodes(place.code) or place.link not in _SPREADING:
             return False
         return Cue.BEYOND_BREAST in self._report.cues(place.finding, after=_WORD_AFTER)
 
     def _is_resected_with(self, place: Place, words: Finding, cluster: Cluster) -> bool:
         """The primary's own operation takes its nodes, the tissue around it, and organs that it has grown into."""
-        if not self._is_resection_of(cluster):
+        if not (specimens := self._specimens_of(cluster)):
             return False
         if place.code.startswith((*_SURROUNDINGS, cluster.site)):
-            return not (as_nodes(place.code) and self._is_only_biopsied(cluster))
+            return not all(
+                Cue.BIOPSY in self._report.cues(one, tuning.TNM_REACH, tuning.TNM_REACH) for one in specimens
+            )
         in_line = [self._report.cues(one, tuning.SPREAD_REACH, tuning.SPREAD_REACH) for one in (place.finding, words)]
         is_neighbour = place.link is not Link.SPREAD and can_grow_into(cluster.site, place.code)
         return is_neighbour or any(Cue.REGIONAL in cues for cues in in_line)
 
-    def _is_resection_of(self, cluster: Cluster) -> bool:
-        taken = (place for place in self._places if place.link in _TAKING)
-        is_taken = any(place.site_for(cluster.histology).startswith(cluster.site) for place in taken)
-        return is_taken and self._report.is_of_pathology
-
-    def _is_only_biopsied(self, cluster: Cluster) -> bool:
-        taken = [one for one in self._places if one.link in _TAKING and one.code.startswith(cluster.site)]
-        cues = (self._report.cues(one.finding, tuning.TNM_REACH, tuning.TNM_REACH) for one in taken)
-        return all(Cue.BIOPSY in near for near in cues) and not any(one.finding.is_procedure for one in self._places)
+    def _specimens_of(self, cluster: Cluster) -> list[Finding]:
+        """Where a pathology report says that it has tissue of the primary's organ."""
+        taken = (place for place in self._places if place.link in _TAKING and self._report.is_of_pathology)
+        return [place.finding for place in taken if place.site_for(cluster.histology).startswith(cluster.site)]
 
     def _is_direct(self, finding: Finding) -> bool:
         return Cue.DIRECT in self._report.cues(finding, after=tuning.QUALIFIER_REACH)
@@ -154,17 +177,17 @@ class SpreadFinder:
         for name in self._names:
             is_result = name.authority >= Authority.FINAL and name.finding.affirmed and not name.finding.historical
             cluster = self._owners.spreading(name.finding)
-            is_own = is_result and name in cluster.names and not self._is_resection_of(cluster)
+            is_own = is_result and name in cluster.names and not self._specimens_of(cluster)
             if is_own and is_far_organ(cluster.site, specimen.code):
                 yield cluster, Metastasis(specimen.finding, specimen)
 
     def _by_wording(self) -> _Statements:
         """Metastases with no site."""
-        placed = {place.name for place in self._places if place.link in (Link.SPREAD, Link.RELAPSE)}
+        placed = {place.name for place in self._places if place.link in _SPREADING}
         for name in self._names:
             if name.finding.affirmed and name.code.behaviour in "69" and name not in placed and self._is_assessed(name):
                 cluster = self._owners.spreading(name.finding)
-                if self._sounds_distant(name, cluster):
+                if not self._holds_denial(name) and self._sounds_distant(name, cluster):
                     yield cluster, Metastasis(name.finding)
 
     def _is_assessed(self, name: Name) -> bool:
@@ -182,7 +205,7 @@ class SpreadFinder:
         if Cue.DISTANT in around or any(is_distant_node(primary, nodes) for nodes in sites_in(own, NODES)):
             return True
         is_in_nodes = Cue.REGIONAL in around or sites_in(own, NODES) or _COUNT.match(report.text, finding.end)
-        return not (is_in_nodes or (name.by_pathology and finding.specimen) or self._is_resection_of(cluster))
+        return not (is_in_nodes or finding.specimen or self._specimens_of(cluster))
 
 
 def _are_adjacent(one: Finding, other: Finding) -> bool:
@@ -191,16 +214,16 @@ def _are_adjacent(one: Finding, other: Finding) -> bool:
 
 def _name_at(place: Place) -> Name | None:
     """The corpus codes "lung nodules" as metastases, with the site inside the name."""
-    is_implicit = place.link is Link.MASSES and place.within and place.within.kind is Kind.SPREAD
-    return place.within if is_implicit else place.name
+    return place.within if place.link is Link.MASSES else place.name
 
 
 def _is_distant(place: Place, name: Name | None, cluster: Cluster) -> bool:
-    if place.site_for(cluster.histology)[:3] == cluster.site != place.code[:3] and place.link is not Link.SPREAD:
+    if place.site_for(cluster.histology)[:3] == cluster.site != place.code[:3]:
+        # It is another name for the primary's site, as "brain" is for a meningioma's.
         return False
     is_both_lungs = place.code[:3] == cluster.site == _LUNG and place.side_value == "bilateral"
     if is_both_lungs and not as_nodes(place.code):
-        return place.link in (Link.SPREAD, Link.RELAPSE, Link.MASSES)
+        return place.link in (*_SPREADING, Link.MASSES)
     if name is None or _affirms_metastasis(place, name):
         return is_distant_site(cluster.site, place.code)
     return is_far_organ(cluster.site, place.code) and _affirms_growth(place, name, cluster)
@@ -209,18 +232,16 @@ def _is_distant(place: Place, name: Name | None, cluster: Cluster) -> bool:
 def _affirms_metastasis(place: Place, name: Name) -> bool:
     """Whether the words call what is there a metastasis. A relapse in nodes is one too."""
     if as_nodes(place.code):
-        return place.link in (Link.SPREAD, Link.RELAPSE) and (
-            name.kind is Kind.CANCER or name.says_spread or name.code.behaviour == "6"
-        )
+        return place.link in _SPREADING
     return place.link is Link.SPREAD and (name.kind is Kind.CANCER or name.says_spread or place.is_spread_itself)
 
 
 def _affirms_growth(place: Place, name: Name, cluster: Cluster) -> bool:
     """Whether the tumour grows at the place, and does not just reach it."""
-    if place.link in (Link.SPREAD, Link.RELAPSE):
+    if place.link in _SPREADING:
         return Cue.MASS not in name.cues
     if place.link is Link.INVASION:
         return name.is_secondary or name.code.behaviour == "6"
     if place.link in (Link.HEADING, Link.SAMPLE):
-        return name.kind is Kind.CANCER and name in cluster.names
+        return name in cluster.names
     return place.link is Link.MASSES

@@ -1,7 +1,7 @@
 """Tells a malignant effusion, which is spread, from any other."""
 
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.reading.cues import Cue, Word
+from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import Place
 from cantemist_uima.records.linking.reading.report import Report
@@ -12,9 +12,8 @@ _ENDS = frozenset((Cue.STOP, Cue.CLEAR))
 
 
 def is_fluid(report: Report, place: Place) -> bool:
-    if not place.code.startswith(_CAVITIES):
-        return False
-    return Cue.FLUID in report.cues(place.finding, tuning.QUALIFIER_REACH, tuning.QUALIFIER_REACH)
+    site, reach = place.finding, tuning.QUALIFIER_REACH
+    return place.code.startswith(_CAVITIES) and Cue.FLUID in report.cues(site, reach, reach)
 
 
 def is_malignant(report: Report, fluid: Place, following: list[Name]) -> bool:
@@ -25,7 +24,7 @@ def is_malignant(report: Report, fluid: Place, following: list[Name]) -> bool:
         return True
     introduces_result = True
     for word in report.words(site, site.end, site.end + tuning.SPREAD_REACH):
-        if name := _name_over(word, following):
+        if name := next((one for one in following if one.finding.begin < word.end), None):
             is_result = introduces_result or ":" in report.text[site.end : word.begin]
             return is_result and name.finding.affirmed and name.kind is not Kind.BENIGN
         if Cue.MALIGNANT in word.groups or word.groups & _ENDS:
@@ -33,7 +32,3 @@ def is_malignant(report: Report, fluid: Place, following: list[Name]) -> bool:
         if Cue.FILLER not in word.groups:
             introduces_result = Cue.RESULT in word.groups
     return False
-
-
-def _name_over(word: Word, names: list[Name]) -> Name | None:
-    return next((name for name in names if name.finding.begin < word.end and word.begin < name.finding.end), None)

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
-from cantemist_uima.oncology.groups import is_ill_defined
 from cantemist_uima.oncology.topography import parts_of
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import Link, Place
@@ -32,7 +31,7 @@ def mark_en_bloc(places: list[Place]) -> None:
     """A heading that lists several organs does not say which of them the tumour arose in."""
     headings: dict[Name | None, list[Place]] = defaultdict(list)
     for place in places:
-        if place.link is Link.HEADING and not place.code.startswith(_NO_ORGANS) and not is_ill_defined(place.code):
+        if place.link is Link.HEADING and not place.code.startswith(_NO_ORGANS):
             headings[place.name].append(place)
     for listed in headings.values():
         # A line of its own, as in "Hysterectomy. Cervix: carcinoma", narrows the heading above it.
@@ -45,7 +44,7 @@ def mark_en_bloc(places: list[Place]) -> None:
 
 def _is_placed_already(place: Place, name: Name) -> bool:
     """A form's "Tumour site: caecum" is not the heading of a polyp on its next line."""
-    return place.link is Link.LOCATED and name.kind is Kind.BENIGN and place.finding.sentence != name.finding.sentence
+    return place.link is Link.LOCATED and name.kind is Kind.BENIGN
 
 
 def _diagnoses(name: Name, site: Finding) -> bool:
@@ -61,10 +60,8 @@ def _diagnoses(name: Name, site: Finding) -> bool:
 
 def _is_on_its_line(report: Report, site: Finding, name: Name) -> bool:
     """In the name's sentence, or on the line that names the specimen just above it."""
-    found = name.finding
     is_first_line = any(abs(site.sentence[0] - begin) < tuning.TITLE_SLACK for begin, _, _ in report.specimens)
-    is_above = is_first_line and site.specimen == found.specimen and found.begin - site.end < tuning.HEADING_REACH
-    return site.sentence == found.sentence or is_above
+    return site.sentence == name.finding.sentence or is_first_line
 
 
 def _is_heading(report: Report, site: Finding, name: Name) -> bool:
@@ -72,7 +69,7 @@ def _is_heading(report: Report, site: Finding, name: Name) -> bool:
     if len(between) >= tuning.HEADING_REACH:
         return False
     is_result = name.by_pathology and (site.role in (Role.DIAGNOSIS, Role.ADDENDUM) or bool(site.specimen))
-    return ":" in between or is_result or (_is_title(site) and site.sentence != name.finding.sentence)
+    return ":" in between or is_result or _is_title(site)
 
 
 def _is_title(site: Finding) -> bool:

@@ -100,7 +100,7 @@ def _read_words_before(report: Report, site: Finding, name: Name | None, previou
     gap = report.words(site, start, site.begin)
     cue, distance = _nearest_cue(gap, name.finding.end if name else -1)
     if cue:
-        return _link_by_cue(cue, site, name) if distance <= tuning.CUE_WORDS else _UNLINKED
+        return _link_by_cue(cue, name) if distance <= tuning.CUE_WORDS else _UNLINKED
     if previous:
         return _link_after_site(previous, gap, distance)
     return _link_after_name(report, site, name, gap, distance) if name else _UNLINKED
@@ -118,17 +118,15 @@ def _nearest_cue(gap: list[Word], name_end: int) -> tuple[Word | None, int]:
     """The last word that gives a link or stops one, and how many other words follow it. A name's own do not count."""
     distance = 0
     for word in reversed(gap):
-        is_in_name = word.begin < name_end
-        if word.groups & _LINKING_CUES or (Cue.STOP in word.groups and not is_in_name):
+        if word.groups & _LINKING_CUES or Cue.STOP in word.groups:
             return word, distance
-        distance += not is_in_name and word.groups.isdisjoint(_JOINING_CUES)
+        distance += word.begin >= name_end and word.groups.isdisjoint(_JOINING_CUES)
     return None, distance
 
 
-def _link_by_cue(cue: Word, site: Finding, name: Name | None) -> _Linked:
+def _link_by_cue(cue: Word, name: Name | None) -> _Linked:
     link = next((link for group, link in _CUE_LINKS.items() if group in cue.groups), Link.PLAIN)
-    is_tied = link in _TYING and name and site.begin - name.finding.end < tuning.TIE_REACH
-    return link, name if is_tied else None
+    return link, name if link in _TYING else None
 
 
 def _has(words: list[Word], cue: Cue) -> bool:
@@ -137,15 +135,16 @@ def _has(words: list[Word], cue: Cue) -> bool:
 
 def _link_after_site(previous: Place, gap: list[Word], distance: int) -> _Linked:
     """A site straight after another is part of its name, or the next of a list."""
+    # An adjective may stand in a list of metastases: "in the liver and small nodes".
+    if distance > (1 if previous.link in (Link.SPREAD, Link.INVASION) else 0):
+        return _UNLINKED
     is_listed = _has(gap, Cue.CONJUNCTION)
-    if distance > (0 if is_listed and previous.link not in (Link.SPREAD, Link.INVASION) else 1):
+    if previous.link is Link.CLEAR and is_listed:
         return _UNLINKED
     if previous.link in NAMING:
         if is_listed:
             return Link.LISTED, previous.name
         return Link.LOCATED if _has(gap, Cue.LOCATIVE) else previous.link, previous.name
-    if previous.link in (Link.HEADING, Link.EXAMINATION) or (previous.link is Link.CLEAR and is_listed):
-        return _UNLINKED
     return previous.link, previous.name
 
 
@@ -154,11 +153,8 @@ def _link_after_name(report: Report, site: Finding, name: Name, gap: list[Word],
     if distance > (tuning.PLACED_WORDS if is_placed else tuning.NAME_WORDS):
         return _UNLINKED
     inside = report.words(site, name.finding.begin, min(name.finding.end, site.begin))
-    last_cues = next((word.groups for word in reversed(inside) if Cue.FILLER not in word.groups), frozenset())
-    if Cue.ORIGIN in last_cues:
-        return Link.ORIGIN, name
-    if _names_spread(name, last_cues, is_placed):
-        return Link.RELAPSE if name.cues & {Cue.RELAPSE, Cue.SPREAD} == {Cue.RELAPSE} else Link.SPREAD, name
+    if _names_spread(name, inside[-1:], is_placed):
+        return Link.SPREAD, name
     if name.kind is Kind.GROWTH and Cue.CANCER not in name.cues:
         return Link.MASS, name
     if _has(gap[-1:], Cue.CONJUNCTION):
@@ -166,11 +162,11 @@ def _link_after_name(report: Report, site: Finding, name: Name, gap: list[Word],
     return Link.LOCATED if is_placed else Link.NAMED, name
 
 
-def _names_spread(name: Name, last_cues: frozenset[str], is_placed: bool) -> bool:
+def _names_spread(name: Name, last_word: list[Word], is_placed: bool) -> bool:
     """Whether the site after a name holds a metastasis. In "metastasis of a cancer of the breast" it is the primary."""
-    if Cue.SPREAD in last_cues or (name.kind is Kind.SPREAD and Cue.NOUN not in name.cues):
+    if _has(last_word, Cue.SPREAD) or (name.kind is Kind.SPREAD and Cue.NOUN not in name.cues):
         return True
-    return is_placed and (name.is_secondary or Cue.SECONDARY in last_cues)
+    return is_placed and (name.is_secondary or _has(last_word, Cue.SECONDARY))
 
 
 def _read_words_after(report: Report, place: Place, following: list[Name]) -> None:
@@ -192,38 +188,38 @@ def _read_words_after(report: Report, place: Place, following: list[Name]) -> No
 
 
 def _has_mass_next(report: Report, site: Finding) -> bool:
-    """As in "In the caecum there is a mass". Where nouns come last, the learnt weights do without this."""
-    begin, end = site.sentence
-    sites = report.layers[SITE]
-    first, stop = (bisect_left(sites, offset, key=lambda one: one.begin) for offset in (begin, end))
-    if report.language.modifiers_first or stop - first != 1:
+    """As in "In the caecum there is a mass", where it is the sentence's only site."""
+    if report.language.modifiers_first:
+        # There it is mostly a key to the blocks: "A3 spleen and tumor".
         return False
+    first, stop = (bisect_left(report.layers[SITE], offset, key=lambda one: one.begin) for offset in site.sentence)
     after = report.words(site, site.end, site.end + tuning.DISEASE_REACH)
-    cue = next((word for word in after if word.groups & {*_LINKING_CUES, Cue.CLEAR}), None)
-    return cue is not None and Cue.MASS in cue.groups and Cue.DENIAL not in report.cues(site, after=cue.end - site.end)
+    cues = [word for word in after if word.groups & {*_LINKING_CUES, Cue.CLEAR, Cue.DENIAL}]
+    return stop - first == 1 and _has(cues[:1], Cue.MASS)
 
 
 def _calls_it_spread(place: Place, after: list[Word]) -> bool:
     """As in "liver lesions, metastatic", or "liver with secondary deposits"."""
-    if _has(after, Cue.UNNAMED_SPREAD) and _has(after, Cue.SECONDARY) and place.link is not Link.CLEAR:
+    if not _has(after, Cue.SECONDARY):
+        return False
+    if not _has(after, Cue.UNNAMED_SPREAD):
+        return place.link in (Link.MASS, Link.MASSES, Link.INVASION)
+    if place.name and place.link in NAMING:
         # A "secondary liver cancer" is a metastasis too.
-        is_loose = place.name is not None and not place.name.is_typed and place.code.startswith(DISTANT_ORGANS)
-        return place.link not in NAMING or is_loose
-    return _has(after, Cue.SECONDARY) and place.link in (Link.MASS, Link.MASSES, Link.INVASION)
+        return not place.name.is_typed and place.code.startswith(DISTANT_ORGANS)
+    return place.link is not Link.CLEAR
 
 
 def _read_spread(report: Report, place: Place, following: list[Name]) -> None:
     """Marks the places whose own words affirm a metastasis."""
     site = place.finding
-    is_named = place.link in NAMING and not _has(report.words(site, 0, site.begin)[-1:], Cue.FLUID)
-    if not is_named and is_fluid(report, place):
-        if site.affirmed and is_malignant(report, place, following) and not report.is_after_denial(site):
+    if is_fluid(report, place):
+        if is_malignant(report, place, following):
             place.link, place.is_spread_itself = Link.SPREAD, True
-        elif place.link is Link.EXAMINATION and report.is_of_pathology:
+        elif report.is_of_pathology:
             place.link = Link.SAMPLE
     elif place.link is Link.SPREAD:
-        near = report.cues(site, tuning.SPREAD_REACH, tuning.QUALIFIER_REACH)
-        place.is_spread_itself = Cue.UNNAMED_SPREAD in near and not report.is_after_denial(site)
+        place.is_spread_itself = Cue.UNNAMED_SPREAD in report.cues(site, tuning.SPREAD_REACH, tuning.QUALIFIER_REACH)
 
 
 def _clear_listed_before(report: Report, place: Place, earlier: list[Place]) -> None:
@@ -232,14 +228,13 @@ def _clear_listed_before(report: Report, place: Place, earlier: list[Place]) -> 
     for previous in reversed(earlier) if place.link is Link.CLEAR else ():
         gap = report.words(last.finding, previous.finding.end, last.finding.begin)
         is_listed = previous.finding.sentence == last.finding.sentence and all(w.groups & _JOINING_CUES for w in gap)
-        if previous.link is not Link.PLAIN or previous.name or not is_listed:
+        if previous.link is not Link.PLAIN or not is_listed:
             return
         previous.link, last = Link.CLEAR, previous
 
 
 def _is_cleared(place: Place, after: list[Word]) -> bool:
-    is_denied = place.finding.negated and not (place.name and place.name.finding.affirmed)
-    return is_denied or (_has(after, Cue.CLEAR) and place.link not in NAMING)
+    return place.finding.negated or (_has(after, Cue.CLEAR) and place.link not in NAMING)
 
 
 def _add_sides(report: Report, places: list[Place]) -> None:
@@ -248,18 +243,18 @@ def _add_sides(report: Report, places: list[Place]) -> None:
     for side in report.layers[LATERALITY]:
         first = bisect_right(ends, side.begin)
         for place in places[first : first + 3]:
-            if place.finding.begin < side.end and place.finding.end > side.begin:
+            if place.finding.begin < side.end:
                 place.side = side
 
 
 def _add_opposite_sides(report: Report, places: list[Place]) -> None:
     """As in "the contralateral breast"."""
-    last: dict[str, Finding] = {}
+    last: dict[str, str] = {}
     for place in places:
         organ, site = place.code[:3], place.finding
-        if place.side and place.side.value in _OPPOSITE:
-            last[organ] = place.side
-        elif not place.side and organ in last and organ in _TWO_PRIMARIES:
+        if place.side:
+            last[organ] = place.side.value
+        elif last.get(organ) in _OPPOSITE and organ in _TWO_PRIMARIES:
             beside = report.words(site, site.begin - tuning.TNM_REACH, site.end + 2)
             if _has(beside[-2:], Cue.OTHER_SIDE):
-                place.side = replace(site, value=_OPPOSITE[last[organ].value])
+                place.side = replace(site, value=_OPPOSITE[last[organ]])

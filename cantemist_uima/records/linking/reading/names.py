@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from cantemist_uima.core.cas import Annotation
 from cantemist_uima.core.labels import MORPHOLOGY, STAGE, TNM
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
@@ -23,6 +25,7 @@ _AUTHORITIES = {
     Role.DIAGNOSIS: Authority.FINAL,
     Role.ADDENDUM: Authority.ADDENDUM,
 }
+_LATER_GROWTH = (Cue.SPREAD, Cue.SECONDARY, Cue.RELAPSE)
 _ALTERNATIVE = re.compile(r"([0-9]{4})/([0-9])\S*=([01](?:\.[0-9]+)?)")
 
 
@@ -72,8 +75,7 @@ class Name:
     @property
     def is_result(self) -> bool:
         """It is in the final diagnosis, or in a report with no headings."""
-        is_final = self.authority >= Authority.FINAL or self.finding.role is None
-        return is_final and not self.is_secondary and not self.finding.historical
+        return (self.authority >= Authority.FINAL or self.finding.role is None) and not self.is_secondary
 
     @property
     def is_aside(self) -> bool:
@@ -95,7 +97,7 @@ class Name:
 
     @property
     def diagnosis(self) -> Diagnosis:
-        confidence = self.confidence * (0.5 if self.finding.uncertain else 1)
+        confidence = self.confidence * (tuning.UNCERTAIN_FACTOR if self.finding.uncertain else 1)
         return Diagnosis(
             self.histology,
             self.code.behaviour,
@@ -118,55 +120,41 @@ def read_names(report: Report) -> list[Name]:
     corrected = {(report.words_of(one).lower(), one.specimen): one.code for one in findings if one.is_correction}
     names = []
     for finding in findings:
-        repeated = corrected.get((report.words_of(finding).lower(), finding.specimen), finding.code)
-        code = parse_code(finding.code if finding.by_person else repeated)
-        if code and _names_a_tumour(report, finding, code):
-            names.append(name := _name(report, finding, code))
+        words, cues = report.words_of(finding), _cues(report, finding)
+        repeated = corrected.get((words.lower(), finding.specimen), finding.code)
+        given = parse_code(finding.code if finding.by_person else repeated)
+        if given and (code := given if finding.by_person else _as_registered(report, given, words, cues)):
+            names.append(name := _name(report, finding, code, cues, _confidence(finding.mention, given)))
             reach = min(finding.sentence[1], finding.end + tuning.STAGE_REACH)
             name.is_staged = bisect_left(stages, finding.begin) < bisect_left(stages, reach)
     return names
 
 
-def _names_a_tumour(report: Report, finding: Finding, code: Code) -> bool:
-    """The corpus also marks a bare TNM, and syndromes that are only a risk of cancer."""
-    words = report.words_of(finding)
-    if code.histology == "8000" and not words.isalpha() and is_stage(words):
-        return False
-    return finding.by_person or Cue.PREDISPOSITION not in report.cues(finding)
+def _name(report: Report, finding: Finding, code: Code, cues: frozenset[str], confidence: float) -> Name:
+    by_pathology, is_secondary = _is_by_pathology(report, finding), _is_secondary(report, finding)
+    in_resection = by_pathology and is_in_resection(report, finding)
+    authority = _authority(finding, by_pathology)
+    return Name(finding, code, _kind(code, cues), confidence, authority, by_pathology, is_secondary, cues, in_resection)
 
 
-def _name(report: Report, finding: Finding, code: Code) -> Name:
-    cues, by_pathology = _cues(report, finding), _is_by_pathology(report, finding)
-    is_secondary = _is_secondary(report, finding)
-    registered = code if finding.by_person else _by_its_cues(_as_registered(report, finding, code), cues, is_secondary)
-    if not finding.by_person and _is_staged_primary(report, finding, registered, cues):
-        registered = registered._replace(behaviour="3")
-    return Name(
-        finding,
-        registered,
-        _kind(registered, cues),
-        _confidence(finding, code),
-        _authority(finding, by_pathology),
-        by_pathology,
-        is_secondary,
-        cues,
-        in_resection=by_pathology and not is_secondary and code.histology > "8010" and is_in_resection(report, finding),
-    )
-
-
-def _is_staged_primary(report: Report, finding: Finding, code: Code, cues: frozenset[str]) -> bool:
-    """The coder takes a name that ends in a TNM, as "bladder tumour pT1" does, for a metastasis."""
-    is_spread = not cues.isdisjoint((Cue.SPREAD, Cue.SECONDARY, Cue.RELAPSE))
-    return code.pair == "8000/6" and Cue.NOUN in cues and not is_spread and bool(parse_tnm(report.words_of(finding)))
-
-
-def _by_its_cues(code: Code, cues: frozenset[str], is_secondary: bool) -> Code:
-    """The coder takes a "chondroid hamartoma" for a sarcoma, and a "carcinomatous lymphangitis" for a primary."""
+def _as_registered(report: Report, code: Code, words: str, cues: frozenset[str]) -> Code | None:
+    """The coder's code as a registry would give it. None for a bare TNM or a syndrome, which the corpus marks too."""
+    if Cue.PREDISPOSITION in cues or is_stage(words):
+        return None
+    if code.modifier:
+        # The words are more exact than the code, as those of a mixed germ cell tumour are.
+        code = code._replace(histology=report.vocabulary.current(code.pair, words)[:4])
+    if code.behaviour in "01":
+        # ICD-O-3.2 made some tumours malignant, such as thymomas.
+        code = code._replace(behaviour=report.vocabulary.current(code.pair, words)[-1])
     if Cue.NOUN in cues:
-        return code
-    if Cue.NEVER_MALIGNANT in cues and not cues & {Cue.MALIGNANT, Cue.SPREAD}:
+        # The coder takes a name that ends in a TNM, as "bladder tumour pT1" does, for a metastasis.
+        is_staged_primary = cues.isdisjoint(_LATER_GROWTH) and parse_tnm(words)
+        return code._replace(behaviour="3") if is_staged_primary else code
+    # It takes a "chondroid hamartoma" for a sarcoma, and a "carcinomatous lymphangitis" for a primary.
+    if Cue.NEVER_MALIGNANT in cues:
         return code._replace(behaviour="0")
-    return code._replace(behaviour="6") if is_secondary and Cue.SPREAD in cues and code.pair == "8000/3" else code
+    return code._replace(behaviour="6") if code.pair == "8000/3" and Cue.SPREAD in cues else code
 
 
 def _cues(report: Report, finding: Finding) -> frozenset[str]:
@@ -190,18 +178,6 @@ def _is_secondary(report: Report, finding: Finding) -> bool:
     return any(word.groups & {Cue.SPREAD_BY, Cue.SPREAD} for word in (*before, *first))
 
 
-def _as_registered(report: Report, finding: Finding, code: Code) -> Code:
-    """The code of ICD-O-3.2, where the corpus's code would mislead the choice of a diagnosis."""
-    words = report.words_of(finding)
-    if code.modifier:
-        # The words are more exact than the code, as those of a mixed germ cell tumour are.
-        code = code._replace(histology=report.vocabulary.current(code.pair, words)[:4])
-    if code.behaviour in "01" and not is_untyped(code.histology):
-        # ICD-O-3.2 made some tumours malignant, such as thymomas.
-        code = code._replace(behaviour=report.vocabulary.current(code.pair, words)[-1])
-    return code
-
-
 def _authority(finding: Finding, by_pathology: bool) -> Authority:
     if finding.is_correction:
         return Authority.PERSON
@@ -210,31 +186,24 @@ def _authority(finding: Finding, by_pathology: bool) -> Authority:
     return Authority.PATHOLOGY if by_pathology else Authority.CLINICAL
 
 
-def _confidence(finding: Finding, code: Code) -> float:
+def _confidence(mention: Annotation, code: Code) -> float:
     """Doubt of the grade, or of where the mention ends, is little doubt of histology and behaviour."""
-    if finding.by_person:
-        return 1.0
-    mention = finding.mention
-    alternatives = _ALTERNATIVE.findall(mention.alternatives or "")
-    pair = code.histology, primary_behaviour(code.behaviour)
-    shares = [((name, primary_behaviour(behaviour)), float(share)) for name, behaviour, share in alternatives]
+    shares: dict[tuple[str, str], float] = defaultdict(float)
+    for histology, behaviour, share in _ALTERNATIVE.findall(mention.alternatives or ""):
+        shares[histology, primary_behaviour(behaviour)] += float(share)
     # Java writes an unset confidence as 0.
-    own = min((mention.code_confidence or 1) + sum(share for other, share in shares if other == pair), 1)
-    rival = max((share for other, share in shares if other != pair), default=0.0)
+    own = min((mention.code_confidence or 1) + shares.pop((code.histology, primary_behaviour(code.behaviour)), 0), 1)
+    rival = max(shares.values(), default=0.0)
     # Over a long mention, the coder spreads its doubt thinly among codes that are no real rivals.
     if own >= tuning.FURTHER_TUMOUR_CODE and own >= tuning.CLEAR_LEAD * rival:
         own = max(own, own / (own + rival))
-    return float(own * (3 + (mention.confidence or 1)) / 4)
+    return float(own * (1 - tuning.SPAN_DOUBT * (1 - (mention.confidence or 1))))
 
 
 def _kind(code: Code, cues: frozenset[str]) -> Kind:
+    if code.behaviour == "9" and code.histology <= "8010":
+        # A "cancer of unknown origin", or else a "carcinomatosis".
+        return Kind.CANCER if Cue.NOUN in cues else Kind.SPREAD
     if code.histology < "8010":
-        if code.behaviour == "9" and Cue.NOUN in cues and not cues & {Cue.SPREAD, Cue.SECONDARY}:
-            # A "cancer of unknown origin".
-            return Kind.CANCER
-        if code.behaviour in "69":
-            return Kind.SPREAD
-        return Kind.GROWTH if code.behaviour in "01" else Kind.CANCER
-    if code.histology == "8010" and code.behaviour == "9" and Cue.SPREAD in cues:
-        return Kind.SPREAD
+        return Kind.SPREAD if code.behaviour == "6" else Kind.GROWTH if code.behaviour in "01" else Kind.CANCER
     return Kind.BENIGN if code.behaviour in "01" else Kind.CANCER

@@ -84,4 +84,5 @@ class Place:
             # The jaw is resected for a carcinoma of any part of the mouth.
             return _MOUTH
         tissue = tissue_of(histology) if self.is_region else None
-        return site_of_origin((tissue and site_in_tissue(self.finding.value, tissue)) or self.code, histology)
+        in_tissue = site_in_tissue(self.finding.value, tissue) if tissue else None
+        return site_of_origin(in_tissue or self.code, histology)

@@ -9,7 +9,7 @@ from cassis import Cas
 
 from cantemist_uima.core.cas import Annotation, offsets_of
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
-from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, is_own, mentions, values_set_by_person
+from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, mentions, values_set_by_person
 from cantemist_uima.core.review import was_reviewed
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
 from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
@@ -24,7 +24,8 @@ from cantemist_uima.oncology.tumour import Evidence
 from cantemist_uima.records.linking.ranking.weights import Rankers, judged_rankers, learnt_rankers
 from cantemist_uima.records.linking.reading.cues import Cue, CueReader, Word
 
-_STATUS = frozenset(STATUS)
+_STATUS, _CODES = frozenset(STATUS), frozenset(("code", "value"))
+_TAKEN = frozenset((Cue.SAMPLE, Cue.RESECTION))
 _CLINICAL_ROLES = (Role.PRESENTATION, Role.TREATMENT, Role.COURSE)
 
 
@@ -65,11 +66,12 @@ class Report:
         self._cas, self.text = cas, restored_text(cas)
         self.language, self.schema = language_of(cas), schema_in(cas)
         self.vocabulary, self._cue_reader = tumour_vocabulary(self.language), self.language.get(CueReader)
-        self._sentences = offsets_of(cas, SENTENCE)
-        self.specimens = sorted((item.begin, item.end, item.name or "") for item in cas.select(SPECIMEN))
+        self._sentences = [(0, 0), *offsets_of(cas, SENTENCE)]
+        self.specimens = [(item.begin, item.end, item.name) for item in cas.select(SPECIMEN)]
         self._words: dict[Offsets, tuple[list[Word], list[int]]] = {}
         self.layers: dict[str, list[Finding]] = defaultdict(list)
         found = mentions(cas)
+        # Where no pipeline has marked anything, a person's mentions correct nothing.
         self._has_stamps = any(mention.stamp for mention in found)
         self._read_layers([mention for mention in found if mention.begin < mention.end])
 
@@ -78,7 +80,7 @@ class Report:
         judged: Annotation | None = None
         for mention in found:
             is_tumour, set_by_person = is_morphology(mention), values_set_by_person(mention)
-            is_judged = bool(mention.stamp) and not _STATUS.isdisjoint(set_by_person)
+            is_judged = not _STATUS.isdisjoint(set_by_person)
             sentence, status = self._sentence_of(mention.begin, mention.end), mention
             if is_tumour:
                 judged = mention if is_judged else None
@@ -86,11 +88,11 @@ class Report:
                 # The site after a tumour follows the status that a person gave the tumour.
                 status = judged
             if status.subject in (None, "", PATIENT):
-                by_person = "code" in set_by_person or "value" in set_by_person
-                finding = self._finding(mention, status, sentence, by_person)
+                finding = self._finding(mention, status, sentence, set_by_person)
                 self.layers[MORPHOLOGY if is_tumour else mention.label].append(finding)
 
-    def _finding(self, mention: Annotation, status: Annotation, sentence: Offsets, by_person: bool) -> Finding:
+    def _finding(self, mention: Annotation, status: Annotation, sentence: Offsets, set_by_person: list[str]) -> Finding:
+        by_person = not _CODES.isdisjoint(set_by_person)
         specimen = bisect_right(self.specimens, (mention.begin + 1,)) - 1
         return Finding(
             mention.begin,
@@ -103,17 +105,16 @@ class Report:
             section_role(mention.section),
             by_person,
             by_person and self._has_stamps,
-            self._has_stamps and (by_person or not (mention.code or mention.value or is_own(mention))),
+            self._has_stamps and (by_person or "label" in set_by_person),
             sentence,
             self.specimens[specimen][2] if specimen >= 0 and mention.begin < self.specimens[specimen][1] else None,
             mention,
         )
 
     def _sentence_of(self, begin: int, end: int) -> Offsets:
-        index = bisect_right(self._sentences, (begin, len(self.text))) - 1
-        if index >= 0 and begin < self._sentences[index][1]:
-            return self._sentences[index]
-        return begin, end
+        """What another tool has left outside its sentences is a sentence by itself."""
+        sentence = self._sentences[bisect_right(self._sentences, (begin, len(self.text))) - 1]
+        return sentence if begin < sentence[1] else (begin, end)
 
     def words_of(self, finding: Finding) -> str:
         return self.text[finding.begin : finding.end]
@@ -136,12 +137,12 @@ class Report:
     def cues(self, finding: Finding, before: int = 0, after: int = 0) -> frozenset[str]:
         """The groups of the cues in a finding, or within so many characters of it in its sentence."""
         near = self.words(finding, finding.begin - before, finding.end + after)
-        return frozenset().union(*[word.groups for word in near if word.groups])
+        return frozenset().union(*[word.groups for word in near])
 
     @cached_property
     def operations(self) -> list[Finding]:
-        """The affirmed sites that an operation names, in text order."""
-        return [site for site in self.layers[SITE] if site.is_procedure and site.affirmed]
+        """The sites that an operation names, in text order."""
+        return [site for site in self.layers[SITE] if site.is_procedure]
 
     @cached_property
     def rankers(self) -> Rankers:
@@ -153,8 +154,10 @@ class Report:
     def is_of_pathology(self) -> bool:
         """It has a gross description, or else a pathology report's form and none of a clinical note's sections."""
         roles = {finding.role for layer in self.layers.values() for finding in layer}
-        if Role.GROSS in roles or not roles.isdisjoint(_CLINICAL_ROLES):
-            return Role.GROSS in roles
+        if Role.GROSS in roles:
+            return True
+        if not roles.isdisjoint(_CLINICAL_ROLES):
+            return False
         return bool(self.specimens) or Role.MICROSCOPIC in roles or self._has_pathology_title() or self._has_receipt()
 
     def _has_receipt(self) -> bool:
@@ -165,28 +168,17 @@ class Report:
         head = self.read(0, tuning.REPORT_HEAD)
         # The sentence that gives the patient's age tells their story, and is no title.
         story = next((self._sentence_of(word.begin, word.end) for word in head if Cue.AGE in word.groups), (0, 0))
-        cues = {group for word in head if not story[0] <= word.begin < story[1] for group in word.groups}
-        if Cue.PATHOLOGY in cues or self._has_operation_as_title() or self._has_resection_as_label(head):
+        title = [word for word in head if not story[0] <= word.begin < story[1]]
+        if any(Cue.PATHOLOGY in word.groups for word in title):
             return True
-        operations = [site for site in self.layers[SITE][:3] if site.is_procedure and site.begin < tuning.REPORT_HEAD]
-        return self.has_conclusion and bool(operations or cues & {Cue.SAMPLE, Cue.RESECTION})
+        # Or it opens with an operation or a sample, and gives a diagnosis for it.
+        taken = [site.begin for site in self.operations] + [word.begin for word in title if word.groups & _TAKEN]
+        return any(begin < tuning.REPORT_HEAD and (self.has_conclusion or self._is_label(begin)) for begin in taken)
 
-    def _has_resection_as_label(self, head: list[Word]) -> bool:
-        """As in "Resection of the rectum: carcinoma", on the first line."""
-        name = next(iter(self.layers[MORPHOLOGY]), None)
-        if not name or name.sentence[0] or name.historical or not self.follows_colon(name):
-            return False
-        return any(Cue.RESECTION in word.groups and word.end < name.begin for word in head)
-
-    def _has_operation_as_title(self) -> bool:
-        """As in "Hysterectomy. Cervix: carcinoma" or "Breast, mastectomy: carcinoma", not "Hysterectomy for"."""
-        operation = next((site for site in self.layers[SITE][:3] if site.is_procedure), None)
-        name = next(iter(self.layers[MORPHOLOGY]), None)
-        if not operation or not name or not operation.end < name.begin < 2 * tuning.REPORT_HEAD:
-            return False
-        between = self.text[operation.end : name.begin]
-        is_heading = operation.sentence[0] == 0 and ":" in between[: tuning.QUALIFIER_REACH]
-        return is_heading or (operation.begin == 0 and between.rstrip().endswith((":", ".")))
+    def _is_label(self, begin: int) -> bool:
+        """As in "Breast, mastectomy: carcinoma" or "Hysterectomy. Cervix: carcinoma", not "Hysterectomy for"."""
+        end = self._sentence_of(0, 0)[1] if begin else tuning.REPORT_HEAD
+        return ":" in self.text[begin : min([end, *(name.begin for name in self.layers[MORPHOLOGY])])]
 
     @cached_property
     def _conclusions(self) -> list[Offsets]:
@@ -201,19 +193,16 @@ class Report:
 
     @cached_property
     def _scopes(self) -> SpanIndex:
-        scopes = self._cas.select(CONTEXT_SCOPE)
-        return SpanIndex(Span(item.begin, item.end, item.kind) for item in scopes if item.begin < item.end)
-
-    def _is_in_scope(self, finding: Finding, *kinds: str) -> bool:
-        return any(scope.label in kinds for scope in self._scopes.overlapping(finding.begin, finding.end))
+        return SpanIndex(Span(item.begin, item.end, item.kind) for item in self._cas.select(CONTEXT_SCOPE))
 
     def is_after_denial(self, finding: Finding) -> bool:
         """A site is not negated where something at it is, as in "no secondary involvement of the liver"."""
-        return self._is_in_scope(finding, "negation")
+        return any(scope.label == "negation" for scope in self._scopes.overlapping(finding.begin, finding.begin + 1))
 
     def is_hypothetical(self, finding: Finding) -> bool:
         """A risk or a screening is uncertain too, but is no suspicion."""
-        return self._is_in_scope(finding, "hypothetical", "general")
+        scopes = self._scopes.overlapping(finding.begin, finding.end)
+        return any(scope.label in ("hypothetical", "general") for scope in scopes)
 
     @cached_property
     def is_reviewed(self) -> bool:

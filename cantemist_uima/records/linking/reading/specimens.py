@@ -21,5 +21,5 @@ def is_in_resection(report: Report, diagnosis: Finding) -> bool:
         marks.append((operations[earlier - 1].begin, True))
     if marks:
         return max(marks)[1]
-    current = (site for site in operations if not site.historical and site.role not in BEFORE_THE_SPECIMEN)
+    current = (site for site in operations if site.role not in BEFORE_THE_SPECIMEN)
     return report.is_of_pathology and any(site.specimen in (None, diagnosis.specimen) for site in current)
