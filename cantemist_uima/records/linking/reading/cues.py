@@ -1,10 +1,13 @@
 """The words around a finding that tell what it has to do with a tumour."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import repeat
 
+from cantemist_uima.core.spans import Offsets
 from cantemist_uima.core.text import folded
 from cantemist_uima.lang.language import Language
 from cantemist_uima.lang.phrases import Phrase, PhraseTable
@@ -87,24 +90,30 @@ class CueReader:
         groups: dict[Phrase, frozenset[str]] = defaultdict(frozenset)
         for group, phrase in language.lists("linking").phrases():
             groups[phrase] |= {group}
-        self._table, self._first_words = PhraseTable(groups), {phrase[0] for phrase in groups}
+        # Most cues are one word, which a dictionary finds sooner than the table does.
+        self._of_word = {word: groups.pop((word,), _NO_GROUPS) for word in {phrase[0] for phrase in groups}}
+        self._phrases = PhraseTable(groups)
 
     def read(self, text: str, begin: int, end: int) -> list[Word]:
         """The stretch as cues and other words, in order. Numbers and signs that are in no cue are left out."""
         tokens = list(WORD.finditer(text, begin, end))
-        forms = [folded(token[0]) for token in tokens]
-        words, resume = [], 0
-        for at, token in enumerate(tokens):
-            if at < resume:
-                continue
-            if forms[at] in self._first_words and (cue := self._table.at(forms, at)):
-                resume = cue[0]
-                words.append(Word(token.start(), tokens[resume - 1].end(), cue[1]))
-            elif forms[at][0].isalpha():
-                words.append(Word(token.start(), token.end(), _NO_GROUPS))
-        return words
+        return self.words(list(map(re.Match.span, tokens)), list(map(folded, map(re.Match.group, tokens))))
+
+    def words(self, tokens: Sequence[Offsets], forms: Sequence[str]) -> list[Word]:
+        """Like `read`, for a stretch that has been split into tokens already. `forms` are their folded words."""
+        found = list(zip(tokens, forms, map(self._of_word.get, forms, repeat(_NO_GROUPS)), strict=True))
+        for first, stop, groups in reversed(list(self._phrases.longest(forms))):
+            found[first:stop] = [((tokens[first][0], tokens[stop - 1][1]), forms[first], groups)]
+        return [Word(begin, end, groups) for (begin, end), form, groups in found if groups or form[0].isalpha()]
+
+
+def has_cue(words: Iterable[Word], cue: Cue) -> bool:
+    for word in words:  # noqa: SIM110 (most lists hold a word or two, and a generator would take thrice as long)
+        if cue in word.groups:
+            return True
+    return False
 
 
 def sites_in(groups: Iterable[str], kind: str) -> list[str]:
     """The sites of the groups of this kind: `NAMES`, `HINTS` or `NODES`."""
-    return sorted(group.partition(" ")[2].upper() for group in groups if group.startswith(kind))
+    return sorted([group.partition(" ")[2].upper() for group in groups if group.startswith(kind)])

@@ -1,7 +1,7 @@
 """Tells a malignant effusion, which is spread, from any other."""
 
 from cantemist_uima.oncology import tuning
-from cantemist_uima.records.linking.reading.cues import Cue
+from cantemist_uima.records.linking.reading.cues import Cue, has_cue
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import Place
 from cantemist_uima.records.linking.reading.report import Report
@@ -20,7 +20,7 @@ def is_malignant(report: Report, fluid: Place, following: list[Name]) -> bool:
     """As in "malignant pleural effusion", "effusion with positive cytology" or "pleural fluid: carcinoma"."""
     site = fluid.finding
     before = report.words(site, site.begin - tuning.QUALIFIER_REACH, site.begin)
-    if report.language.modifiers_first and any(Cue.MALIGNANT in word.groups for word in before):
+    if report.language.modifiers_first and has_cue(before, Cue.MALIGNANT):
         return True
     introduces_result = True
     for word in report.words(site, site.end, site.end + tuning.SPREAD_REACH):

@@ -26,6 +26,7 @@ _AUTHORITIES = {
     Role.ADDENDUM: Authority.ADDENDUM,
 }
 _LATER_GROWTH = (Cue.SPREAD, Cue.SECONDARY, Cue.RELAPSE)
+_SPREAD_FIRST = frozenset((Cue.SPREAD_BY, Cue.SPREAD))
 _ALTERNATIVE = re.compile(r"([0-9]{4})/([0-9])\S*=([01](?:\.[0-9]+)?)")
 
 
@@ -175,7 +176,7 @@ def _is_secondary(report: Report, finding: Finding) -> bool:
     """Whether its first word, or the word before it, says that it has spread."""
     before = report.words(finding, finding.begin - tuning.QUALIFIER_REACH, finding.begin)[-1:]
     first = report.words(finding, finding.begin, finding.begin + 1)
-    return any(word.groups & {Cue.SPREAD_BY, Cue.SPREAD} for word in (*before, *first))
+    return any(word.groups & _SPREAD_FIRST for word in before + first)
 
 
 def _authority(finding: Finding, by_pathology: bool) -> Authority:

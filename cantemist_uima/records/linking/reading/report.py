@@ -7,22 +7,23 @@ from functools import cached_property
 
 from cassis import Cas
 
-from cantemist_uima.core.cas import Annotation, offsets_of
+from cantemist_uima.core.cas import Annotation, offsets_of, sentences
+from cantemist_uima.core.deferred import deferred_rows
 from cantemist_uima.core.labels import MORPHOLOGY, SITE
 from cantemist_uima.core.mentions import PATIENT, STATUS, is_morphology, mentions, values_set_by_person
 from cantemist_uima.core.review import was_reviewed
 from cantemist_uima.core.spans import Offsets, Span, SpanIndex
-from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN
+from cantemist_uima.core.typesystem import CONTEXT_SCOPE, SECTION, SENTENCE, SPECIMEN, TOKEN
 from cantemist_uima.fields import schema_in
 from cantemist_uima.lang.language import language_of
 from cantemist_uima.lang.morphology import tumour_vocabulary
-from cantemist_uima.lang.scans import restored_text
+from cantemist_uima.lang.scans import restored_text, visible_text
 from cantemist_uima.lang.sections import Role, section_role
 from cantemist_uima.lang.sites import PROCEDURE, naming
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.tumour import Evidence
 from cantemist_uima.records.linking.ranking.weights import Rankers, judged_rankers, learnt_rankers
-from cantemist_uima.records.linking.reading.cues import Cue, CueReader, Word
+from cantemist_uima.records.linking.reading.cues import Cue, CueReader, Word, has_cue
 
 _STATUS, _CODES = frozenset(STATUS), frozenset(("code", "value"))
 _TAKEN = frozenset((Cue.SAMPLE, Cue.RESECTION))
@@ -61,6 +62,24 @@ class Finding:
         return naming(self.value) == PROCEDURE
 
 
+class _SentenceWords(dict[Offsets, tuple[list[Word], list[int]]]):
+    """Each sentence's words and where they begin. A sentence is read when it is first asked for."""
+
+    def __init__(self, cas: Cas, reader: CueReader) -> None:
+        self._text, self._reader = visible_text(cas), reader
+        # Another tool's tokens may not part words as the lists of cues do. Those of the tokenizer are still deferred.
+        tokenized = sentences(cas) if deferred_rows(cas, TOKEN) else []
+        self._tokenized = {(one.begin, one.end): one for one in tokenized}
+
+    def __missing__(self, offsets: Offsets) -> tuple[list[Word], list[int]]:
+        if sentence := self._tokenized.get(offsets):
+            words = self._reader.words(sentence.tokens, sentence.folded_words)
+        else:
+            words = self._reader.read(self._text, *offsets)
+        self[offsets] = words, [word.begin for word in words]
+        return self[offsets]
+
+
 class Report:
     def __init__(self, cas: Cas) -> None:
         self._cas, self.text = cas, restored_text(cas)
@@ -68,7 +87,7 @@ class Report:
         self.vocabulary, self._cue_reader = tumour_vocabulary(self.language), self.language.get(CueReader)
         self._sentences = [(0, 0), *offsets_of(cas, SENTENCE)]
         self.specimens = [(item.begin, item.end, item.name) for item in cas.select(SPECIMEN)]
-        self._words: dict[Offsets, tuple[list[Word], list[int]]] = {}
+        self._words = _SentenceWords(cas, self._cue_reader)
         self.layers: dict[str, list[Finding]] = defaultdict(list)
         found = mentions(cas)
         # Where no pipeline has marked anything, a person's mentions correct nothing.
@@ -128,16 +147,20 @@ class Report:
 
     def words(self, finding: Finding, begin: int, end: int) -> list[Word]:
         """The words and cues that start in a stretch of the finding's sentence."""
-        if not (known := self._words.get(finding.sentence)):
-            read = self.read(*finding.sentence)
-            known = self._words[finding.sentence] = read, [word.begin for word in read]
-        words, begins = known
+        words, begins = self._words[finding.sentence]
         return words[bisect_left(begins, begin) : bisect_left(begins, end)]
 
     def cues(self, finding: Finding, before: int = 0, after: int = 0) -> frozenset[str]:
         """The groups of the cues in a finding, or within so many characters of it in its sentence."""
         near = self.words(finding, finding.begin - before, finding.end + after)
         return frozenset().union(*[word.groups for word in near])
+
+    def next_cues(self, finding: Finding, reach: int) -> frozenset[str]:
+        """The groups of the first word after a finding that is no filler."""
+        for word in self.words(finding, finding.end, finding.end + reach):
+            if Cue.FILLER not in word.groups:
+                return word.groups
+        return frozenset()
 
     @cached_property
     def operations(self) -> list[Finding]:
@@ -162,14 +185,14 @@ class Report:
 
     def _has_receipt(self) -> bool:
         """A gross description with no heading starts by saying what was received."""
-        return any(Cue.RECEIPT in word.groups for word in self.read(0, tuning.REQUEST_REACH))
+        return has_cue(self.read(0, tuning.REQUEST_REACH), Cue.RECEIPT)
 
     def _has_pathology_title(self) -> bool:
         head = self.read(0, tuning.REPORT_HEAD)
         # The sentence that gives the patient's age tells their story, and is no title.
         story = next((self._sentence_of(word.begin, word.end) for word in head if Cue.AGE in word.groups), (0, 0))
         title = [word for word in head if not story[0] <= word.begin < story[1]]
-        if any(Cue.PATHOLOGY in word.groups for word in title):
+        if has_cue(title, Cue.PATHOLOGY):
             return True
         # Or it opens with an operation or a sample, and gives a diagnosis for it.
         taken = [site.begin for site in self.operations] + [word.begin for word in title if word.groups & _TAKEN]
