@@ -23,7 +23,7 @@ class CaseFinder:
         standing = without_overruled(names, places)
         self._affirmed = [name for name in standing if name.finding.affirmed]
         self._doubted = [name for name in standing if name.finding.uncertain and not name.finding.negated]
-        self._spread = [name for name in self._affirmed if name.says_spread]
+        self._spread = [name for name in self._affirmed if name.kind is Kind.SPREAD and name.says_spread]
         self.ranker = SiteRanker(report, names, places)
 
     def find(self) -> list[Cluster]:
@@ -41,16 +41,18 @@ class CaseFinder:
     def biopsy(self) -> Place | None:
         """The specimen, unless it is a resection. One that finds nothing left confirms that there was a tumour."""
         specimen = self.ranker.specimen
-        if not specimen or specimen.finding.is_procedure:
+        if not specimen or any(place.link is Link.RESECTION for place in self._places):
             return None
-        return None if Cue.RESECTION in self._report.cues(specimen.finding, tuning.CUE_REACH) else specimen
+        cues = self._report.cues(specimen.finding, tuning.CUE_REACH)
+        return None if specimen.finding.is_procedure or Cue.RESECTION in cues else specimen
 
     def _cluster(self, names: list[Name]) -> list[Cluster]:
         return cluster_names(names, self.ranker) if names else []
 
     def _promote_borderline(self) -> None:
         """A "tumour of the bladder, pTa" is a cancer. So is a tumour of uncertain behaviour that has metastasised."""
-        has_own_spread = self._spread and not any(name.is_typed_cancer for name in self._affirmed)
+        cancers = (name for name in self._affirmed if name.kind in (Kind.CANCER, Kind.SPREAD))
+        has_own_spread = self._spread and not any(name.is_typed or name.is_sited for name in cancers)
         for name in self._affirmed:
             is_borderline = name.code.behaviour == "1" and not name.finding.is_correction
             if is_borderline and (has_own_spread or _is_staged_growth(name)):
@@ -71,7 +73,8 @@ class CaseFinder:
         """With no cancer named, a metastasis implies one, and so does a "neoplasm" that is staged or has a site."""
         is_staged = any(finding.affirmed for label in (TNM, STAGE) for finding in self._report.layers[label])
         if has_benign and not is_staged:
-            return self._spread
+            # What a scan called a metastasis has proved benign, unless it is said to be of a cancer.
+            return [name for name in self._spread if Cue.NOUN in name.cues]
         growths = list(filter(_may_be_malignant, self._affirmed))
         if not is_staged:
             named = {place.name for place in self._places if place.link in NAMING}
@@ -129,7 +132,7 @@ def _may_be_malignant(name: Name) -> bool:
 
 
 def _suggests_cancer(name: Name) -> bool:
-    return name.kind in (Kind.CANCER, Kind.SPREAD) or Cue.CANCER in name.cues
+    return name.kind in (Kind.CANCER, Kind.SPREAD) or (name.kind is Kind.GROWTH and Cue.CANCER in name.cues)
 
 
 def _is_tumour_by_its_context(name: Name) -> bool:
