@@ -32,8 +32,6 @@ class Diagnosis(NamedTuple):
     confidence: float = 1.0
     #: It says explicitly that the tumour invades.
     invasive: bool = False
-    #: It describes a metastasis, whose pattern need not be the primary's.
-    secondary: bool = False
     #: A pathologist found it in the resected primary.
     in_resection: bool = False
 

@@ -1,7 +1,7 @@
 """The weights, thresholds and distances by which findings are linked into tumours.
 
 Read them as `tuning.NAME`. The tests change each in turn, and fail unless a record changes.
-The site ranker's own weights are data, in each language's `site_weights.json`.
+The rankers' own weights are data, in `site_weights.json` and in a language's `rankers.json`.
 """
 
 # Distances, in characters.
@@ -46,8 +46,8 @@ PLACED_WORDS = 8
 UNCERTAIN_FACTOR = 0.5
 #: The share of the taggers' doubt about a mention's extent that is doubt about its code.
 SPAN_DOUBT = 0.25
-#: A further tumour whose site no words give needs this much.
-FURTHER_TUMOUR_CODE = 0.45
+#: A code needs this much before its lead over the others counts.
+LEADING_CODE = 0.45
 #: A record with less is flagged.
 SURE_CODE = 0.7
 #: A code that is this many times as likely as any other is only doubted in favour of that one.
@@ -63,6 +63,8 @@ GUESSED_SITE = 0.5
 HINTED_SITE = 0.45
 #: A further tumour whose site no words give needs more.
 FURTHER_TUMOUR_SITE = 0.7
+#: A runner-up with less is not offered to a reviewer.
+RUNNER_UP_SITE = 0.05
 #: A record with less is flagged.
 SURE_SITE = 0.9
 #: A site that a tumour is named after is sure if it has this much.

@@ -16,8 +16,8 @@ from cantemist_uima.records.linking.reading.places import NAMING, Place
 from cantemist_uima.records.linking.tumours.clusters import Cluster, taken_sites
 from cantemist_uima.records.linking.tumours.later import later_biopsies, may_be_new_primary
 
-#: A runner-up with less probability is not worth showing, and nor are more of them.
-_LEAST_RIVAL, _MOST_RIVALS = 0.05, 3
+#: A reviewer is offered no more runners-up.
+_MOST_RIVALS = 3
 
 
 class Doubts:
@@ -26,7 +26,7 @@ class Doubts:
         self._histology = cluster.best.histology
 
     def reasons(self, is_main: bool, has_values: bool, is_disputed: bool) -> list[Reason]:
-        """`has_values` says that the tumour has a stage, a grade or a marker."""
+        """`has_values`: it has a stage, a grade or a marker. `is_disputed`: ICD-O-3.2 does not call it malignant."""
         cluster = self._cluster
         doubts = {
             Reason.PASSING_MENTION: not has_values and _is_passing_mention(cluster),
@@ -38,8 +38,9 @@ class Doubts:
 
     def rivals(self) -> dict[str, list[str]]:
         cluster, site = self._cluster, self._location.site
-        organs = {} if fixed_site(self._histology) else self._ranker.probabilities(self._histology)
-        types = {name.histology: 1.0 for name in (*cluster.names, *cluster.absorbed) if name.is_typed}
+        ranked = {} if fixed_site(self._histology) else self._ranker.probabilities(self._histology)
+        organs = [organ for organ, share in ranked.items() if share > tuning.RUNNER_UP_SITE]
+        types = [name.histology for name in (*cluster.names, *cluster.absorbed) if name.is_typed]
         return {
             "site": [unspecified_subsite(organ) for organ in _runners_up(organs, site[:3])],
             "histology": [histology_at(site, histology) for histology in _runners_up(types, self._histology)],
@@ -52,7 +53,8 @@ class Doubts:
         if fixed_site(self._histology).startswith(site) or (source and source.is_correction):
             return 1.0
         ranked, taken = self._ranker.probabilities(self._histology), taken_sites(self._cluster, self._others)
-        share = ranked.get(site, 0.0) / sum(ranked[organ] for organ in sorted(ranked.keys() - taken | {UNKNOWN}))
+        left = sorted(ranked.keys() - taken | {UNKNOWN})
+        share = ranked.get(site, 0.0) / sum(ranked[organ] for organ in left)
         if self._is_only_hinted():
             return min(share, tuning.HINTED_SITE)
         return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
@@ -85,12 +87,12 @@ class Doubts:
         if max(name.diagnosis.confidence for name in cluster.diagnoses) < tuning.SURE_CODE:
             return True
         # A person called one mention benign, and others still call the tumour malignant.
-        is_disputed = any(one.site == cluster.site and one.best.finding.is_correction for one in self._others)
-        return is_disputed or cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
+        is_recoded = any(one.site == cluster.site and one.best.finding.is_correction for one in self._others)
+        return is_recoded or cluster.choice.is_contested or any(name.is_typed for name in cluster.absorbed)
 
 
-def _runners_up(shares: dict[str, float], chosen: str) -> list[str]:
-    return [code for code, share in shares.items() if share > _LEAST_RIVAL and code != chosen][:_MOST_RIVALS]
+def _runners_up(codes: list[str], chosen: str) -> list[str]:
+    return [code for code in dict.fromkeys(codes) if code != chosen][:_MOST_RIVALS]
 
 
 def _is_passing_mention(cluster: Cluster) -> bool:

@@ -105,7 +105,6 @@ class Name:
             self.authority,
             confidence,
             Cue.INVASIVE in self.cues,
-            self.is_secondary,
             self.in_resection,
         )
 
@@ -196,7 +195,7 @@ def _confidence(mention: Annotation, code: Code) -> float:
     own = min((mention.code_confidence or 1) + shares.pop((code.histology, primary_behaviour(code.behaviour)), 0), 1)
     rival = max(shares.values(), default=0.0)
     # Over a long mention, the coder spreads its doubt thinly among codes that are no real rivals.
-    if own >= tuning.FURTHER_TUMOUR_CODE and own >= tuning.CLEAR_LEAD * rival:
+    if own >= tuning.LEADING_CODE and own >= tuning.CLEAR_LEAD * rival:
         own = max(own, own / (own + rival))
     return float(own * (1 - tuning.SPAN_DOUBT * (1 - (mention.confidence or 1))))
 
