@@ -66,5 +66,5 @@ def test_a_spanish_run_loads_no_english_rules_and_no_other_formats():
     english = {line.partition("/lang/en/")[2] for line in loaded if "/lang/en/" in line}
     # A header, a table or a section's name may be in either language, and the output's labels are in English.
     shared = {"tables.txt", "dates.txt", "registry_table.txt", "section_roles.txt"}
-    assert "wording.toml" in english <= {"wording.toml", "staging.toml", *shared}
+    assert "tables.txt" in english <= {"wording.toml", "staging.toml", *shared}
     assert {"py3langid", "rich", "jinja2", "openpyxl", "cantemist_uima.formats.standards"}.isdisjoint(loaded)

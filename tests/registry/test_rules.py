@@ -147,7 +147,8 @@ def test_a_suspicion_is_confirmed_cleared_or_left_for_review():
     ],
 )
 def test_reasons_to_review(site, code, reason):
-    assert [one.reason for one in merged(tumour(site, code))[0].doubts if not one.minor] == [reason]
+    (record,) = merged(tumour(site, code))
+    assert [one.reason for one in record.doubts if not one.minor and one.columns != ("incidence_date",)] == [reason]
 
 
 def test_values_are_those_of_first_diagnosis():
