@@ -76,7 +76,7 @@ class Name:
     @property
     def is_result(self) -> bool:
         """It is in the final diagnosis, or in a report with no headings."""
-        return (self.authority >= Authority.FINAL or self.finding.role is None) and not self.is_secondary
+        return self.authority >= Authority.FINAL or self.finding.role is None
 
     @property
     def is_aside(self) -> bool:
@@ -141,9 +141,6 @@ def _as_registered(report: Report, code: Code, words: str, cues: frozenset[str])
     """The coder's code as a registry would give it. None for a bare TNM or a syndrome, which the corpus marks too."""
     if Cue.PREDISPOSITION in cues or is_stage(words):
         return None
-    if code.modifier:
-        # The words are more exact than the code, as those of a mixed germ cell tumour are.
-        code = code._replace(histology=report.vocabulary.current(code.pair, words)[:4])
     if code.behaviour in "01":
         # ICD-O-3.2 made some tumours malignant, such as thymomas.
         code = code._replace(behaviour=report.vocabulary.current(code.pair, words)[-1])
