@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 _CODE = re.compile(r"([0-9]{4})/([012369])([1-9]?)(/H)?")
@@ -23,6 +24,7 @@ class Code(NamedTuple):
         return f"{self.histology}/{self.behaviour}{self.grade}{self.modifier}"
 
 
+@lru_cache(maxsize=4096)
 def parse_code(code: str | None) -> Code | None:
     match = _CODE.fullmatch((code or "").strip().upper())
     return Code(*match.groups("")) if match else None

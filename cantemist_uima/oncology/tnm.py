@@ -129,6 +129,7 @@ def parse_by_grammar(text: str) -> list[Tnm]:
     return [tnm for tnm in _classifications(text) if len(tnm.categories) > 1 or _can_stand_alone(text, tnm)]
 
 
+@lru_cache(maxsize=4096)
 def distant_metastasis(text: str) -> str | None:
     """The M category that a mention states: "0", "1" or "x"."""
     stated = [tnm.m.value[0] for tnm in parse_tnm(text) if tnm.m]

@@ -21,6 +21,8 @@ _CUE_LINKS = {
     Cue.RESECTION: Link.RESECTION,
 }
 LINKING_CUES = frozenset(_CUE_LINKS)
+_OWN_CUES = frozenset((Cue.MASS, Cue.MASSES, Cue.SAMPLE))
+_NEAREST_CUES = LINKING_CUES | {Cue.STOP}
 _NAMING_LINKS = {PROCEDURE: Link.RESECTION, EXAMINATION: Link.EXAMINATION}
 #: The links whose cue speaks of the tumour before it.
 _TYING = (Link.ORIGIN, Link.LOCATED, Link.SPREAD, Link.INVASION, Link.RELAPSE)
@@ -58,15 +60,19 @@ def _nearest_cue(gap: list[Word], name_end: int) -> tuple[Word | None, int]:
     """The last word that gives a link or stops one, and how many other words follow it. A name's own do not count."""
     distance = 0
     for word in reversed(gap):
-        if word.groups & LINKING_CUES or Cue.STOP in word.groups:
+        if not word.groups.isdisjoint(_NEAREST_CUES):
             return word, distance
         distance += word.begin >= name_end and word.groups.isdisjoint(JOINING_CUES)
     return None, distance
 
 
 def _link_by_cue(cue: Word, name: Name | None) -> _Linked:
-    link = next((link for group, link in _CUE_LINKS.items() if group in cue.groups), Link.PLAIN)
+    link = _link_of(cue.groups)
     return link, name if link in _TYING else None
+
+
+def _link_of(groups: frozenset[str]) -> Link:
+    return next((link for group, link in _CUE_LINKS.items() if group in groups), Link.PLAIN)
 
 
 def _link_after_site(previous: Place, gap: list[Word], distance: int) -> _Linked:
@@ -107,5 +113,4 @@ def _names_spread(name: Name, last_word: list[Word], is_placed: bool) -> bool:
 
 def link_by_own_words(report: Report, site: Finding) -> Link:
     """A site's own words may name a growth or a sample, as "adnexal mass" does."""
-    cues = report.cues(site)
-    return next((_CUE_LINKS[cue] for cue in (Cue.MASS, Cue.MASSES, Cue.SAMPLE) if cue in cues), Link.PLAIN)
+    return _link_of(report.cues(site) & _OWN_CUES)

@@ -42,15 +42,15 @@ class Finding:
     uncertain: bool
     historical: bool
     role: Role | None
-    #: A person gave its code or its value.
-    by_person: bool
-    #: That was a correction of a pipeline's work, so it overrules the other mentions.
-    is_correction: bool
-    #: A person added it, or changed its code or value. One that they added may have neither.
-    is_edited: bool
     sentence: Offsets
     specimen: str | None
     mention: Annotation
+    #: A person gave its code or its value.
+    by_person: bool = False
+    #: That was a correction of a pipeline's work, so it overrules the other mentions.
+    is_correction: bool = False
+    #: A person added it, or changed its code or value. One that they added may have neither.
+    is_edited: bool = False
 
     @property
     def affirmed(self) -> bool:
@@ -86,15 +86,17 @@ class Report:
         self.language, self.schema = language_of(cas), schema_in(cas)
         self.vocabulary, self._cue_reader = tumour_vocabulary(self.language), self.language.get(CueReader)
         self._sentences = [(0, 0), *offsets_of(cas, SENTENCE)]
-        self.specimens = [(item.begin, item.end, item.name) for item in cas.select(SPECIMEN)]
+        self._sentence_begins = [begin for begin, _ in self._sentences]
+        self.specimens: list[tuple[int, int, str]] = [
+            (item.begin, item.end, item.name) for item in cas.select(SPECIMEN)
+        ]
         self._words = _SentenceWords(cas, self._cue_reader)
         self.layers: dict[str, list[Finding]] = defaultdict(list)
-        found = mentions(cas)
-        # Where no pipeline has marked anything, a person's mentions correct nothing.
-        self._has_stamps = any(mention.stamp for mention in found)
-        self._read_layers([mention for mention in found if mention.begin < mention.end])
+        self._read_layers([mention for mention in mentions(cas) if mention.begin < mention.end])
 
     def _read_layers(self, found: list[Annotation]) -> None:
+        # Where no pipeline has marked anything, a person's mentions correct nothing.
+        has_stamps = any(mention.stamp for mention in found)
         #: The last tumour, if a person set its status.
         judged: Annotation | None = None
         for mention in found:
@@ -107,12 +109,14 @@ class Report:
                 # The site after a tumour follows the status that a person gave the tumour.
                 status = judged
             if status.subject in (None, "", PATIENT):
-                finding = self._finding(mention, status, sentence, set_by_person)
+                finding = self._finding(mention, status, sentence)
                 self.layers[MORPHOLOGY if is_tumour else mention.label].append(finding)
+                if set_by_person:
+                    finding.by_person = not _CODES.isdisjoint(set_by_person)
+                    finding.is_correction = has_stamps and finding.by_person
+                    finding.is_edited = has_stamps and (finding.by_person or "label" in set_by_person)
 
-    def _finding(self, mention: Annotation, status: Annotation, sentence: Offsets, set_by_person: list[str]) -> Finding:
-        by_person = not _CODES.isdisjoint(set_by_person)
-        specimen = bisect_right(self.specimens, (mention.begin + 1,)) - 1
+    def _finding(self, mention: Annotation, status: Annotation, sentence: Offsets) -> Finding:
         return Finding(
             mention.begin,
             mention.end,
@@ -122,17 +126,18 @@ class Report:
             bool(status.uncertain),
             bool(status.historical),
             section_role(mention.section),
-            by_person,
-            by_person and self._has_stamps,
-            self._has_stamps and (by_person or "label" in set_by_person),
             sentence,
-            self.specimens[specimen][2] if specimen >= 0 and mention.begin < self.specimens[specimen][1] else None,
+            self._specimen_at(mention.begin) if self.specimens else None,
             mention,
         )
 
+    def _specimen_at(self, offset: int) -> str | None:
+        begin, end, name = self.specimens[bisect_right(self.specimens, (offset + 1,)) - 1]
+        return name if begin <= offset < end else None
+
     def _sentence_of(self, begin: int, end: int) -> Offsets:
         """What another tool has left outside its sentences is a sentence by itself."""
-        sentence = self._sentences[bisect_right(self._sentences, (begin, len(self.text))) - 1]
+        sentence = self._sentences[bisect_right(self._sentence_begins, begin) - 1]
         return sentence if begin < sentence[1] else (begin, end)
 
     def words_of(self, finding: Finding) -> str:
@@ -234,11 +239,8 @@ class Report:
 
     def bare_finding(self, word: Word, value: str) -> Finding:
         """For a word that gives a value, though no step has marked it."""
-        flags = dict.fromkeys(("negated", "uncertain", "historical", "by_person", "is_correction", "is_edited"), False)
         sentence = self._sentence_of(word.begin, word.end)
-        return Finding(
-            word.begin, word.end, "", value, role=None, sentence=sentence, specimen=None, mention=None, **flags
-        )
+        return Finding(word.begin, word.end, "", value, False, False, False, None, sentence, None, None)
 
     def evidence(self, column: str, finding: Finding) -> Evidence:
         return Evidence(column, "", finding.begin, finding.end, self.words_of(finding))

@@ -9,13 +9,14 @@ from cantemist_uima.records.linking.reading.report import Finding, Report
 
 #: The sections that tell of what came before the specimen.
 BEFORE_THE_SPECIMEN = (Role.QUESTION, Role.HISTORY, Role.PROVISIONAL)
+_TAKING = frozenset((Cue.BIOPSY, Cue.RESECTION))
 
 
 def is_in_resection(report: Report, diagnosis: Finding) -> bool:
     """By the last operation or biopsy before it in its sentence, or else by the specimen of its report."""
     operations = report.operations
     words = report.words(diagnosis, diagnosis.begin - tuning.CUE_REACH, diagnosis.begin)
-    marks = [(word.begin, Cue.RESECTION in word.groups) for word in words if word.groups & {Cue.BIOPSY, Cue.RESECTION}]
+    marks = [(word.begin, Cue.RESECTION in word.groups) for word in words if word.groups & _TAKING]
     earlier = bisect_left(operations, diagnosis.begin, key=lambda site: site.begin)
     if earlier and operations[earlier - 1].begin >= diagnosis.sentence[0]:
         marks.append((operations[earlier - 1].begin, True))
