@@ -1,5 +1,6 @@
 """A cluster: the names in a report that are names of one tumour."""
 
+from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,7 +34,8 @@ class Cluster:
 
     def add(self, names: list[Name]) -> None:
         """All names must be added before the `choice` is read."""
-        self.names = sorted(self.names + names, key=lambda name: name.finding.begin)
+        for name in names:
+            insort(self.names, name, key=_begin)
 
     @cached_property
     def choice(self) -> Choice:
@@ -61,7 +63,8 @@ class Cluster:
 
     def distance(self, finding: Finding) -> int:
         """From its nearest name, in characters."""
-        return min(abs(name.finding.begin - finding.begin) for name in self.names)
+        after = bisect_left(self.names, finding.begin, key=_begin)
+        return min(abs(_begin(name) - finding.begin) for name in self.names[max(after - 1, 0) : after + 1])
 
     def is_only_beside(self, other: "Cluster") -> bool:
         """Whether it is only named in sentences that name the other, as a component of a mixed tumour is."""
@@ -72,6 +75,10 @@ class Cluster:
 def taken_sites(cluster: Cluster, others: list[Cluster]) -> set[str]:
     """The organs that are stated for other tumours, and so are no rivals for this one's."""
     return {other.site for other in others if other.is_stated} - {cluster.site}
+
+
+def _begin(name: Name) -> int:
+    return name.finding.begin
 
 
 def _prominence(name: Name) -> float:
