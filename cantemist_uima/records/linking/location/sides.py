@@ -81,7 +81,8 @@ def _is_involved(report: Report, cluster: Cluster, place: Place) -> bool:
 def _has_same_tumour(report: Report, place: Place) -> bool:
     """As in "Left ovary: the same tumour"."""
     cues = report.cues(place.finding, after=tuning.SPREAD_REACH)
-    return Cue.SAME_TUMOUR in cues and cues.isdisjoint((Cue.DENIAL, Cue.OTHER_DISEASE))
+    is_stated = Cue.SAME_TUMOUR in cues and cues.isdisjoint((Cue.DENIAL, Cue.OTHER_DISEASE))
+    return is_stated and not report.is_after_denial(place.finding)
 
 
 def _voted_side(votes: list[Vote]) -> Finding | None:

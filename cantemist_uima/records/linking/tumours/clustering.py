@@ -49,9 +49,16 @@ def cluster_names(names: list[Name], ranker: SiteRanker) -> list[Cluster]:
 def _place_loose_name(name: Name, clusters: list[Cluster], ranker: SiteRanker) -> None:
     """A "carcinoma" or a "cancer" with no site is the nearest tumour that it can stand for."""
     if fitting := [one for one in clusters if same_tumour(one, Description(one.site, name.histology))]:
-        min(fitting, key=lambda cluster: cluster.distance(name.finding)).add([name])
+        min(fitting, key=lambda cluster: _remoteness(name, cluster)).add([name])
     else:
         clusters.append(Cluster(likeliest_site(name.histology, [name], ranker), [name]))
+
+
+def _remoteness(name: Name, cluster: Cluster) -> tuple[bool, bool, int]:
+    """A current name goes to a current tumour first, and a pathologist's to one that a pathologist has named."""
+    first = cluster.first
+    is_other_time = name.finding.historical != first.finding.historical
+    return is_other_time, name.by_pathology and not first.by_pathology, cluster.distance(name.finding)
 
 
 def _parts(names: list[Name], stated: dict[Name, Place], ranker: SiteRanker) -> list[Cluster]:
