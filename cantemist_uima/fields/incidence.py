@@ -13,6 +13,7 @@ from cantemist_uima.fields.course.proofs import REPORTING, Proof, earlier_scan, 
 from cantemist_uima.fields.course.story import DATE_LAYER, NEVER, Place, agree, days_between, event_of, place, story
 from cantemist_uima.fields.course.therapy import given, operations_on_primary
 from cantemist_uima.lang.sections import Role
+from cantemist_uima.oncology.checks import needs_microscopy
 from cantemist_uima.oncology.histology import is_untyped
 
 _INFERRED = Label("the incidence date is inferred", "la fecha de incidencia es deducida")
@@ -207,13 +208,14 @@ def _without_microscopy(case: Case) -> _Candidate | None:
 
 
 def _is_found_here(case: Case, name: Observation) -> bool:
-    """Whether the note makes the diagnosis: it reports a lesion or a biopsy."""
+    """Whether the note makes the diagnosis: it reports a lesion or a biopsy, or holds nothing but the diagnosis."""
     settings, names = _settings(case, name), story(case).names_in(name.order).values()
     is_seen = any(one.order == name.order for one in case.observations(SIZE))
     if is_seen or case["basis"] == "death_certificate" or any(one.uncertain for one in names):
         return True
     is_sampled = any(proof.name.order == name.order for proof in proofs(case))
-    return is_sampled and "reassessment" not in settings
+    is_bare = needs_microscopy(name.code) and not name.sentence[0] and settings.isdisjoint(("imaging", "examination"))
+    return (is_sampled or is_bare) and "reassessment" not in settings
 
 
 def _age_at_diagnosis(case: Case) -> Observation | None:
