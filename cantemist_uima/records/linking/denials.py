@@ -7,6 +7,7 @@ from cantemist_uima.records.linking.observations import was_withdrawn
 from cantemist_uima.records.linking.reading.cues import Cue, has_cue
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import Place
+from cantemist_uima.records.linking.reading.preceding import is_destination
 from cantemist_uima.records.linking.reading.report import Finding, Report
 
 _SPREAD_CUES = frozenset((Cue.SPREAD, Cue.RELAPSE, Cue.SECONDARY))
@@ -33,7 +34,7 @@ def is_denied_at(report: Report, place: Place, name: Name | None) -> bool:
     if not name:
         return is_after_denial
     # As in "the cancer has not spread to the liver". A name that is itself after the denial has its own status.
-    if is_after_denial and not report.is_after_denial(name.finding):
+    if is_after_denial and (is_destination(report, place.finding, name) or not report.is_after_denial(name.finding)):
         return True
     if name.kind is Kind.SPREAD:
         return _is_unproven(report, name.finding)

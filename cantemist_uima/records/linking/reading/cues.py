@@ -32,6 +32,7 @@ class Cue(StrEnum):
     SAMPLE = "sample"
     RESECTION = "resection"
     LOCATIVE = "locative"
+    TOWARDS = "towards"
     FILLER = "filler"
     CONJUNCTION = "conjunction"
     STOP = "stop"

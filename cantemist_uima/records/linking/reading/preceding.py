@@ -95,13 +95,20 @@ def _link_after_name(report: Report, site: Finding, name: Name, gap: list[Word],
     if distance > (tuning.PLACED_WORDS if is_placed else tuning.NAME_WORDS):
         return _UNLINKED
     inside = report.words(site, name.finding.begin, min(name.finding.end, site.begin))
-    if _names_spread(name, inside[-1:], is_placed):
+    if _names_spread(name, inside[-1:], is_placed) or is_destination(report, site, name):
         return Link.SPREAD, name
     if name.kind is Kind.GROWTH and Cue.CANCER not in name.cues:
         return Link.MASS, name
     if has_cue(gap[-1:], Cue.CONJUNCTION):
         return Link.LISTED, name
     return Link.LOCATED if is_placed else Link.NAMED, name
+
+
+def is_destination(report: Report, site: Finding, name: Name) -> bool:
+    """As in "spread of the cancer to the liver"."""
+    if not has_cue(report.words(site, name.finding.end, site.begin)[:1], Cue.TOWARDS):
+        return False
+    return Cue.SPREAD in report.cues(name.finding, tuning.QUALIFIER_REACH)
 
 
 def _names_spread(name: Name, last_word: list[Word], is_placed: bool) -> bool:
