@@ -24,7 +24,7 @@ from cantemist_uima.formats.inputs.documents import Document
 T = TypeVar("T")
 R = TypeVar("R")
 _DIED = "the worker died on it, perhaps for lack of memory."
-_BATCHES_AHEAD_A_WORKER = 3
+_BATCHES_AHEAD_A_WORKER, _LAST_BATCH_SIZE = 3, 4
 
 
 class Pool(Engine):
@@ -64,7 +64,7 @@ class Pool(Engine):
 
     def results(self, batches: Iterable[Batch]) -> Iterator[Result]:
         running: deque[tuple[Batch, Future[list[Result]]]] = deque()
-        for batch in batches:
+        for batch in _tapered(batches, self._workers):
             running.append((batch, self._submit(_process, batch)))
             if len(running) >= self._workers * _BATCHES_AHEAD_A_WORKER:
                 yield from self._oldest(running)
@@ -110,6 +110,16 @@ class Pool(Engine):
             process.kill()
         self._pool.shutdown(cancel_futures=True)
         self._limit.lift()
+
+
+def _tapered(batches: Iterable[Batch], workers: int) -> Iterator[Batch]:
+    """The last batches are cut up, so that no worker is left with a whole one when the others have finished."""
+    last: deque[Batch] = deque()
+    for batch in batches:
+        last.append(batch)
+        if len(last) > workers:
+            yield last.popleft()
+    yield from (batch[at : at + _LAST_BATCH_SIZE] for batch in last for at in range(0, len(batch), _LAST_BATCH_SIZE))
 
 
 _job: Job
