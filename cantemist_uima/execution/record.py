@@ -3,11 +3,10 @@
 import hashlib
 import json
 import platform
-import re
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
-from importlib.metadata import PackageNotFoundError, distribution
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from cantemist_uima import __version__
@@ -79,12 +78,5 @@ def versions() -> dict[str, str]:
     found = {"cantemist-uima": __version__, "python": platform.python_version()}
     for package in _PACKAGES:
         with suppress(PackageNotFoundError):
-            found[package] = _version(package)
+            found[package] = version(package)
     return found
-
-
-def _version(package: str) -> str:
-    """The library parses a package's whole description as an e-mail, which takes a hundredth of a short run."""
-    installed = distribution(package)
-    stated = re.search(r"^Version: (\S+)", installed.read_text("METADATA") or "", re.MULTILINE)
-    return stated[1] if stated else installed.version
