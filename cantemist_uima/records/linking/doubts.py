@@ -18,6 +18,7 @@ from cantemist_uima.records.linking.tumours.later import later_biopsies, may_be_
 
 #: A reviewer is offered no more runners-up.
 _MOST_RIVALS = 3
+_HEAD_OR_NECK = "C76.0"
 
 
 class Doubts:
@@ -55,7 +56,7 @@ class Doubts:
         ranked, taken = self._ranker.probabilities(self._histology), taken_sites(self._cluster, self._others)
         left = sorted(ranked.keys() - taken | {UNKNOWN})
         share = ranked.get(site, 0.0) / sum(ranked[organ] for organ in left)
-        if self._is_only_hinted():
+        if self._is_only_hinted() or self._is_placed_by_region():
             return min(share, tuning.HINTED_SITE)
         return max(share, tuning.SURE_SITE) if share >= tuning.NAMED_SITE and self._is_named_after_site() else share
 
@@ -71,6 +72,12 @@ class Doubts:
             return False
         sampled = filter(None, (self._ranker.specimen, *self._own_places()))
         return any(is_likely_metastasis(place.code, self._histology) for place in sampled)
+
+    def _is_placed_by_region(self) -> bool:
+        """A carcinoma in "a mass in the neck" is as likely to be in a node as in the skin."""
+        source = self._location.source
+        is_in_region = source and source.code == _HEAD_OR_NECK and not implied_site(self._histology)
+        return bool(is_in_region) and not self._is_named_after_site()
 
     def _is_named_after_site(self) -> bool:
         """The weights underrate a tumour's own name."""

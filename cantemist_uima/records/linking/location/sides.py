@@ -74,6 +74,8 @@ def _is_involved(report: Report, cluster: Cluster, place: Place) -> bool:
     # An operation or a specimen of both sides does not say that the tumour is on both.
     if not site.affirmed or (place.side_value == "bilateral" and (site.is_procedure or place.link is Link.EN_BLOC)):
         return False
+    if report.is_after_doubt(site):
+        return False
     is_in_organ = place.code.startswith(_BILATERAL[cluster.site]) and (place.link in links or site.historical)
     return is_in_organ and (place.name in cluster.names or _has_same_tumour(report, place))
 

@@ -225,7 +225,14 @@ class Report:
 
     def is_after_denial(self, finding: Finding) -> bool:
         """A site is not negated where something at it is, as in "no secondary involvement of the liver"."""
-        return any(scope.label == "negation" for scope in self._scopes.overlapping(finding.begin, finding.begin + 1))
+        return "negation" in self._scopes_at(finding)
+
+    def is_after_doubt(self, finding: Finding) -> bool:
+        """Nor is it uncertain in "possible involvement of the left ovary"."""
+        return "uncertainty" in self._scopes_at(finding)
+
+    def _scopes_at(self, finding: Finding) -> list[str]:
+        return [scope.label for scope in self._scopes.overlapping(finding.begin, finding.begin + 1)]
 
     def is_hypothetical(self, finding: Finding) -> bool:
         """A risk or a screening is uncertain too, but is no suspicion."""
