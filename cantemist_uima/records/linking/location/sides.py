@@ -32,7 +32,7 @@ def side_of(report: Report, cluster: Cluster, votes: list[Vote], places: list[Pl
 
     `is_alone` says that the report has no other cancer, which a form's side might be of.
     """
-    sides = [side for side in report.layers[LATERALITY] if side.value]
+    sides = [side for side in report.layers[LATERALITY] if side.value and not side.negated]
     in_forms = [side for side in sides if is_alone and not side.code]
     own = {*in_forms, *(vote.place.side for vote in votes)}
     corrected = [side for side in sides if side.is_correction and side in own]
@@ -76,7 +76,8 @@ def _is_involved(report: Report, cluster: Cluster, place: Place) -> bool:
         return False
     if report.is_after_doubt(site):
         return False
-    is_in_organ = place.code.startswith(_BILATERAL[cluster.site]) and (place.link in links or site.historical)
+    is_linked = place.link in links or (place.link is Link.RESECTION and site.historical)
+    is_in_organ = is_linked and place.code.startswith(_BILATERAL[cluster.site])
     return is_in_organ and (place.name in cluster.names or _has_same_tumour(report, place))
 
 

@@ -53,7 +53,8 @@ def locate(report: Report, cluster: Cluster, others: list[Cluster], places: list
 def _unknown_primary(places: list[Place]) -> Location:
     """A tumour that is only known to be of digestive or respiratory origin has a code of its own."""
     for place in places:
-        if place.code.startswith(UNKNOWN) or (place.code.startswith(_TRACTS) and place.link in NAMING):
+        is_tract = place.code.startswith(_TRACTS) and place.link in NAMING
+        if (is_tract or place.code.startswith(UNKNOWN)) and not place.finding.negated:
             return Location(place.code, place.finding, None)
     return Location(UNKNOWN_SITE, None, None)
 

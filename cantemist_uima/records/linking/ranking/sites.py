@@ -21,7 +21,7 @@ from cantemist_uima.records.linking.ranking.ties import (
     mention_features,
     tie_of,
 )
-from cantemist_uima.records.linking.ranking.weights import Features, counted, holding, probabilities
+from cantemist_uima.records.linking.ranking.weights import Features, damped, holding, probabilities
 from cantemist_uima.records.linking.reading.cues import HINTS, sites_in
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import NAMING, Link, Place
@@ -83,7 +83,7 @@ class SiteRanker:
         return self._ranked[histology]
 
     def is_named(self, histology: str, site: str) -> bool:
-        return any(place.site_for(histology)[:3] == site for place in self.places)
+        return any(place.link is not Link.CLEAR and place.site_for(histology)[:3] == site for place in self.places)
 
     def features(self, histology: str) -> dict[str, Features]:
         """For an unknown primary, and for each site that the report names or hints at."""
@@ -91,24 +91,24 @@ class SiteRanker:
         if implied not in said:
             # "Bone" is no rival of the femur.
             implied = next((site for site in said if site_group(site) == site_group(implied)), implied)
-        of_unknown = said.pop(UNKNOWN, [])
+        of_unknown = said.pop(UNKNOWN, {})
         # A tumour that is said to be of unknown origin is a metastasis wherever it is found.
         is_secondary = bool(of_unknown) or self._is_only_secondary(histology)
         facts = {f"unknown {kind_of(histology)}": True, "only seen as a metastasis": is_secondary}
-        result = {UNKNOWN: counted(of_unknown) | holding(facts)}
+        result = {UNKNOWN: damped(of_unknown) | holding(facts)}
         for site in dict.fromkeys(filter(None, (implied, *sorted(self._hinted), *said))):
-            result[site] = self._site_features(site, histology, said.get(site, []), site == implied, is_secondary)
+            result[site] = self._site_features(site, histology, said.get(site, {}), site == implied, is_secondary)
         organs = [site for site, features in said.items() if site != NODES and not NOT_PRIMARY.issuperset(features)]
-        if len(organs) == 1 and not is_secondary:
+        if len(organs) == 1 and not is_secondary and "site of the metastasis" not in result[organs[0]]:
             result[organs[0]]["only organ"] = 1.0
         return result
 
     def _site_features(
-        self, site: str, histology: str, said: list[str], is_implied: bool, is_secondary: bool
+        self, site: str, histology: str, said: Features, is_implied: bool, is_secondary: bool
     ) -> Features:
         kind, prior = kind_of(histology), site_prior()
         is_metastatic_site = site in _METASTATIC_SITES and not is_implied and (site, histology[:3]) != (_SKIN, "807")
-        takes_metastases = is_metastatic_site or site == _LUNG
+        takes_metastases = is_metastatic_site or (site == _LUNG and not is_implied)
         holds_metastasis = is_likely_metastasis(site, histology) or (is_secondary and takes_metastases)
         facts = {
             "implied": is_implied,
@@ -121,14 +121,14 @@ class SiteRanker:
             "nodes": site == NODES,
             "nodes of an extranodal type": site == NODES and histology in _EXTRANODAL,
         }
-        return {**counted(said), **holding(facts), f"prior {kind}": math.log10(prior.share(histology, site)) + 2}
+        return {**damped(said), **holding(facts), f"prior {kind}": math.log10(prior.share(histology, site)) + 2}
 
     def _specimen_organ(self, histology: str) -> str | None:
         return self.specimen.site_for(histology)[:3] if self.specimen else None
 
-    def _said_of_sites(self, histology: str) -> dict[str, list[str]]:
-        """The features of all the mentions of each site."""
-        said: dict[str, list[str]] = defaultdict(list)
+    def _said_of_sites(self, histology: str) -> dict[str, Features]:
+        """How many mentions of each site have each feature."""
+        said: dict[str, Features] = defaultdict(lambda: defaultdict(float))
         kind, is_new = kind_of(histology), self._is_new_primary(histology)
         for place in self.places:
             if is_new and place.finding.historical:
@@ -136,23 +136,28 @@ class SiteRanker:
             site = place.site_for(histology)[:3]
             if is_ill_defined(site):
                 if self._says_unknown(place, site, histology):
-                    said[UNKNOWN].append("said to be unknown")
+                    said[UNKNOWN]["said to be unknown"] += 1
             elif site != NODES or is_haematological(histology):
-                said[site] += mention_features(place, site, histology, kind)
+                for feature, count in mention_features(place, site, histology, kind).items():
+                    said[site][feature] += count
         return said
 
     def _is_new_primary(self, histology: str) -> bool:
         """It is only named in the present, where a specimen of an organ that takes few metastases has a cancer."""
-        headings = (place.code[:3] for place in self.places if place.link is Link.HEADING)
-        if all(organ in (*_METASTATIC_SITES, _LUNG, NODES) for organ in headings):
+        headings = (one for one in self.places if one.link is Link.HEADING and not one.finding.historical)
+        if all(one.code[:3] in (*_METASTATIC_SITES, _LUNG, NODES) or one.is_region for one in headings):
             return False
-        return not any(name.finding.historical for name in self._names if name.histology == histology)
+        own = (name for name in self._names if name.histology == histology)
+        return not any(name.finding.historical or name.is_secondary for name in own)
 
     def _says_unknown(self, place: Place, site: str, histology: str) -> bool:
         """A tumour "of intestinal origin" is an unknown primary, unless the report has a cancer of the rectum, say."""
+        if place.finding.negated or tie_of(place, site, histology) is Tie.OTHER:
+            return False
         if site not in _TRACTS:
             return site == UNKNOWN
-        ties = (tie_of(one, one.code[:3], histology) for one in self.places if one.code.startswith(_TRACTS[site]))
+        organs = (one for one in self.places if one.link in NAMING and one.code.startswith(_TRACTS[site]))
+        ties = (tie_of(one, one.code[:3], histology) for one in organs if not one.finding.uncertain)
         return place.link in NAMING and {Tie.SAME, Tie.AKIN}.isdisjoint(ties)
 
     def _is_only_secondary(self, histology: str) -> bool:
@@ -161,5 +166,13 @@ class SiteRanker:
         It holds for a benign tumour too, which so takes no site from a cancer's specimen.
         """
         own = [name for name in self._names if name.histology == histology and name.kind is Kind.CANCER]
-        is_mucosa = self._specimen_organ(histology) not in (None, NODES, *_METASTATIC_SITES)
-        return all(name.is_secondary and (name.code.behaviour != "3" or not is_mucosa) for name in own)
+        organ = self._specimen_organ(histology)
+        is_mucosa = organ and organ not in (NODES, *_METASTATIC_SITES) and not is_ill_defined(organ)
+        if is_mucosa and any(name.code.behaviour == "3" for name in own):
+            return False
+        return all(name.is_secondary or self._is_unplaced_metastasis(name) for name in own)
+
+    def _is_unplaced_metastasis(self, name: Name) -> bool:
+        """As in "adenocarcinoma, metastatic": neither its type nor its words give an organ."""
+        is_placed = implied_site(name.histology) or any(place.link is Link.NAMED for place in self.tied[name])
+        return name.code.behaviour in "69" and not is_placed

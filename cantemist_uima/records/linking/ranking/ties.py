@@ -4,10 +4,11 @@ from enum import StrEnum
 
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import groups_agree, histology_group, is_carcinoma
-from cantemist_uima.oncology.histology import are_compatible
+from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.records.linking.ranking.frequencies import site_prior
-from cantemist_uima.records.linking.reading.names import Kind
+from cantemist_uima.records.linking.ranking.weights import Features
+from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.reading.places import NAMING, Link, Place
 
 GROWTH_LINKS = (Link.MASS, Link.RESECTION, Link.SAMPLE, Link.LOCATED)
@@ -38,43 +39,53 @@ STATED = frozenset(f"{link} {tie}" for link in NAMING for tie in Tie)
 
 
 def kind_of(histology: str) -> str:
-    return "carcinoma" if is_carcinoma(histology) else "other"
+    return "carcinoma" if is_carcinoma(histology) or is_untyped(histology) else "other"
 
 
-def mention_features(place: Place, organ: str, histology: str, kind: str) -> list[str]:
-    """`kind` is the `kind_of` the histology."""
+def mention_features(place: Place, organ: str, histology: str, kind: str) -> Features:
+    """`kind` is the `kind_of` the histology. The link of a site that is in doubt counts half."""
     link, tie = place.link, tie_of(place, organ, histology)
-    if tie is Tie.OTHER:
-        return [_OF_ANOTHER]
-    features = [f"{link} {tie}"]
-    if link in _NOT_PRIMARY_LINKS:
+    features = {_OF_ANOTHER if tie is Tie.OTHER else f"{link} {tie}": 0.5 if place.finding.uncertain else 1}
+    if tie is Tie.OTHER or link in _NOT_PRIMARY_LINKS:
         return features
     if link in GROWTH_LINKS:
-        features.append(f"growth {kind}")
-    if place.is_region:
-        features.append(f"region {kind}")
+        features[f"growth {kind}"] = 1
+    if place.is_region and link not in NAMING:
+        features[f"region {kind}"] = 1
     if place.finding.role in _ROLE_FEATURES:
-        features.append(_ROLE_FEATURES[place.finding.role])
+        features[_ROLE_FEATURES[place.finding.role]] = 1
     return features
 
 
 def tie_of(place: Place, organ: str, histology: str) -> Tie:
     name = place.name
-    if name is None:
+    if name is None or name.kind is Kind.SPREAD:
         return Tie.FREE
     if name.histology == histology:
         return Tie.SAME
     if name.finding.role is Role.COMMENT:
         # A comment names other tumours to compare, and the notes on a test speak of "cancer" at large.
         return Tie.OTHER
-    if name.kind is Kind.GROWTH or name.is_aside:
+    if name.kind is Kind.GROWTH or (name.is_aside and kind_of(name.histology) == kind_of(histology) == "carcinoma"):
         return Tie.AKIN
-    # An "adenocarcinoma of the colon" is not the ductal carcinoma that the report also has.
-    is_foreign = implied_site(histology) and not site_prior().is_plausible(histology, organ)
-    return Tie.AKIN if not is_foreign and _may_be_renamed(name.histology, histology) else Tie.OTHER
+    if name.kind is Kind.BENIGN or _is_of_another_organ(place, name, organ, histology):
+        is_akin = name.is_typed and not is_carcinoma(histology) and are_compatible(name.histology, histology)
+    elif name.is_typed:
+        is_akin = are_compatible(name.histology, histology) or _may_be_renamed(name.histology, histology, organ)
+    else:
+        # A "cancer of the lung" is hardly the report's sarcoma.
+        return Tie.AKIN if kind_of(histology) == "carcinoma" else Tie.FREE
+    return Tie.AKIN if is_akin else Tie.OTHER
 
 
-def _may_be_renamed(other: str, histology: str) -> bool:
-    """It is a wider or a more exact name, or that of a like carcinoma before the diagnosis was revised."""
-    is_like_carcinoma = is_carcinoma(histology) and groups_agree(histology_group(other), histology_group(histology))
-    return is_like_carcinoma or are_compatible(other, histology)
+def _is_of_another_organ(place: Place, name: Name, organ: str, histology: str) -> bool:
+    """An "adenocarcinoma of the colon" is not the ductal carcinoma that the report also has."""
+    if place.link not in NAMING or not implied_site(histology) or refines(name.histology, histology):
+        return False
+    return not site_prior().is_plausible(histology, organ)
+
+
+def _may_be_renamed(other: str, histology: str, organ: str) -> bool:
+    """Whether a carcinoma of another type in this organ may be this one, before its diagnosis was revised."""
+    agree = is_carcinoma(histology) and groups_agree(histology_group(other), histology_group(histology))
+    return agree and (site_prior().is_usual(histology, organ) or not site_prior().is_usual(other, organ))

@@ -32,8 +32,12 @@ def learnt_rankers(language: Language) -> Rankers | None:
     return Rankers(**json.loads(read_text(file))) if file.exists() else None
 
 
+def damped(counts: Mapping[str, float]) -> Features:
+    return {name: math.log2(1 + count) for name, count in counts.items()}
+
+
 def counted(features: list[str]) -> Features:
-    return {name: math.log2(1 + features.count(name)) for name in dict.fromkeys(features)}
+    return damped({name: features.count(name) for name in features})
 
 
 def holding(facts: Mapping[str, bool]) -> Features:

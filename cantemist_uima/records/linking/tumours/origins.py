@@ -16,7 +16,7 @@ _TAKE_METASTASES = (*DISTANT_ORGANS, *_NO_CARCINOMAS, _SKIN)
 
 def stated_place(name: Name, tied: list[Place]) -> Place | None:
     """The site that a carcinoma's own words give it. For other tumours, the whole report decides."""
-    if name.is_typed and not is_carcinoma(name.histology):
+    if (name.is_typed and not is_carcinoma(name.histology)) or fixed_site(name.histology):
         return None
     stating = [place for place in tied if place.link in STATING]
     if any(place.code.startswith((UNKNOWN, _DIGESTIVE_TRACT)) for place in stating):
@@ -27,7 +27,8 @@ def stated_place(name: Name, tied: list[Place]) -> Place | None:
 
 def _can_arise(name: Name, place: Place) -> bool:
     site, histology = place.site_for(name.histology), name.histology
-    if is_ill_defined(place.code):
+    # A specimen may be named by its region alone, which the histology then makes skin.
+    if is_ill_defined(site if name.finding.specimen else place.code):
         return False
     is_plausible = site_prior().is_plausible(histology, site)
     if place.link is Link.HEADING and (_may_head_a_metastasis(name, site) or not is_plausible):
