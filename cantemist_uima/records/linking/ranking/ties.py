@@ -59,7 +59,7 @@ def mention_features(place: Place, organ: str, histology: str, kind: str) -> Fea
 
 def tie_of(place: Place, organ: str, histology: str) -> Tie:
     name = place.name
-    if name is None or name.kind is Kind.SPREAD:
+    if name is None:
         return Tie.FREE
     if name.histology == histology:
         return Tie.SAME

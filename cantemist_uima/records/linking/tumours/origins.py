@@ -16,7 +16,7 @@ _TAKE_METASTASES = (*DISTANT_ORGANS, *_NO_CARCINOMAS, _SKIN)
 
 def stated_place(name: Name, tied: list[Place]) -> Place | None:
     """The site that a carcinoma's own words give it. For other tumours, the whole report decides."""
-    if (name.is_typed and not is_carcinoma(name.histology)) or fixed_site(name.histology):
+    if name.is_typed and not is_carcinoma(name.histology):
         return None
     stating = [place for place in tied if place.link in STATING]
     if any(place.code.startswith((UNKNOWN, _DIGESTIVE_TRACT)) for place in stating):
