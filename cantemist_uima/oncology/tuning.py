@@ -46,6 +46,10 @@ PLACED_WORDS = 8
 UNCERTAIN_FACTOR = 0.5
 #: The share of the taggers' doubt about a mention's extent that is doubt about its code.
 SPAN_DOUBT = 0.25
+#: A name with no noun such as "carcinoma" needs this much to make a case alone.
+CREDIBLE_CODE = 0.35
+#: A further tumour whose site no words give needs this much.
+FURTHER_TUMOUR_CODE = 0.45
 #: A code needs this much before its lead over the others counts.
 LEADING_CODE = 0.45
 #: A record with less is flagged.

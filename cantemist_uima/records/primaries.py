@@ -112,7 +112,7 @@ def _is_misplaced(placed: Tumour, tumour: Tumour) -> bool:
     """A report of the resection may leave the organ to the biopsy's, as in "Hysterectomy: tumour of 2 cm"."""
     likeness = same_tumour(placed, tumour)
     runners_up = tumour.rivals.get("site", ()) if Reason.DOUBTFUL_SITE in tumour.review else ()
-    is_runner_up = any(site[:3] == placed.site[:3] for site in runners_up)
+    is_runner_up = placed.histology == tumour.histology and any(site[:3] == placed.site[:3] for site in runners_up)
     is_vague = likeness.neighbours and (tumour.histology == "8000" or tumour.site.startswith(_UTERUS))
     return not placed.historical and likeness.same_type and (is_runner_up or is_vague)
 
@@ -148,8 +148,8 @@ def _may_come_from(primary: Tumour, tumour: Tumour, prior: SitePrior) -> bool:
 
 
 def _likelihood(primary: Primary, tumour: Tumour, prior: SitePrior) -> tuple[bool, bool, bool, float]:
-    """A current tumour goes before one that is only in the history."""
-    first, is_current = primary.first, any(not one.tumour.historical for one in primary.accounts)
+    """A tumour that documents are about goes before one that is only in the history."""
+    first, is_current = primary.first, any(one.tumour.main and not one.tumour.historical for one in primary.accounts)
     is_same = first.histology == tumour.histology
     return can_spread(first.histology, first.behaviour), is_same, is_current, prior.share(tumour.histology, first.site)
 

@@ -1,6 +1,7 @@
 """Which names make a case: not denied ones, suspicions that came to nothing, or guesses that the report overrules."""
 
 from cantemist_uima.core.labels import STAGE, TNM
+from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.records.linking.ranking.sites import SiteRanker
@@ -55,12 +56,15 @@ class CaseFinder:
         has_own_spread = self._spread and not any(name.is_typed or name.is_sited for name in cancers)
         for name in self._affirmed:
             is_borderline = name.code.behaviour == "1" and not name.finding.is_correction
-            if is_borderline and (has_own_spread or _is_staged_growth(name)):
+            if is_borderline and (_is_staged_growth(name) or (has_own_spread and self._can_be_malignant(name))):
                 name.make_malignant()
         for place in self._places:
             # A "tumour of the rectum" with a TNM is named after its site, as a carcinoma is.
             if place.link is Link.MASS and place.name and place.name.is_staged:
                 place.link = Link.NAMED
+
+    def _can_be_malignant(self, name: Name) -> bool:
+        return name.is_typed and self._report.vocabulary.is_valid(f"{name.histology}/3")
 
     def _cancers(self, has_benign: bool) -> list[Name]:
         cancers = [name for name in self._affirmed if name.kind is Kind.CANCER] or self._implied_cancers(has_benign)
@@ -87,14 +91,19 @@ class CaseFinder:
         """Whether this name alone makes a case."""
         if name.finding.by_person or name.is_staged:
             return True
-        if name.is_aside and self._is_answered():
+        if name.is_aside and self._is_answered() and not self._is_listed(name):
             return False
         return bool(name.cues & {Cue.NOUN, Cue.SPREAD, Cue.SECONDARY}) or _is_tumour_by_its_context(name)
 
     def _is_answered(self) -> bool:
         """It is a pathology report, with a conclusion or a result of its own."""
-        has_result = self._report.has_conclusion or any(name.excludes_cancer for name in self._names)
-        return has_result and self._report.is_of_pathology
+        has_result = any(name.excludes_cancer and not name.is_aside for name in self._names)
+        return self._report.is_of_pathology and (self._report.has_conclusion or has_result)
+
+    def _is_listed(self, name: Name) -> bool:
+        """A specimen's own diagnosis may follow a comment on an earlier specimen, with no new heading."""
+        is_headed = any(place.link in (Link.HEADING, Link.EN_BLOC) for place in self.ranker.tied[name])
+        return is_headed and name.finding.role is Role.COMMENT
 
     def _is_refuted(self, case: Cluster, cancers: list[Name]) -> bool:
         """Only the request names it, and a biopsy of its own site concludes that there is no cancer."""
@@ -138,10 +147,10 @@ def _suggests_cancer(name: Name) -> bool:
 def _is_tumour_by_its_context(name: Name) -> bool:
     """The taggers take some words for tumours, as in "biloma" or "malignant hypertension"."""
     is_placed = name.by_pathology or name.is_sited
-    if name.code.behaviour == "2" and not is_placed:
+    if name.code.behaviour == "2" and not (is_placed or name.authority >= Authority.FINAL):
         # A "severe dysplasia" may be of a joint.
         return False
-    return name.is_typed or is_placed
+    return name.confidence >= tuning.CREDIBLE_CODE and (name.is_typed or is_placed)
 
 
 def _may_be_request(name: Name) -> bool:

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import histology_group, is_carcinoma
-from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.oncology.identity import Description, same_tumour
 from cantemist_uima.oncology.spread import can_grow_into, is_likely_metastasis
 from cantemist_uima.records.linking.corrections import apply_corrected_sites
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
+from cantemist_uima.records.linking.reading.cues import Cue
 from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.reading.places import NAMING, STATING, Place
 from cantemist_uima.records.linking.tumours.clusters import Cluster
@@ -48,17 +48,25 @@ def cluster_names(names: list[Name], ranker: SiteRanker) -> list[Cluster]:
 
 def _place_loose_name(name: Name, clusters: list[Cluster], ranker: SiteRanker) -> None:
     """A "carcinoma" or a "cancer" with no site is the nearest tumour that it can stand for."""
+    site = likeliest_site(name.histology, [name], ranker)
     if fitting := [one for one in clusters if same_tumour(one, Description(one.site, name.histology))]:
-        min(fitting, key=lambda cluster: _remoteness(name, cluster)).add([name])
+        min(fitting, key=lambda cluster: _remoteness(name, site, cluster)).add([name])
     else:
-        clusters.append(Cluster(likeliest_site(name.histology, [name], ranker), [name]))
+        clusters.append(Cluster(site, [name]))
 
 
-def _remoteness(name: Name, cluster: Cluster) -> tuple[bool, bool, int]:
-    """A current name goes to a current tumour first, and a pathologist's to one that a pathologist has named."""
+def _remoteness(name: Name, likeliest: str, cluster: Cluster) -> tuple[int, ...]:
+    """A current name goes to a current tumour first, and a pathologist's to one that a pathologist has named.
+
+    An invasive one goes to a tumour in situ last. A deposit or a bare "malignant" is of the likeliest organ's tumour,
+    whatever was named just before.
+    """
     first = cluster.first
     is_other_time = name.finding.historical != first.finding.historical
-    return is_other_time, name.by_pathology and not first.by_pathology, cluster.distance(name.finding)
+    is_too_early = first.code.behaviour == "2" != name.code.behaviour
+    is_unlikely = (name.is_secondary or Cue.NOUN not in name.cues) and cluster.site != likeliest
+    is_other_source = name.by_pathology and not first.by_pathology
+    return is_other_time, is_too_early, is_unlikely, is_other_source, cluster.distance(name.finding)
 
 
 def _parts(names: list[Name], stated: dict[Name, Place], ranker: SiteRanker) -> list[Cluster]:
@@ -106,7 +114,7 @@ def _belongs(part: Cluster, cluster: Cluster) -> bool:
 
 
 def _is_its_invasive_focus(part: Cluster, cluster: Cluster) -> bool:
-    return cluster.first.code.behaviour == "2" and part.is_only_beside(cluster)
+    return not part.is_stated and cluster.first.code.behaviour == "2" and part.is_only_beside(cluster)
 
 
 def _may_have_grown_into(specimen: Cluster, primary: Cluster) -> bool:
@@ -120,7 +128,7 @@ def _may_be_its_spread(part: Cluster, cluster: Cluster) -> bool:
         return True
     if part.is_stated or (is_carcinoma(part.histology) and UNKNOWN not in (part.site, cluster.site)):
         return False
-    return any(are_compatible(name.histology, part.histology) for name in cluster.names)
+    return cluster.is_akin(part.histology)
 
 
 def _are_in_two_specimens(part: Cluster, cluster: Cluster) -> bool:
@@ -130,7 +138,7 @@ def _are_in_two_specimens(part: Cluster, cluster: Cluster) -> bool:
 def _are_listed_apart(part: Cluster, cluster: Cluster) -> bool:
     """As in "adenocarcinoma of the sigmoid and adenocarcinoma of the rectum"."""
     if _are_in_two_specimens(part, cluster):
-        return {part.site, cluster.site} <= _LARGE_BOWEL
+        return not (part.is_headed or cluster.is_headed) or {part.site, cluster.site} <= _LARGE_BOWEL
     return part.first.is_typed and part.is_only_beside(cluster)
 
 
@@ -138,7 +146,8 @@ def _are_told_apart(part: Cluster, cluster: Cluster) -> bool:
     """Two histologies at one site are mostly one tumour, with a revised diagnosis or mixed components."""
     if _are_in_two_specimens(part, cluster) or cluster.historical != part.historical:
         return True
-    if Authority.QUESTION in (cluster.first.authority, part.first.authority) or part.is_only_beside(cluster):
+    authorities = {cluster.first.authority, part.first.authority}
+    if authorities & {Authority.QUESTION, Authority.ADDENDUM} or part.is_only_beside(cluster):
         return False
     is_other_kind = is_carcinoma(cluster.histology) != is_carcinoma(part.histology)
     return cluster.site == _SKIN or (is_other_kind and min(len(cluster.names), len(part.names)) > 1)

@@ -7,6 +7,7 @@ from functools import cached_property
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority, Choice, choose_diagnosis
+from cantemist_uima.oncology.histology import are_compatible
 from cantemist_uima.records.linking.reading.names import Name
 from cantemist_uima.records.linking.reading.report import Finding
 
@@ -60,6 +61,11 @@ class Cluster:
     def prominence(self) -> float:
         """How much the report is about it."""
         return sum(map(_prominence, self.names))
+
+    def is_akin(self, histology: str) -> bool:
+        """Whether this is one of its types, or a wider or more exact name for one."""
+        types = {name.histology for name in self.names if name.is_typed} or {self.histology}
+        return any(are_compatible(own, histology) for own in types)
 
     def distance(self, finding: Finding) -> int:
         """From its nearest name, in characters."""

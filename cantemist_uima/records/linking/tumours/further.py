@@ -4,6 +4,7 @@ from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_carcinoma
+from cantemist_uima.oncology.prior import fixed_site
 from cantemist_uima.records.linking.ranking.sites import UNKNOWN, SiteRanker
 from cantemist_uima.records.linking.reading.names import Kind, Name
 from cantemist_uima.records.linking.tumours.clusters import Cluster
@@ -23,7 +24,7 @@ def without_unsupported(clusters: list[Cluster], ranker: SiteRanker) -> list[Clu
             continue
         if _is_further_tumour(cluster, main, ranker):
             kept.append(cluster)
-        elif cluster.histology == main.histology and not cluster.is_stated:
+        elif main.is_akin(cluster.histology) and not cluster.is_stated:
             main.add(cluster.names)
         else:
             main.absorbed += cluster.names
@@ -38,7 +39,7 @@ def _is_general_remark(cluster: Cluster) -> bool:
         is_general = role is Role.COMMENT or (not name.is_typed and role in (Role.ADDENDUM, Role.MICROSCOPIC))
         return is_general and not name.finding.historical and not name.finding.by_person
 
-    return all(map(is_remark, cluster.names))
+    return not cluster.is_headed and all(map(is_remark, cluster.names))
 
 
 def _is_further_tumour(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:
@@ -47,11 +48,19 @@ def _is_further_tumour(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> b
         return True
     if cluster.is_stated:
         return not _is_named_in_passing(cluster)
-    if not best.is_typed or cluster.site == UNKNOWN:
+    typed = [name for name in cluster.names if name.is_typed]
+    if all(name.confidence < tuning.FURTHER_TUMOUR_CODE for name in typed):
         return False
-    if cluster.is_only_beside(main) and not cluster.historical:
-        return any(name.is_sited for name in cluster.names)
-    is_diagnosed = any(name.authority >= Authority.FINAL for name in cluster.names)
+    if cluster.is_only_beside(main) and not any(name.finding.historical for name in typed):
+        return cluster.site != main.site and any(name.is_sited for name in typed)
+    return _has_own_account(cluster, main, ranker)
+
+
+def _has_own_account(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:
+    """For a typed tumour whose site no words state: it is in the history or the diagnosis, or its site is sure."""
+    if cluster.site == UNKNOWN:
+        return _is_past(cluster) and not cluster.best.is_secondary
+    is_diagnosed = any(name.finding.specimen or name.authority >= Authority.FINAL for name in cluster.names)
     return is_diagnosed or _is_past(cluster) or _has_sure_site(cluster, main, ranker)
 
 
@@ -60,9 +69,9 @@ def _is_past(cluster: Cluster) -> bool:
 
 
 def _is_named_in_passing(cluster: Cluster) -> bool:
-    """A note's narrative names it once, with neither a pathologist's result nor a stage."""
+    """A note's narrative names it once, with neither a pathologist's type nor a stage."""
     best = cluster.best
-    is_proven = best.is_staged or best.by_pathology
+    is_proven = best.is_staged or (best.is_typed and best.by_pathology)
     return len(cluster.names) == 1 and best.finding.role in _NARRATIVE_ROLES and not (is_proven or _is_past(cluster))
 
 
@@ -70,7 +79,9 @@ def _has_sure_site(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> bool:
     """A carcinoma that is named in the narrative is more often a pattern of the main tumour than other types are."""
     best = cluster.best
     is_other_kind = main.site == _BLOOD or not is_carcinoma(best.histology)
-    if cluster.site == _BLOOD or (is_other_kind and best.is_sited):
+    if is_carcinoma(best.histology) and all(name.is_secondary for name in cluster.names):
+        return False
+    if fixed_site(best.histology) or cluster.site == _BLOOD or (is_other_kind and best.is_sited):
         return True
     is_proven = best.by_pathology and (is_other_kind or ranker.is_named(best.histology, cluster.site))
     is_sure = ranker.probabilities(best.histology).get(cluster.site, 0) > tuning.FURTHER_TUMOUR_SITE

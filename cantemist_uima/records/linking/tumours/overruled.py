@@ -22,7 +22,7 @@ def _without_answered(names: list[Name]) -> list[Name]:
 
 def _without_ruled_out(names: list[Name]) -> list[Name]:
     """An addendum may deny a type. So may any later result, if the type was named once and another takes its place."""
-    typed = [name for name in names if name.is_typed_cancer]
+    typed = [name for name in names if name.is_typed_cancer and not name.finding.uncertain]
     affirmed = [name.histology for name in typed if name.finding.affirmed]
     added = {name.histology for name in typed if name.authority is Authority.ADDENDUM and name.finding.affirmed}
     counts, last = Counter(affirmed), {name.histology: name for name in typed}
