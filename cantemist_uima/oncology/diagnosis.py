@@ -34,6 +34,8 @@ class Diagnosis(NamedTuple):
     invasive: bool = False
     #: A pathologist found it in the resected primary.
     in_resection: bool = False
+    #: It describes a metastasis, whose pattern need not be the primary's.
+    secondary: bool = False
 
 
 class Choice(NamedTuple):
@@ -60,9 +62,12 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
     support: dict[str, float] = defaultdict(float)
     for item in standing:
         support[item.histology] += _support(item.authority) * item.confidence
+    sure = {item.histology for item in standing if not item.secondary or item.confidence >= tuning.SURE_CODE}
 
     def with_wider_names(histology: str) -> float:
-        return support[histology] + sum(value for wider, value in support.items() if refines(histology, wider))
+        """A subtype that is only a doubtful reading of a metastasis does not take over its family's support."""
+        wider = (other for other in support if refines(histology, other) and (histology in sure or is_untyped(other)))
+        return support[histology] + sum(support[other] for other in wider)
 
     best = max(_allowed_by_resection(standing), key=with_wider_names)
     chosen = max(
@@ -74,10 +79,14 @@ def choose_diagnosis(statements: Sequence[Diagnosis]) -> Choice:
 
 
 def _allowed_by_resection(statements: Sequence[Diagnosis]) -> list[str]:
-    """The histologies in order of first mention, without those that a resection contradicts."""
-    named = list(dict.fromkeys(item.histology for item in statements))
-    resected = {item.histology for item in statements if item.in_resection}
-    return [histology for histology in named if any(are_compatible(histology, one) for one in resected)] or named
+    """The histologies in order of first mention, without the earlier ones that a resection contradicts."""
+    resected = [item for item in statements if item.in_resection and not is_untyped(item.histology)]
+    # A note that comes after the resection may still quote the biopsy, so only the first mention counts.
+    earlier = statements[: statements.index(resected[0])] if resected else ()
+    overruled = {
+        item.histology for item in earlier if not any(are_compatible(item.histology, one.histology) for one in resected)
+    } - {item.histology for item in statements if item.authority >= Authority.FINAL}
+    return list(dict.fromkeys(item.histology for item in statements if item.histology not in overruled))
 
 
 def _support(authority: Authority) -> float:
@@ -92,7 +101,7 @@ def _not_overruled(statements: Sequence[Diagnosis]) -> Sequence[Diagnosis]:
         return corrected
     typed = [item for item in statements if not is_untyped(item.histology)]
     if added := [item for item in typed if item.authority is Authority.ADDENDUM]:
-        return [item for item in statements if item in added or _outlasts(item, added)]
+        return [item for item in statements if item.authority is Authority.ADDENDUM or _outlasts(item, added)]
     if any(item.authority >= Authority.PATHOLOGY for item in typed):
         return [item for item in statements if item.authority > Authority.QUESTION]
     return statements
@@ -103,7 +112,8 @@ def _outlasts(item: Diagnosis, addenda: list[Diagnosis]) -> bool:
     families = (one for one in addenda if refines(item.histology, one.histology))
     if any(item.behaviour == primary_behaviour(family.behaviour) for family in families):
         return True
-    return all(one.behaviour == "2" and not are_compatible(item.histology, one.histology) for one in addenda)
+    is_apart = all(one.behaviour == "2" and not are_compatible(item.histology, one.histology) for one in addenda)
+    return is_apart and item.authority is Authority.FINAL
 
 
 def _gravest(statements: Sequence[Diagnosis]) -> list[Diagnosis]:

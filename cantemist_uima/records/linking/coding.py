@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cantemist_uima.core.text import folded
+from cantemist_uima.lang.morphology.readings import Reading
 from cantemist_uima.lang.words import words_of
 from cantemist_uima.oncology import tuning
 from cantemist_uima.oncology.codes import Code
-from cantemist_uima.oncology.histology import depends_on_site, histology_at, refines
+from cantemist_uima.oncology.histology import are_compatible, depends_on_site, histology_at, refines
 from cantemist_uima.records.linking.location.subsites import Location
 from cantemist_uima.records.linking.reading.cues import HINTS, Cue, sites_in
 from cantemist_uima.records.linking.reading.names import Kind, Name
@@ -34,7 +35,7 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
     name, behaviour = cluster.best, cluster.choice.behaviour
     if name.finding.by_person:
         return RecordCode(name.histology, behaviour)
-    pair = f"{_subtype(report, name) or name.histology}/{behaviour}"
+    pair = f"{_subtype(report, name) or _main_part(report, name) or name.histology}/{behaviour}"
     code = report.vocabulary.current(pair, _wording(report, name, location.source, pair))
     if name.kind is Kind.CANCER and code[-1] in "01":
         # ICD-O-3.2 no longer calls this wording malignant. A person decides, so that no case is lost unseen.
@@ -44,11 +45,32 @@ def record_code(report: Report, cluster: Cluster, location: Location) -> RecordC
 
 
 def _wording(report: Report, name: Name, site: Finding | None, pair: str) -> str:
-    """Some codes depend on the site. Its words do not count if they would make another type, as "intestinal" does."""
+    """The words that may make the code more exact. Empty if the vocabulary takes them for another type.
+
+    Some codes depend on the site. Its words do not count if they would make a subtype, as "intestinal" does.
+    """
     own = report.words_of(name.finding)
     placed = f"{own} {report.words_of(site)}" if site else own
-    reading = report.vocabulary.read(words_of(folded(placed)))
-    return placed if reading and reading.code == pair else own
+    if (reading := _read(report, placed)) and reading.code == pair:
+        return placed
+    reading = _read(report, own)
+    return own if reading and (reading.code == pair or refines(reading.code[:4], pair[:4])) else ""
+
+
+def _read(report: Report, wording: str) -> Reading | None:
+    return report.vocabulary.read(words_of(folded(wording)))
+
+
+def _main_part(report: Report, name: Name) -> str | None:
+    """The coder may take a "urothelial carcinoma with squamous differentiation" for its component."""
+    finding = name.finding
+    stop = next((word for word in report.words(finding, finding.begin, finding.end) if Cue.STOP in word.groups), None)
+    if not stop:
+        return None
+    head, whole = (_read(report, report.text[finding.begin : end]) for end in (stop.begin, finding.end))
+    if not head or not whole or head.current != whole.current:
+        return None
+    return None if are_compatible(head.current[:4], name.histology) else head.current[:4]
 
 
 def _by_papillomavirus(report: Report, name: Name, site: str, code: str) -> str:
@@ -82,7 +104,7 @@ def _hinted_site(report: Report, name: Name) -> str:
 def _subtype(report: Report, name: Name) -> str | None:
     """The subtype may stand apart from the name: "Diagnosis: melanoma. Subtype: nodular"."""
     wordings = (f"{report.words_of(name.finding)} {words}" for words in _subtype_words(report, name.finding))
-    readings = filter(None, (report.vocabulary.read(words_of(folded(wording))) for wording in wordings))
+    readings = filter(None, (_read(report, wording) for wording in wordings))
     histologies = (reading.current[:4] for reading in readings)
     return next((histology for histology in histologies if refines(histology, name.histology)), None)
 

@@ -106,6 +106,7 @@ class Name:
             confidence,
             Cue.INVASIVE in self.cues,
             self.in_resection,
+            self.is_secondary,
         )
 
     def make_malignant(self) -> None:
@@ -120,10 +121,10 @@ def read_names(report: Report) -> list[Name]:
     corrected = {(report.words_of(one).lower(), one.specimen): one.code for one in findings if one.is_correction}
     names = []
     for finding in findings:
-        words, cues = report.words_of(finding), _cues(report, finding)
-        repeated = corrected.get((words.lower(), finding.specimen), finding.code)
+        cues = _cues(report, finding)
+        repeated = corrected.get((report.words_of(finding).lower(), finding.specimen), finding.code)
         given = parse_code(finding.code if finding.by_person else repeated)
-        if given and (code := given if finding.by_person else _as_registered(report, given, words, cues)):
+        if given and (code := given if finding.by_person else _as_registered(report, finding, given, cues)):
             names.append(name := _name(report, finding, code, cues, _confidence(finding.mention, given)))
             reach = min(finding.sentence[1], finding.end + tuning.STAGE_REACH)
             name.is_staged = bisect_left(stages, finding.begin) < bisect_left(stages, reach)
@@ -132,21 +133,25 @@ def read_names(report: Report) -> list[Name]:
 
 def _name(report: Report, finding: Finding, code: Code, cues: frozenset[str], confidence: float) -> Name:
     by_pathology, is_secondary = _is_by_pathology(report, finding), _is_secondary(report, finding)
-    in_resection = by_pathology and is_in_resection(report, finding)
+    in_resection = by_pathology and not is_secondary and is_in_resection(report, finding)
     authority = _authority(finding, by_pathology)
     return Name(finding, code, _kind(code, cues), confidence, authority, by_pathology, is_secondary, cues, in_resection)
 
 
-def _as_registered(report: Report, code: Code, words: str, cues: frozenset[str]) -> Code | None:
+def _as_registered(report: Report, finding: Finding, code: Code, cues: frozenset[str]) -> Code | None:
     """The coder's code as a registry would give it. None for a bare TNM or a syndrome, which the corpus marks too."""
+    words = report.words_of(finding)
     if Cue.PREDISPOSITION in cues or is_stage(words):
         return None
+    if code.modifier and not _is_secondary(report, finding):
+        # The words are more exact than the code, as a mixed germ cell tumour's are. A metastasis's pattern may differ.
+        code = code._replace(histology=report.vocabulary.current(code.pair, words)[:4])
     if code.behaviour in "01":
         # ICD-O-3.2 made some tumours malignant, such as thymomas.
         code = code._replace(behaviour=report.vocabulary.current(code.pair, words)[-1])
     if Cue.NOUN in cues:
         # The coder takes a name that ends in a TNM, as "bladder tumour pT1" does, for a metastasis.
-        is_staged_primary = cues.isdisjoint(_LATER_GROWTH) and parse_tnm(words)
+        is_staged_primary = code.behaviour == "6" and cues.isdisjoint(_LATER_GROWTH) and parse_tnm(words)
         return code._replace(behaviour="3") if is_staged_primary else code
     # It takes a "chondroid hamartoma" for a sarcoma, and a "carcinomatous lymphangitis" for a primary.
     if Cue.NEVER_MALIGNANT in cues:
