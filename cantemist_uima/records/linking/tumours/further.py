@@ -52,7 +52,8 @@ def _is_further_tumour(cluster: Cluster, main: Cluster, ranker: SiteRanker) -> b
     if all(name.confidence < tuning.FURTHER_TUMOUR_CODE for name in typed):
         return False
     if cluster.is_only_beside(main) and not any(name.finding.historical for name in typed):
-        return cluster.site != main.site and any(name.is_sited for name in typed)
+        own = {place.site_for(name.histology)[:3] for name in typed for place in ranker.tied[name]}
+        return cluster.site in own - {main.site}
     return _has_own_account(cluster, main, ranker)
 
 

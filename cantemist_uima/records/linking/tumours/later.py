@@ -3,7 +3,6 @@
 import re
 
 from cantemist_uima.oncology.groups import is_carcinoma, is_ill_defined
-from cantemist_uima.oncology.spread import can_grow_into
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
 from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.linking.reading.cues import Cue
@@ -35,20 +34,18 @@ def later_biopsies(report: Report, names: list[Name], places: list[Place]) -> di
 def new_primaries(report: Report, names: list[Name], places: list[Place]) -> dict[Name, Place]:
     """The later biopsies that are of a new tumour beyond doubt."""
     biopsies = later_biopsies(report, names, places)
-    return {name: biopsy for name, biopsy in biopsies.items() if _is_new_primary(name, biopsy, places)}
+    return {name: biopsy for name, biopsy in biopsies.items() if _is_new_primary(name, biopsy)}
 
 
 def may_be_new_primary(biopsy: Place) -> bool:
     return biopsy.code.startswith(_EITHER) or not (biopsy.code.startswith(_USUAL_SPREAD) or is_ill_defined(biopsy.code))
 
 
-def _is_new_primary(name: Name, biopsy: Place, places: list[Place]) -> bool:
-    """The organ has such carcinomas. It is no usual site of metastases, nor next to that of an earlier tumour."""
+def _is_new_primary(name: Name, biopsy: Place) -> bool:
+    """The organ is no usual site of metastases, and has carcinomas of this type."""
     if not may_be_new_primary(biopsy) or biopsy.code.startswith(_EITHER) or not is_carcinoma(name.histology):
         return False
-    site = biopsy.site_for(name.histology)
-    earlier = {place.code[:3] for place in places if place.link in NAMING and place.finding.end < biopsy.finding.begin}
-    return site_prior().is_plausible(name.histology, site) and not any(can_grow_into(one, site) for one in earlier)
+    return site_prior().is_plausible(name.histology, biopsy.site_for(name.histology))
 
 
 def _is_past(report: Report, name: Name) -> bool:
