@@ -80,7 +80,7 @@ class CaseFinder:
             # What a scan called a metastasis has proved benign, unless it is said to be of a cancer.
             return [name for name in self._spread if Cue.NOUN in name.cues]
         growths = list(filter(_may_be_malignant, self._affirmed))
-        if not is_staged:
+        if not is_staged and not self._spread:
             named = {place.name for place in self._places if place.link in NAMING}
             growths = [name for name in growths if name in named and not name.by_pathology]
         for name in growths:

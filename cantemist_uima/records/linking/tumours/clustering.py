@@ -64,7 +64,8 @@ def _remoteness(name: Name, likeliest: str, cluster: Cluster) -> tuple[int, ...]
     first = cluster.first
     is_other_time = name.finding.historical != first.finding.historical
     is_too_early = first.code.behaviour == "2" != name.code.behaviour
-    is_unlikely = (name.is_secondary or Cue.NOUN not in name.cues) and cluster.site != likeliest
+    is_vague = name.is_secondary or not (Cue.NOUN in name.cues or name.is_staged)
+    is_unlikely = is_vague and cluster.site != likeliest
     is_other_source = name.by_pathology and not first.by_pathology
     return is_other_time, is_too_early, is_unlikely, is_other_source, cluster.distance(name.finding)
 
