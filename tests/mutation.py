@@ -133,7 +133,9 @@ class Trial:
         if number not in self.reaches:
             return False
         records = self.mutated_records(number)
-        return records is None or (records is not self.records and not self.patient.fits(records))
+        if records is None or not all({"site", "histology", "behaviour"} <= one.values.keys() for one in records):
+            return True
+        return records is not self.records and not self.patient.fits(records)
 
 
 def trials_of(patients):
