@@ -139,7 +139,8 @@ def _are_in_two_specimens(part: Cluster, cluster: Cluster) -> bool:
 def _are_listed_apart(part: Cluster, cluster: Cluster) -> bool:
     """As in "adenocarcinoma of the sigmoid and adenocarcinoma of the rectum"."""
     if _are_in_two_specimens(part, cluster):
-        return not (part.is_headed or cluster.is_headed) or {part.site, cluster.site} <= _LARGE_BOWEL
+        are_both_named = part.first.is_typed and not (part.is_headed or cluster.is_headed)
+        return are_both_named or {part.site, cluster.site} <= _LARGE_BOWEL
     return part.first.is_typed and part.is_only_beside(cluster)
 
 
