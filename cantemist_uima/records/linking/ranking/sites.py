@@ -170,9 +170,5 @@ class SiteRanker:
         is_mucosa = organ and organ not in (NODES, *_METASTATIC_SITES) and not is_ill_defined(organ)
         if is_mucosa and any(name.code.behaviour == "3" for name in own):
             return False
-        return all(name.is_secondary or self._is_unplaced_metastasis(name) for name in own)
-
-    def _is_unplaced_metastasis(self, name: Name) -> bool:
-        """As in "adenocarcinoma, metastatic": neither its type nor its words give an organ."""
-        is_placed = implied_site(name.histology) or any(place.link is Link.NAMED for place in self.tied[name])
-        return name.code.behaviour in "69" and not is_placed
+        # An "adenocarcinoma, metastatic" counts, but not a "melanoma with metastases", whose type gives an organ.
+        return all(name.is_secondary or (name.code.behaviour in "69" and not implied_site(histology)) for name in own)

@@ -4,11 +4,11 @@ from enum import StrEnum
 
 from cantemist_uima.lang.sections import Role
 from cantemist_uima.oncology.groups import groups_agree, histology_group, is_carcinoma
-from cantemist_uima.oncology.histology import are_compatible, is_untyped, refines
+from cantemist_uima.oncology.histology import are_compatible, is_untyped
 from cantemist_uima.oncology.prior import implied_site
 from cantemist_uima.records.linking.ranking.frequencies import site_prior
 from cantemist_uima.records.linking.ranking.weights import Features
-from cantemist_uima.records.linking.reading.names import Kind, Name
+from cantemist_uima.records.linking.reading.names import Kind
 from cantemist_uima.records.linking.reading.places import NAMING, Link, Place
 
 GROWTH_LINKS = (Link.MASS, Link.RESECTION, Link.SAMPLE, Link.LOCATED)
@@ -43,11 +43,14 @@ def kind_of(histology: str) -> str:
 
 
 def mention_features(place: Place, organ: str, histology: str, kind: str) -> Features:
-    """`kind` is the `kind_of` the histology. The link of a site that is in doubt counts half."""
+    """`kind` is the `kind_of` the histology."""
     link, tie = place.link, tie_of(place, organ, histology)
-    features = {_OF_ANOTHER if tie is Tie.OTHER else f"{link} {tie}": 0.5 if place.finding.uncertain else 1}
-    if tie is Tie.OTHER or link in _NOT_PRIMARY_LINKS:
-        return features
+    if tie is Tie.OTHER:
+        return {_OF_ANOTHER: 1}
+    if link in _NOT_PRIMARY_LINKS:
+        return {f"{link} {tie}": 1}
+    # A finding in doubt counts half. A "probable origin" counts whole, since registries code it.
+    features = {f"{link} {tie}": 0.5 if place.finding.uncertain and link not in NAMING else 1}
     if link in GROWTH_LINKS:
         features[f"growth {kind}"] = 1
     if place.is_region and link not in NAMING:
@@ -68,7 +71,7 @@ def tie_of(place: Place, organ: str, histology: str) -> Tie:
         return Tie.OTHER
     if name.kind is Kind.GROWTH or (name.is_aside and kind_of(name.histology) == kind_of(histology) == "carcinoma"):
         return Tie.AKIN
-    if name.kind is Kind.BENIGN or _is_of_another_organ(place, name, organ, histology):
+    if name.kind is Kind.BENIGN or _is_of_another_organ(place, organ, histology):
         is_akin = name.is_typed and not is_carcinoma(histology) and are_compatible(name.histology, histology)
     elif name.is_typed:
         is_akin = are_compatible(name.histology, histology) or _may_be_renamed(name.histology, histology, organ)
@@ -78,11 +81,9 @@ def tie_of(place: Place, organ: str, histology: str) -> Tie:
     return Tie.AKIN if is_akin else Tie.OTHER
 
 
-def _is_of_another_organ(place: Place, name: Name, organ: str, histology: str) -> bool:
+def _is_of_another_organ(place: Place, organ: str, histology: str) -> bool:
     """An "adenocarcinoma of the colon" is not the ductal carcinoma that the report also has."""
-    if place.link not in NAMING or not implied_site(histology) or refines(name.histology, histology):
-        return False
-    return not site_prior().is_plausible(histology, organ)
+    return place.link in NAMING and bool(implied_site(histology)) and not site_prior().is_plausible(histology, organ)
 
 
 def _may_be_renamed(other: str, histology: str, organ: str) -> bool:
