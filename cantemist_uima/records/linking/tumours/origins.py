@@ -1,5 +1,6 @@
 """The organ in which a named tumour arose: the one that its own words state, or else the ranker's."""
 
+from cantemist_uima.oncology.diagnosis import Authority
 from cantemist_uima.oncology.groups import is_carcinoma, is_ill_defined
 from cantemist_uima.oncology.prior import fixed_site, implied_site
 from cantemist_uima.oncology.topography import DISTANT_ORGANS
@@ -11,6 +12,8 @@ from cantemist_uima.records.linking.reading.places import STATING, Link, Place
 #: Nodes, bones, marrow, serous membranes, soft tissue and the nervous system: a carcinoma there has spread.
 _NO_CARCINOMAS = ("C77", "C40", "C41", "C42", "C38", "C48.2", "C49", "C70", "C71", "C72")
 _SKIN, _LIVER, _DIGESTIVE_TRACT = "C44", "C22", "C26"
+#: In the liver, these are taken for metastases even in a final diagnosis that does not say so.
+_SPREAD_TO_LIVER = ("8140", "8144", "8010")
 _TAKE_METASTASES = (*DISTANT_ORGANS, *_NO_CARCINOMAS, _SKIN)
 
 
@@ -38,6 +41,8 @@ def _can_arise(name: Name, place: Place) -> bool:
 
 def _may_head_a_metastasis(name: Name, site: str) -> bool:
     """For the specimen in "site: diagnosis". In the liver, metastases are far commoner than primary tumours."""
+    if site.startswith(_LIVER) and name.authority >= Authority.FINAL:
+        return name.histology in _SPREAD_TO_LIVER
     return site.startswith(_LIVER if name.finding.specimen else DISTANT_ORGANS)
 
 
