@@ -133,9 +133,10 @@ class Trial:
         if number not in self.reaches:
             return False
         records = self.mutated_records(number)
-        if records is None or not all({"site", "histology", "behaviour"} <= one.values.keys() for one in records):
+        try:
+            return records is None or (records is not self.records and not self.patient.fits(records))
+        except KeyError:  # The mutant left a record without its site or its histology.
             return True
-        return records is not self.records and not self.patient.fits(records)
 
 
 def trials_of(patients):
