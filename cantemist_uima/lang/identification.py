@@ -6,6 +6,7 @@ identifier is, so there the common words in `common_words.txt` decide, and a tex
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -47,7 +48,7 @@ def identify(cas: Cas) -> str:
     prose = [word for word in WORD.findall(composed(sample).lower()) if len(word) > 1 and word.isalpha()]
     if sum(len(word) > 2 for word in prose) < _ENOUGH_WORDS:
         return voted
-    scores = dict(get_language().get(_identifier).rank(" ".join(prose)))
+    scores = dict(_identifier().rank(" ".join(prose)))
     code = str(max(scores, key=scores.__getitem__))
     if code in _common_words().languages:
         return _most_voted(votes, code) if votes[code] > votes[DEFAULT_LANGUAGE] else voted
@@ -130,7 +131,8 @@ def _common_words() -> _CommonWords:
     return get_language().get(_CommonWords)
 
 
-def _identifier(_: Language) -> Any:
+@cache
+def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_pickled_model(MODEL_FILE)
