@@ -228,7 +228,7 @@ class Report:
         return "negation" in self._scopes_at(finding)
 
     def is_after_doubt(self, finding: Finding) -> bool:
-        """Nor is it uncertain in "possible involvement of the left ovary"."""
+        """Whether a doubt's scope holds it. In "possible involvement of the ovary", the site itself stays affirmed."""
         return "uncertainty" in self._scopes_at(finding)
 
     def _scopes_at(self, finding: Finding) -> list[str]:
