@@ -46,6 +46,7 @@ _PARTS = {
 }
 #: Liver, lung, bone, marrow, peritoneum, pleura, brain and adrenal: a tumour from elsewhere that is there has spread.
 DISTANT_ORGANS = ("C22", "C34", "C40", "C41", "C42", "C48.1", "C48.2", "C38.4", "C70", "C71", "C74")
+OPPOSITE_SIDE = {"left": "right", "right": "left"}
 
 
 @lru_cache(maxsize=4096)

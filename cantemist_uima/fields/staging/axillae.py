@@ -1,8 +1,7 @@
 """Tells the nodes of a breast cancer's own side from those of the other."""
 
 from cantemist_uima.fields import Case, Observation
-
-_OTHER = {"left": "right", "right": "left"}
+from cantemist_uima.oncology.topography import OPPOSITE_SIDE
 
 
 def of_own_axilla(case: Case, findings: list[Observation]) -> list[Observation]:
@@ -13,14 +12,14 @@ def of_own_axilla(case: Case, findings: list[Observation]) -> list[Observation]:
     side = case["laterality"]
     if not (side and case["site"].startswith("C50")):
         return findings
-    if side not in _OTHER:
-        side = max(_OTHER, key=lambda one: _burden([own for own in findings if _side(own) == one]))
-    return [one for one in findings if one.by_person or _side(one) != _OTHER[side]] or findings
+    if side not in OPPOSITE_SIDE:
+        side = max(OPPOSITE_SIDE, key=lambda one: _burden([own for own in findings if _side(own) == one]))
+    return [one for one in findings if one.by_person or _side(one) != OPPOSITE_SIDE[side]] or findings
 
 
 def is_across(case: Case, finding: Observation) -> bool:
     """Whether nodes lie on the other side from a breast cancer, or on both."""
-    other = _OTHER.get(case["laterality"])
+    other = OPPOSITE_SIDE.get(case["laterality"])
     return bool(other) and case["site"].startswith("C50") and (_side(finding) or finding.side) in (other, "bilateral")
 
 

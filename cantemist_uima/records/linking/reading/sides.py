@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from cantemist_uima.core.labels import LATERALITY
 from cantemist_uima.oncology import tuning
+from cantemist_uima.oncology.topography import OPPOSITE_SIDE
 from cantemist_uima.records.linking.reading.cues import Cue, has_cue
 from cantemist_uima.records.linking.reading.places import Place
 from cantemist_uima.records.linking.reading.report import Report
 
 #: Where a tumour on the other side is a tumour, and not a metastasis: breast, ovary, testis and kidney.
 _TWO_PRIMARIES = ("C50", "C56", "C62", "C64")
-_OPPOSITE = {"right": "left", "left": "right"}
 
 
 def add_sides(report: Report, places: list[Place]) -> None:
@@ -32,7 +32,7 @@ def _add_opposite_sides(report: Report, places: list[Place]) -> None:
         organ, site = place.code[:3], place.finding
         if place.side:
             last[organ] = place.side.value
-        elif last.get(organ) in _OPPOSITE and organ in _TWO_PRIMARIES:
+        elif last.get(organ) in OPPOSITE_SIDE and organ in _TWO_PRIMARIES:
             beside = report.words(site, site.begin - tuning.TNM_REACH, site.end + 2)
             if has_cue(beside[-2:], Cue.OTHER_SIDE):
-                place.side = replace(site, value=_OPPOSITE[last[organ]])
+                place.side = replace(site, value=OPPOSITE_SIDE[last[organ]])
